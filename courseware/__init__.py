@@ -1,0 +1,1 @@
+"""Self-grading lessons on decision-tree pruning."""

@@ -1,0 +1,1 @@
+"""Typed numbers and formulas, as rationals."""

@@ -1,0 +1,1 @@
+"""Lessons: their models, quantities and variants."""

@@ -1,0 +1,1 @@
+"""Write lessons for other systems."""

@@ -1,0 +1,123 @@
+"""What a table or picture holds, apart from how it is drawn.
+
+The terminal, plain text and SVG all draw these. Every figure has a `.table` of its numbers.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+
+class Table(NamedTuple):
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    note: str = ""
+
+    @property
+    def table(self) -> "Table":
+        return self
+
+
+class Axis(NamedTuple):
+    label: str
+    log: bool = False
+    names: Sequence[str] = ()  # For categories: the name at 0, at 1, and so on.
+
+
+class Series(NamedTuple):
+    name: str
+    x: Sequence[float]
+    y: Sequence[float]
+    style: Literal["line", "step", "points", "bars"] = "line"
+    low: Sequence[float] = ()  # With `high`, the spread around each y.
+    high: Sequence[float] = ()
+
+
+class Marker(NamedTuple):
+    """A labelled vertical line."""
+
+    label: str
+    x: float
+
+
+class Plot(NamedTuple):
+    title: str
+    x: Axis
+    y: Axis
+    series: Sequence[Series]
+    table: Table
+    markers: Sequence[Marker] = ()
+    note: str = ""
+
+
+class Bar(NamedTuple):
+    name: str
+    parts: Sequence[float]  # Laid end to end.
+    label: str = ""
+
+
+class Bars(NamedTuple):
+    """Horizontal bars in named groups. Bars are compared within a group, each on its own scale."""
+
+    title: str
+    parts: Sequence[str]
+    groups: Mapping[str, Sequence[Bar]]
+    table: Table
+    note: str = ""
+
+
+class Node(NamedTuple):
+    label: str
+    detail: str = ""
+    children: Sequence["Node"] = ()
+    edge: str = ""  # Written on the branch that leads here.
+    cut: bool = False  # A leaf that was a branch before pruning.
+
+
+class Drawing(NamedTuple):
+    """A tree."""
+
+    title: str
+    root: Node
+    table: Table
+    note: str = ""
+
+
+class Stair(NamedTuple):
+    alpha: Fraction  # Kept from this price up to the next stair's.
+    leaves: int
+    name: str
+    detail: str = ""
+
+
+class Staircase(NamedTuple):
+    """Leaves kept against price. On a screen the price can be moved."""
+
+    title: str
+    stairs: Sequence[Stair]
+    table: Table
+    note: str = ""
+
+
+Figure = Table | Plot | Bars | Drawing | Staircase
+
+
+class Knob(NamedTuple):
+    name: str
+    label: str
+    values: Sequence[str]
+    start: str
+
+
+# Told the share of the work that is done. It cancels the work by raising.
+Progress = Callable[[float], None]
+
+
+class Live(NamedTuple):
+    """An experiment: figures that take time to compute and that change with its knobs."""
+
+    title: str
+    knobs: Sequence[Knob]
+    run: Callable[[Mapping[str, str], Progress], Sequence[Figure]]
+    note: str = ""

@@ -1,0 +1,1 @@
+"""The six stages as a pure state machine, and its store."""

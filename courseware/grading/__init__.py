@@ -1,0 +1,1 @@
+"""Answer files in, one result record out."""

@@ -1,0 +1,1 @@
+"""Seeded experiments that return plain tables and curves."""

@@ -1,0 +1,1 @@
+"""Growing, cross-validation, ensembles and metrics, in numpy."""

@@ -1,0 +1,40 @@
+"""Draw figures in terminal cells. Each reads without colour; roles say where colour helps."""
+
+from fractions import Fraction
+
+from courseware.figures import Bars, Drawing, Figure, Plot, Staircase, Table
+from courseware.figures.cells.bars import draw_bars
+from courseware.figures.cells.canvas import Line, Role, Span, clip_line
+from courseware.figures.cells.plot import draw_plot
+from courseware.figures.cells.staircase import draw_staircase
+from courseware.figures.cells.table import draw_table
+from courseware.figures.cells.tree import draw_tree
+from courseware.figures.stairs import nudge, price_at, stair_at
+
+__all__ = ["Line", "Role", "Span", "draw", "nudge", "price_at", "stair_at"]
+
+NARROWEST = 16  # Less than this holds no picture, only the left edge of one.
+
+
+def draw(
+    figure: Figure, width: int, height: int, *, alpha: Fraction | None = None, whole: bool = False
+) -> list[Line]:
+    """The figure without its title and note, never wider than `width`.
+
+    A plot or staircase fills `height`. A large tree is folded to it, unless `whole` is set.
+    `alpha` puts a cursor on a staircase.
+    """
+    if width < NARROWEST:
+        lines = draw(figure, NARROWEST, height, alpha=alpha, whole=whole)
+        return [clip_line(line, width) for line in lines]
+    match figure:
+        case Table():
+            return draw_table(figure, width)
+        case Plot():
+            return draw_plot(figure, width, height)
+        case Bars():
+            return draw_bars(figure, width)
+        case Drawing():
+            return draw_tree(figure, width, height, whole)
+        case Staircase():
+            return draw_staircase(figure, width, height, alpha)

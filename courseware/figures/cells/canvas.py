@@ -1,0 +1,156 @@
+"""Lines of text with roles, and a grid of cells to draw them on."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from courseware.figures.letters import clip, width_of
+from courseware.figures.scales import Scale
+
+Role = Literal[
+    "plain",
+    "dim",
+    "strong",
+    "accent",
+    "band",
+    "marker",
+    "series-0",
+    "series-1",
+    "series-2",
+    "series-3",
+    "series-4",
+    "series-5",
+]
+SERIES: Sequence[Role] = ("series-0", "series-1", "series-2", "series-3", "series-4", "series-5")
+
+
+class Span(NamedTuple):
+    text: str
+    role: Role = "plain"
+
+
+Line = list[Span]
+
+
+def series_role(index: int) -> Role:
+    return SERIES[index % len(SERIES)]
+
+
+def line_width(line: Line) -> int:
+    return sum(width_of(span.text) for span in line)
+
+
+def clip_line(line: Line, width: int) -> Line:
+    kept: Line = []
+    for text, role in line:
+        if width_of(text) > width:
+            return [*kept, Span(clip(text, width), role)]
+        kept.append(Span(text, role))
+        width -= width_of(text)
+    return kept
+
+
+def legend(entries: Iterable[Line], width: int) -> list[Line]:
+    """The entries side by side, on as many lines as they need."""
+    lines: list[Line] = []
+    for entry in entries:
+        if lines and line_width(lines[-1]) + 2 + line_width(entry) <= width:
+            lines[-1] += [Span("  "), *entry]
+        else:
+            lines.append(clip_line(entry, width))
+    return lines
+
+
+class Canvas:
+    """What falls outside is dropped. A wide character's second cell holds the empty string."""
+
+    def __init__(self, width: int, height: int) -> None:
+        self.width, self.height = width, height
+        self.letters = [[" "] * width for _ in range(height)]
+        self.roles: list[list[Role]] = [["plain"] * width for _ in range(height)]
+
+    def put(self, column: int, row: int, letter: str, role: Role) -> None:
+        if 0 <= column < self.width and 0 <= row < self.height:
+            self.letters[row][column] = letter
+            self.roles[row][column] = role
+
+    def rule(self, column: int, row: int, length: int, letter: str, role: Role) -> None:
+        self._lay(column, row, [letter] * length, role)
+
+    def write(self, column: int, row: int, text: str, role: Role) -> None:
+        text = clip(text, self.width - column)
+        cells = list(text) if text.isascii() else _split(text)
+        self._lay(column, row, cells, role)
+
+    def _lay(self, column: int, row: int, cells: list[str], role: Role) -> None:
+        if 0 <= column < self.width and 0 <= row < self.height:
+            cells = cells[: self.width - column]
+            self.letters[row][column : column + len(cells)] = cells
+            self.roles[row][column : column + len(cells)] = [role] * len(cells)
+
+    def write_if_free(self, column: int, row: int, text: str, role: Role) -> bool:
+        """Write the text, moved in from the edges, unless it would touch something."""
+        size = width_of(text)
+        column = max(min(column, self.width - size), 0)
+        if not 0 <= row < self.height or size > self.width:
+            return False
+        if any(cell != " " for cell in self.letters[row][max(column - 1, 0) : column + size + 1]):
+            return False
+        self.write(column, row, text, role)
+        return True
+
+    def lines(self) -> list[Line]:
+        lines = []
+        for letters, roles in zip(self.letters, self.roles, strict=True):
+            line, start = [], 0
+            for role, run in groupby(roles):
+                end = start + len(list(run))
+                line.append(Span("".join(letters[start:end]), role))
+                start = end
+            if line and line[-1].text.isspace():
+                line.pop()
+            lines.append(line)
+        return lines
+
+
+def _split(text: str) -> list[str]:
+    cells: list[str] = []
+    for letter in text:
+        if size := width_of(letter):
+            cells += [letter, ""][:size]
+        elif cells:
+            cells[-1] += letter
+    return cells
+
+
+class Frame(NamedTuple):
+    """The cells between two axes: position (0, 0) is at column `left` and row `bottom`."""
+
+    left: int
+    bottom: int
+    x: Scale
+    y: Scale
+
+    def cell(self, across: float, up: float) -> tuple[int, int]:
+        return self.left + round(across), self.bottom - round(up)
+
+    @property
+    def rows(self) -> range:
+        return range(self.bottom - self.y.length, self.bottom + 1)
+
+
+def draw_axes(canvas: Canvas, frame: Frame) -> None:
+    """Both axes, with tick labels to the left and in the second row below the frame."""
+    left, bottom, x, y = frame
+    for row in frame.rows:
+        canvas.put(left - 1, row, "│", "dim")
+    for value, label in reversed(y.ticks):
+        row = bottom - round(y.place(value))
+        if canvas.write_if_free(left - 2 - width_of(label), row, label, "dim"):
+            canvas.put(left - 1, row, "┤", "dim")
+    canvas.put(left - 1, bottom + 1, "╰", "dim")
+    canvas.rule(left, bottom + 1, x.length + 1, "─", "dim")
+    for value, label in x.ticks:
+        column = left + round(x.place(value))
+        if canvas.write_if_free(column - (width_of(label) - 1) // 2, bottom + 2, label, "dim"):
+            canvas.put(column, bottom + 1, "┬", "dim")

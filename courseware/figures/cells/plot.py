@@ -1,0 +1,205 @@
+"""A plot in terminal cells: Braille lines, with a glyph for each series."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from courseware.figures import Plot, Series
+from courseware.figures.cells.canvas import (
+    Canvas,
+    Frame,
+    Line,
+    Role,
+    Span,
+    clip_line,
+    draw_axes,
+    legend,
+    line_width,
+    series_role,
+)
+from courseware.figures.letters import clip, printable, width_of
+from courseware.figures.scales import (
+    Point,
+    axis_title,
+    band,
+    bar_room,
+    bars_of,
+    drawable,
+    path,
+    runs,
+    spreads,
+    x_scale,
+    y_scale,
+)
+
+GLYPHS = "●○▲□◆×▼◇"
+FILLS = "█▒▓░"
+EIGHTHS = " ▁▂▃▄▅▆▇"
+# Unicode's bit for each Braille dot, by its row from the top and then its column.
+DOTS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
+
+
+def draw_plot(plot: Plot, width: int, height: int) -> list[Line]:
+    markers = [marker for marker in plot.markers if drawable(marker.x)]
+    title = axis_title(plot.y.label, plot.y.log and y_scale(plot, 1, 1).log)
+    head = _heading(plot, title, width, most=max(height - 6 - bool(markers), 1))
+    rows = max(height - len(head) - bool(markers) - 3, 2)
+    y = y_scale(plot, rows - 1, gap=2 if rows < 14 else 3)
+    y = y._replace(ticks=[(value, clip(label, width // 3)) for value, label in y.ticks])
+    left = max(width_of(label) for _, label in y.ticks) + 2
+    x = x_scale(plot, width - left - 1, gap=8)
+    if plot.x.names:
+        room = max((x.length + 1) // len(x.ticks) - 1, 6)
+        x = x._replace(ticks=[(value, clip(label, room)) for value, label in x.ticks])
+    frame = Frame(left, bool(markers) + rows - 1, x, y)
+    canvas = Canvas(width, frame.bottom + 4)
+    draw_axes(canvas, frame)
+    for series in plot.series:
+        if series.style in ("line", "step"):
+            _shade(canvas, frame, *band(series, x, y))
+    _draw_columns(canvas, frame, plot)
+    _draw_markers(canvas, frame, plot)
+    _draw_curves(canvas, frame, plot.series)
+    label = clip(axis_title(plot.x.label, x.log), width)
+    centre = min((left + width - width_of(label)) // 2, width - width_of(label))
+    canvas.write(centre, frame.bottom + 3, label, "dim")
+    return head + canvas.lines()
+
+
+def _heading(plot: Plot, title: str, width: int, most: int) -> list[Line]:
+    """The y axis's title and the legend, on one line if they fit."""
+    keys = [
+        [Span(_glyph(plot.series, index), series_role(index)), Span(f" {printable(series.name)}")]
+        for index, series in enumerate(plot.series)
+        if series.name and (len(plot.series) > 1 or series.name != plot.y.label)
+    ]
+    lines = legend(keys, width)
+    room = width - width_of(title) - (line_width(lines[0]) if lines else 0)
+    if len(lines) == 1 and room >= 2:
+        return [[Span(title, "dim"), Span(" " * room), *lines[0]]]
+    lines = [*lines, clip_line([Span(title, "dim")], width)]
+    return (
+        lines if len(lines) <= min(most, 2) else legend([[Span(title, "dim")], *keys], width)[:most]
+    )
+
+
+def _glyph(every: Sequence[Series], index: int) -> str:
+    bars = every[index].style == "bars"
+    glyphs = FILLS if bars else GLYPHS
+    return glyphs[sum((series.style == "bars") == bars for series in every[:index]) % len(glyphs)]
+
+
+def _shade(canvas: Canvas, frame: Frame, lower: list[Point], upper: list[Point]) -> None:
+    for ((x0, low0), (x1, low1)), ((_, high0), (_, high1)) in zip(
+        pairwise(lower), pairwise(upper), strict=True
+    ):
+        first, last = round(x0), round(x1)
+        for across in range(min(first, last), max(first, last) + 1):
+            share = (across - first) / (last - first) if last != first else 0
+            low, high = low0 + (low1 - low0) * share, high0 + (high1 - high0) * share
+            if high - low >= 0.5:  # A thinner spread would look larger than it is.
+                for up in range(round(low), round(high) + 1):
+                    canvas.put(frame.left + across, frame.bottom - up, "░", "band")
+
+
+def _draw_columns(canvas: Canvas, frame: Frame, plot: Plot) -> None:
+    count, done = len(bars_of(plot)), 0
+    size = max(int(bar_room(plot, frame.x) * 0.8 / count), 1) if count else 0
+    zero = frame.y.place(0)
+    for index, series in enumerate(plot.series):
+        if series.style != "bars":
+            continue
+        fill, role = _glyph(plot.series, index), series_role(index)
+        for run in runs(series.x, series.y, frame.x, frame.y):
+            for across, up in run:
+                start = frame.left + max(round(across - (size * count - 1) / 2), 0) + done * size
+                # A tick is in the middle of its row, and so is the end of a bar of that value.
+                whole, eighths = divmod(round((max(up, zero) + 0.5) * 8), 8)
+                if up == zero:
+                    continue
+                for level in range(round(min(up, zero)), whole):
+                    canvas.rule(start, frame.bottom - level, size, fill, role)
+                if eighths and (fill == "█" or eighths >= 4):
+                    top = EIGHTHS[eighths] if fill == "█" else fill
+                    canvas.rule(start, frame.bottom - whole, size, top, role)
+        done += 1
+
+
+def _draw_markers(canvas: Canvas, frame: Frame, plot: Plot) -> None:
+    """Each label stands beside the top of its line, or lower down if that place is taken."""
+    labels: dict[int, list[str]] = {}
+    for marker in plot.markers:
+        if drawable(marker.x):
+            column = frame.left + round(frame.x.place(marker.x))
+            labels.setdefault(column, []).append(printable(marker.label))
+    for column in labels:
+        for row in frame.rows:
+            canvas.put(column, row, "┊", "marker")
+    for order, (column, names) in enumerate(sorted(labels.items())):
+        text = clip(", ".join(names), canvas.width - 2)
+        sides = [(column, f"╭ {text}"), (column - width_of(text) - 1, f"{text} ╮")]
+        if order == 0 and len(labels) > 1:
+            sides.reverse()
+        inside = [(at, label) for at, label in sides if 0 <= at <= canvas.width - width_of(label)]
+        if not any(canvas.write_if_free(at, 0, label, "marker") for at, label in inside):
+            beside = column + 2 if column < canvas.width / 2 else column - width_of(text) - 1
+            if not any(
+                canvas.write_if_free(beside, r, text, "marker") for r in range(frame.bottom)
+            ):
+                canvas.write(max(beside, frame.left), 1 + order % frame.y.length, text, "marker")
+
+
+def _draw_curves(canvas: Canvas, frame: Frame, every: Sequence[Series]) -> None:
+    dots: dict[tuple[int, int], int] = {}
+    roles: dict[tuple[int, int], Role] = {}
+    glyphs: dict[tuple[int, int], tuple[str, Role]] = {}
+    for index, series in enumerate(every):
+        role, glyph = series_role(index), _glyph(every, index)
+        traced = list(runs(series.x, series.y, frame.x, frame.y))
+        lines = [path(run, series.style) for run in traced if series.style in ("line", "step")]
+        if series.style in ("points", "bars"):
+            lines = [[(at, low), (at, high)] for at, low, high in spreads(series, frame.x, frame.y)]
+        for across, up in set().union(*map(_dots, lines)):
+            cell = frame.left + across // 2, frame.bottom - up // 4
+            dots[cell] = dots.get(cell, 0) | DOTS[3 - up % 4][across % 2]
+            roles[cell] = role
+        if series.style == "bars":
+            continue
+        # Dense data would hide its own line, so only some of its points get the glyph.
+        apart = 0 if series.style == "points" else 2 if len(series.x) * 3 <= frame.x.length else 7
+        for run in traced:
+            last = -apart - 1.0
+            for across, up in run:
+                cell = frame.cell(across, up)
+                if abs(across - last) >= apart:
+                    if cell in glyphs and apart:
+                        cell = _beside(cell, dots, glyphs)
+                    glyphs[cell], last = (glyph, role), across
+    for cell, bits in dots.items():
+        if canvas.roles[cell[1]][min(cell[0], canvas.width - 1)] != "marker" or (
+            canvas.letters[cell[1]][min(cell[0], canvas.width - 1)] == "┊"
+        ):
+            canvas.put(*cell, chr(0x2800 + bits), roles[cell])
+    for cell, (glyph, role) in glyphs.items():
+        canvas.put(*cell, glyph, role)
+
+
+def _beside(
+    cell: tuple[int, int],
+    dots: dict[tuple[int, int], int],
+    glyphs: dict[tuple[int, int], tuple[str, Role]],
+) -> tuple[int, int]:
+    """A neighbouring cell on the line, so that series that coincide all show."""
+    column, row = cell
+    near = ((column + shift, row) for shift in (1, -1, 2, -2))
+    return next((other for other in near if other in dots and other not in glyphs), cell)
+
+
+def _dots(corners: list[Point]) -> set[tuple[int, int]]:
+    """The Braille dots on a line. A cell is two dots wide and four high."""
+    points = [(int(across * 2 + 1), int(up * 4 + 2)) for across, up in corners]
+    dots = set(points)
+    for (x0, y0), (x1, y1) in pairwise(points):
+        steps = max(abs(x1 - x0), abs(y1 - y0))
+        for step in range(1, steps):
+            dots.add((round(x0 + (x1 - x0) * step / steps), round(y0 + (y1 - y0) * step / steps)))
+    return dots

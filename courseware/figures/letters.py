@@ -1,0 +1,64 @@
+"""Measure and fit text as a terminal shows it."""
+
+import re
+from unicodedata import category, east_asian_width
+
+# Control characters, direction overrides, and what XML forbids.
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+NUMERIC = re.compile(r"[≈<>≤≥±]? ?[-+−]?(\.?\d[\d.,/%±×\s]*(e[-+]?\d+)?|∞|inf|nan)|[-–—?…]|")
+
+
+def printable(text: str) -> str:
+    """The text on one line, with nothing left that a terminal or XML would act on."""
+    if text.isprintable():
+        return text
+    return UNPRINTABLE.sub("\ufffd", " ".join(text.split()))
+
+
+def width_of(text: str) -> int:
+    return len(text) if text.isascii() else sum(map(_cells, text))
+
+
+def _cells(letter: str) -> int:
+    if category(letter) in ("Mn", "Me", "Cf"):
+        return 0
+    return 2 if east_asian_width(letter) in "WF" else 1
+
+
+def clip(text: str, width: int) -> str:
+    if width_of(text) <= width:
+        return text
+    return _head(text, width - 1) + "…" if width > 0 else ""
+
+
+def _head(text: str, width: int) -> str:
+    for index, letter in enumerate(text):
+        width -= _cells(letter)
+        if width < 0:
+            return text[:index]
+    return text
+
+
+def pad(text: str, width: int, *, right: bool = False) -> str:
+    room = " " * (width - width_of(text))
+    return room + text if right else text + room
+
+
+def wrap(text: str, width: int) -> list[str]:
+    """Like textwrap's, which counts a wide character as one cell."""
+    if width_of(text) <= width:
+        return [text]
+    lines: list[str] = []
+    for word in text.split():
+        if lines and width_of(lines[-1]) + 1 + width_of(word) <= width:
+            lines[-1] += f" {word}"
+            continue
+        while word:
+            lines.append(_head(word, width) or word[0])
+            word = word[len(lines[-1]) :]
+    return lines or [""]
+
+
+def all_numbers(column: list[str]) -> bool:
+    """Whether a table's column should be aligned right."""
+    return all(map(NUMERIC.fullmatch, column))

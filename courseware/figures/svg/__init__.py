@@ -1,0 +1,73 @@
+"""Figures as self-contained SVG, on their own white ground and legible in greyscale."""
+
+from courseware.figures import Bars, Drawing, Figure, Plot, Staircase, Table
+from courseware.figures.cells import draw
+from courseware.figures.letters import printable, wrap
+from courseware.figures.svg.bars import bars_picture
+from courseware.figures.svg.plot import plot_picture, staircase_picture
+from courseware.figures.svg.shapes import (
+    INK,
+    MUTED,
+    WIDTH,
+    Picture,
+    element,
+    escaped,
+    moved,
+    rect,
+    text,
+)
+from courseware.figures.svg.tree import tree_picture
+
+
+def as_svg(figure: Figure, *, titled: bool = True) -> str:
+    """`titled` draws the title and the note, which a page writes for itself."""
+    picture = _picture(figure)
+    width, height, shapes = _titled(picture, figure.title, figure.note) if titled else picture
+    width, height = round(width), round(height)
+    ground = rect(0, 0, width, height, "#fff", rx=6)
+    return element(
+        "svg",
+        "".join([element("title", escaped(figure.title)), ground, *shapes]),
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"0 0 {width} {height}",
+        width=width,
+        height=height,
+        role="img",
+        fill=INK,
+        font_family="system-ui, 'Segoe UI', Helvetica, Arial, sans-serif",
+        font_size=12,
+        style="max-width:100%;height:auto",
+    )
+
+
+def _picture(figure: Figure) -> Picture:
+    match figure:
+        case Plot():
+            return plot_picture(figure)
+        case Bars():
+            return bars_picture(figure)
+        case Drawing():
+            return tree_picture(figure)
+        case Staircase():
+            return staircase_picture(figure)
+        case Table():  # Set as it is in a terminal, so that any figure can be saved.
+            rows = ["".join(span.text for span in line) for line in draw(figure, 84, 0)]
+            shapes = [
+                text(12, 20 + 17 * index, row, font_family="monospace", style="white-space:pre")
+                for index, row in enumerate(rows)
+            ]
+            return Picture(WIDTH, 16 + 17 * len(rows), shapes)
+
+
+def _titled(picture: Picture, title: str, note: str) -> Picture:
+    width = max(picture.width, WIDTH / 2)
+    titles = wrap(printable(title), int(width - 24) // 9) if title else []
+    notes = wrap(printable(note), int(width - 24) // 7) if note else []
+    top = 20 * len(titles) + 14
+    foot = top + picture.height
+    shapes = [moved(picture.shapes, (width - picture.width) / 2, top)]
+    for row, words in enumerate(titles):
+        shapes.append(text(12, 23 + 20 * row, words, font_size=15, font_weight="600"))
+    for row, words in enumerate(notes):
+        shapes.append(text(12, foot + 12 + 16 * row, words, fill=MUTED))
+    return Picture(width, foot + 16 * len(notes) + 8, shapes)

@@ -1,0 +1,55 @@
+"""Groups of stacked bars as SVG."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from courseware.figures import Bar, Bars
+from courseware.figures.letters import clip
+from courseware.figures.scales import stacked
+from courseware.figures.svg.shapes import (
+    MUTED,
+    WIDTH,
+    Picture,
+    colour,
+    legend,
+    moved,
+    rect,
+    text,
+    text_width,
+)
+
+ROW, EDGE, LONGEST = 22, 12, 32
+
+
+def bars_picture(bars: Bars) -> Picture:
+    every = [bar for group in bars.groups.values() for bar in group]
+    names = max((text_width(clip(bar.name, LONGEST)) for bar in every), default=0) + 8
+    labels = max((text_width(clip(bar.label, LONGEST)) for bar in every), default=0) + 8
+    titles = max(map(text_width, bars.groups), default=0)
+    across = 2 if len(bars.groups) > 1 and max(names + labels + 140, titles) < WIDTH / 2 else 1
+    size = (WIDTH - EDGE) / across
+    samples = [rect(10, -6, 14, 12, colour(index), rx=2) for index in range(len(bars.parts))]
+    keys = legend(zip(samples, bars.parts, strict=True), EDGE - 10)
+    shapes, top = list(keys.shapes), keys.height + 4
+    groups = list(bars.groups.items())
+    for start in range(0, len(groups), across):
+        row = groups[start : start + across]
+        for place, (title, group) in enumerate(row):
+            panel = _panel(title, group, names, size - names - labels - 2 * EDGE)
+            shapes.append(moved(panel, EDGE + place * size, top))
+        top += ROW * (1 + max(len(group) for _, group in row)) + 12
+    return Picture(WIDTH, top, shapes)
+
+
+def _panel(title: str, group: Sequence[Bar], left: float, length: float) -> list[str]:
+    shapes = [text(0, 14, title, font_weight="600")]
+    for row, (bar, edges) in enumerate(zip(group, stacked(group), strict=True), start=1):
+        top = row * ROW
+        shapes.append(text(left - 8, top + 12, clip(bar.name, LONGEST), "end"))
+        for index, (start, end) in enumerate(pairwise(edges)):
+            shapes.append(
+                rect(left + start * length, top, (end - start) * length, 16, colour(index))
+            )
+        end = left + edges[-1] * length
+        shapes.append(text(end + 6, top + 12, clip(bar.label, LONGEST), fill=MUTED))
+    return shapes

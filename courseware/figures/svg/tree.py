@@ -1,0 +1,68 @@
+"""A tree as SVG."""
+
+from courseware.figures import Drawing
+from courseware.figures.layout import Box, arrange, unfold
+from courseware.figures.svg.shapes import (
+    MARKER,
+    MUTED,
+    RULE,
+    Picture,
+    colour,
+    line,
+    moved,
+    rect,
+    text,
+    text_width,
+)
+
+MOST = 63  # Nodes. More would be too small to read on a page.
+LINE, BRANCH, EDGE = 15, 44, 12
+
+
+def tree_picture(drawing: Drawing) -> Picture:
+    boxes = unfold(drawing.root, MOST)
+    width = arrange(boxes, lambda box: max(_width(box), text_width(box.edge, 11)), gap=12)
+    pitch = max(map(_height, boxes)) + BRANCH
+    shapes = []
+    for box in boxes:
+        top = box.depth * pitch
+        fork = top + pitch - BRANCH + 14
+        for child in box.children:
+            corners = [(box.x, top), (box.x, fork), (child.x, fork), (child.x, top + pitch)]
+            shapes.append(line(corners, RULE, stroke_width=1.3, stroke_linejoin="round"))
+            if child.edge:
+                size = text_width(child.edge, 11)
+                shapes.append(rect(child.x - size / 2, fork + 8, size, 14, "#fff"))
+                shapes.append(text(child.x, fork + 19, child.edge, "middle", font_size=11))
+        shapes.append(moved(_node(box), box.x, top))
+    height = (boxes[-1].depth + 1) * pitch - BRANCH
+    return Picture(width + 2 * EDGE, height + 2 * EDGE, [moved(shapes, EDGE, EDGE)])
+
+
+def _small_print(box: Box) -> list[str]:
+    return [words for words in (box.detail, box.folded) if words]
+
+
+def _width(box: Box) -> int:
+    return 18 + max([text_width(box.label, 13), *(text_width(w, 11) for w in _small_print(box))])
+
+
+def _height(box: Box) -> int:
+    return 11 + LINE * (1 + len(_small_print(box)))
+
+
+def _node(box: Box) -> list[str]:
+    size, tall = _width(box), _height(box)
+    if box.cut:
+        shape = rect(
+            -size / 2, 0, size, tall, "#fdf1f0", rx=12, stroke=MARKER, stroke_dasharray="4 3"
+        )
+    elif box.children or box.folded:
+        shape = rect(-size / 2, 0, size, tall, "#fff", rx=3, stroke=MUTED)
+    else:
+        shape = rect(-size / 2, 0, size, tall, "#e6eff9", rx=12, stroke=colour(0))
+    small = [
+        text(0, 17 + LINE * row, words, "middle", fill=MUTED, font_size=11)
+        for row, words in enumerate(_small_print(box), start=1)
+    ]
+    return [shape, text(0, 17, box.label, "middle", font_weight="600"), *small]

@@ -1,0 +1,36 @@
+"""Figures as plain text, and tables as CSV."""
+
+import csv
+import io
+import re
+
+from courseware.figures import Figure, Table
+from courseware.figures.letters import printable, wrap
+
+HEIGHT = 16
+NUMBER = re.compile(r"[-+]?([0-9]+([.,][0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?%?")
+
+
+def as_text(figure: Figure, width: int = 78) -> str:
+    """The title, the picture or table, and the note, with no last newline."""
+    from courseware.figures.cells import draw  # A gradebook needs only the guard below.
+
+    lines = draw(figure, width, HEIGHT, whole=True)
+    picture = ["".join(span.text for span in line).rstrip() for line in lines]
+    title, note = (
+        wrap(printable(text), width) if text else [] for text in (figure.title, figure.note)
+    )
+    return "\n".join([*title, *picture, *note])
+
+
+def as_csv(table: Table) -> str:
+    """Save it as utf-8-sig with newline="", so that Excel reads its accents."""
+    out = io.StringIO()
+    csv.writer(out).writerows(map(guard_cell, row) for row in (table.columns, *table.rows))
+    return out.getvalue()
+
+
+def guard_cell(text: str) -> str:
+    """Text that a spreadsheet will not run as a formula. Plain numbers stay numbers."""
+    runs = text.startswith(("\t", "\r", "\n")) or text.lstrip().startswith(tuple("=+-@＝＋－＠"))
+    return f"'{text}" if runs and not NUMBER.fullmatch(text) else text

@@ -1,0 +1,159 @@
+"""Read a table with a header row: a class sheet, a roster or a data file."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from courseware.files.faults import Fault, InputError
+
+MAX_BYTES = 100 * 2**20
+MAX_ROWS = 1_000_000
+SAMPLE = 60  # The header is looked for in this many rows that are not empty.
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # A zip archive, and Excel's older container.
+NUMBER = re.compile(r"[-+]?[\d.,]*\d")
+
+Row = tuple[int, list[str]]
+
+
+class Sheet(NamedTuple):
+    file: str
+    header: list[str]  # An unnamed column is "".
+    header_line: int
+    delimiter: str  # Empty for a workbook.
+    # Line numbers and trimmed cells, to be read once; this too can raise InputError.
+    # A row is longer than the header only if it has something in a cell beyond it.
+    rows: Iterator[Row]
+
+    @property
+    def decimal_commas(self) -> bool:
+        """Spreadsheets separate with semicolons where the comma is the decimal mark."""
+        return self.delimiter == ";"
+
+
+class Reading(NamedTuple):
+    """One way to read a file: by one delimiter, or as one of its worksheets."""
+
+    delimiter: str
+    most: int  # It has no more rows than this.
+    rows: Callable[[], Iterator[Row]]  # From the top, without the empty ones.
+
+
+def column_key(name: str) -> str:
+    """What is left of a column's name without case, spaces, `_` and `-`."""
+    return re.sub(r"[\s_\-‐‑–]", "", name).casefold()
+
+
+def read_sheet(path: Path, *, expect: Collection[str] = (), data: bytes | None = None) -> Sheet:
+    """Read `data`, or else the file. Names in `expect` help to find the header and worksheet."""
+    file = str(path)
+    data = _load(path) if data is None else data
+    if len(data) > MAX_BYTES:
+        limit = f"This sheet is over the limit of {MAX_BYTES >> 20} MB. Split it into smaller ones."
+        raise InputError(Fault(file, None, limit))
+    keys = set(map(column_key, expect))
+    if data.startswith(SIGNATURES):
+        from courseware.files.workbooks import worksheets
+
+        readings = (Reading("", *worksheet) for worksheet in worksheets(file, data))
+    else:
+        from courseware.files.delimited import splittings
+
+        readings = (Reading(*splitting) for splitting in splittings(file, data))
+    if best := max(readings, key=lambda reading: _merit(reading, keys), default=None):
+        return _sheet(file, best, keys)
+    raise InputError(Fault(file, None, "This workbook has no visible worksheet. Unhide one."))
+
+
+def _sheet(file: str, reading: Reading, keys: set[str]) -> Sheet:
+    rows = reading.rows()
+    top = list(islice(rows, _find_header(_sample(reading), keys) + 1))
+    if not top:
+        raise InputError(Fault(file, None, "This sheet is empty. Add a row of column names."))
+    line, cells = top[-1]
+    header = cells[: _extent(cells)]
+    _refuse_duplicates(file, line, header)
+    allowed = len(top) + MAX_ROWS
+    if reading.most > allowed and next(islice(reading.rows(), allowed, None), None):
+        message = f"This sheet is over the limit of {MAX_ROWS:,} rows. Split it, or take a sample."
+        raise InputError(Fault(file, None, message))
+    return Sheet(file, header, line, reading.delimiter, _fitted(rows, len(header)))
+
+
+def _sample(reading: Reading) -> list[list[str]]:
+    sample = []
+    with suppress(InputError):  # It is raised again if this reading is the one chosen.
+        for _, cells in islice(reading.rows(), SAMPLE):
+            sample.append(cells)
+    return sample
+
+
+def _load(path: Path) -> bytes:
+    try:
+        with path.open("rb") as stream:
+            return stream.read(MAX_BYTES + 1)
+    except OSError as error:
+        message = f"This file cannot be read ({error.strerror}). Check its path."
+        raise InputError(Fault(str(path), None, message)) from None
+
+
+def _extent(cells: list[str]) -> int:
+    """The number of cells, up to the last that holds something."""
+    size = len(cells)
+    while size and not cells[size - 1]:
+        size -= 1
+    return size
+
+
+def _matches(cells: list[str], keys: set[str]) -> int:
+    return len(keys.intersection(map(column_key, cells))) if keys else 0
+
+
+def _find_header(rows: list[list[str]], keys: set[str]) -> int:
+    """The row with most expected names, or else the first full row above the numbers."""
+    if not rows:
+        return 0
+    extents = list(map(_extent, rows))
+    usual = max(Counter(extents).items(), key=lambda pair: (pair[1], pair[0]))[0]
+    full = [index for index, extent in enumerate(extents) if extent >= usual]
+    body = next((i for i in full if any(map(NUMBER.fullmatch, rows[i]))), len(rows))
+    matches = [_matches(cells, keys) for cells in rows]
+    if most := max(matches):
+        heads = [index for index, count in enumerate(matches) if count == most]
+    else:
+        heads = [index for index in range(body) if extents[index] >= min(usual, 2)]
+    return max(heads or full, key=lambda index: min(extents[index], usual))
+
+
+def _merit(reading: Reading, keys: set[str]) -> tuple[int, int]:
+    """The expected names in a reading's header, and then the rows that agree with it."""
+    sample = _sample(reading)
+    if not (rows := sample[_find_header(sample, keys) :]):
+        return -1, 0
+    width = len(rows[0])
+    if not reading.delimiter:  # Of worksheets that hold a table, the first is the one meant.
+        return _matches(rows[0], keys), (len(rows) > 1) + (width > 1)
+    return _matches(rows[0], keys), sum(1 < len(cells) <= width for cells in rows)
+
+
+def _refuse_duplicates(file: str, line: int, header: list[str]) -> None:
+    first: dict[str, int] = {}
+    faults = []
+    for place, name in enumerate(header, start=1):
+        key = column_key(name)
+        if key and first.setdefault(key, place) != place:
+            cause = f"Columns {first[key]} and {place} are both named {name[:60]!r}."
+            faults.append(Fault(file, line, f"{cause} Rename or remove one."))
+    if faults:
+        raise InputError(*faults[:10])
+
+
+def _fitted(rows: Iterable[Row], width: int) -> Iterator[Row]:
+    for line, cells in rows:
+        if len(cells) != width:
+            cells = cells[: max(_extent(cells), width)] + [""] * (width - len(cells))
+        yield line, cells

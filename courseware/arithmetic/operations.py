@@ -1,0 +1,75 @@
+"""Arithmetic on rationals that refuses, at once, whatever would take too long."""
+
+import operator
+from collections.abc import Callable
+from decimal import Context, Decimal
+from fractions import Fraction
+
+EXPONENT_LIMIT = 100
+BIT_LIMIT = 8192
+MAGNITUDE_BITS = 700
+# Irrational results go through Decimal, which gives the same digits on every machine.
+PRECISE = Context(prec=30)
+
+
+class FormulaError(Exception):
+    """A formula cannot be read or has no value. The message gives the cause and the cure."""
+
+
+def literal(text: str) -> Fraction:
+    """The exact value of a decimal such as `1.3e-2`."""
+    exponent = text.lower().partition("e")[2]
+    if len(text) > 400 or abs(int(exponent or 0)) > EXPONENT_LIMIT:
+        raise FormulaError(f"That is too large or too small: exponents stop at ±{EXPONENT_LIMIT}.")
+    return Fraction(*Decimal(text).as_integer_ratio())
+
+
+def bounded(value: Fraction) -> Fraction:
+    top, bottom = value.numerator.bit_length(), value.denominator.bit_length()
+    if top + bottom > BIT_LIMIT or abs(top - bottom) > MAGNITUDE_BITS:
+        raise FormulaError("The result has too many digits. Use smaller numbers.")
+    return value
+
+
+def within(first: Fraction, second: Fraction, tolerance: Fraction) -> bool:
+    """|first − second| ≤ tolerance, exactly. Cross-multiplying spares reducing a fraction."""
+    (a, b), (c, d) = first.as_integer_ratio(), second.as_integer_ratio()
+    top, bottom = tolerance.as_integer_ratio()
+    return abs(a * d - c * b) * bottom <= top * b * d
+
+
+def decimal(value: Fraction) -> Decimal:
+    return PRECISE.divide(value.numerator, value.denominator)
+
+
+def divide(top: Fraction, bottom: Fraction) -> Fraction:
+    if not bottom:
+        raise FormulaError("That divides by zero.")
+    return top / bottom
+
+
+def power(base: Fraction, exponent: Fraction) -> Fraction:
+    if abs(exponent) > EXPONENT_LIMIT:
+        raise FormulaError(f"That power is too large: exponents stop at ±{EXPONENT_LIMIT}.")
+    if exponent < 0:
+        return divide(Fraction(1), power(base, -exponent))
+    if exponent.denominator == 1:
+        return base**exponent.numerator
+    if base < 0:
+        raise FormulaError("That takes a root of a negative number.")
+    return Fraction(PRECISE.power(decimal(base), decimal(exponent)))
+
+
+def square_root(value: Fraction) -> Fraction:
+    if value < 0:
+        raise FormulaError("That takes a root of a negative number.")
+    return Fraction(PRECISE.sqrt(decimal(value)))
+
+
+ARITHMETIC: dict[str, Callable[[Fraction, Fraction], Fraction]] = {
+    "+": operator.add,
+    "−": operator.sub,
+    "×": operator.mul,
+    "÷": divide,
+    "^": power,
+}

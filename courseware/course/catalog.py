@@ -1,0 +1,80 @@
+"""A course: a folder of lessons."""
+
+import re
+from functools import cached_property
+from pathlib import Path
+
+from courseware.course.fields import ID
+from courseware.course.lesson import Lesson
+from courseware.course.loading import lesson_from, load_lesson, read_document
+from courseware.files import Fault, InputError, suggest
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel carries the lessons inside the package; a checkout has them beside it.
+BUNDLED = _PACKAGE / "lessons" if (_PACKAGE / "lessons").is_dir() else _PACKAGE.parent / "lessons"
+
+
+class UnknownLesson(InputError):
+    pass
+
+
+def lesson_files(folder: Path) -> list[Path]:
+    try:
+        paths = sorted(folder.iterdir())
+    except OSError as error:
+        message = f"This is not a course folder: {error.strerror}. Name a folder of lesson files."
+        raise InputError(Fault(str(folder), None, message)) from None
+    return [
+        path
+        for path in paths
+        if path.suffix.lower() == ".toml" and path.name[0] != "." and path.name != "pyproject.toml"
+    ]
+
+
+class Course:
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder or BUNDLED
+
+    @cached_property
+    def contents(self) -> tuple[list[Lesson], list[Fault]]:
+        """The lessons that load, in teaching order, and the faults of the rest."""
+        lessons: dict[str, Lesson] = {}
+        faults: list[Fault] = []
+        for path in lesson_files(self.folder):
+            try:
+                document = read_document(path)
+                if "answers" in document.data and "exercises" not in document.data:
+                    continue  # An answer file, saved beside the lessons.
+                lesson = lesson_from(document)
+            except InputError as error:
+                faults += error.faults
+                continue
+            if twin := lessons.get(lesson.id):
+                # The file named for the id wins, as it does in `lesson`.
+                twin, lesson = (lesson, twin) if path.stem == lesson.id else (twin, lesson)
+                message = f"{Path(twin.document.file).name} has this id too. Change one of them."
+                faults.append(lesson.fault(lesson, message, "id"))
+            lessons[lesson.id] = twin or lesson
+        return sorted(lessons.values(), key=lambda lesson: (lesson.order, lesson.id)), faults
+
+    def lesson(self, lesson_id: str) -> Lesson:
+        """By id alone, so that an answer file can never name a path."""
+        path = self.folder / f"{lesson_id}.toml"
+        if re.fullmatch(ID, lesson_id) and path.is_file():
+            lesson = load_lesson(path)
+            if lesson.id == lesson_id:
+                return lesson
+        lessons, faults = self.contents
+        for lesson in lessons:
+            if lesson.id == lesson_id:
+                return lesson
+        ids = [lesson.id for lesson in lessons]
+        cure = suggest(lesson_id, ids) if ids else f"There are no lessons in {self.folder}."
+        broken = (
+            f" ({Path(faults[0].file).name} has faults: run courseware check.)" if faults else ""
+        )
+        raise UnknownLesson(Fault(lesson_id, None, f"No lesson has this id. {cure}{broken}"))
+
+    def find(self, name: str) -> Lesson:
+        """By id, or by the path of its file."""
+        return self.lesson(name) if re.fullmatch(ID, name) else load_lesson(Path(name))

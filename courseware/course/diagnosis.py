@@ -1,0 +1,87 @@
+"""Match a wrong number against slips, at the precision that it was typed with."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from math import trunc
+
+from courseware.arithmetic.operations import within
+from courseware.arithmetic.typed import Reading
+from courseware.course.quantities.base import Slip
+
+Candidates = Iterable[tuple[Slip, Fraction]]
+
+SIGN = Slip("sign", "The sign is reversed. Which value should be taken from which?")
+PERCENT = Slip(
+    "percentage-points", "That is on the scale of percentages. Is a percentage asked for here?"
+)
+PROPORTION = Slip("scale", "That is on the scale of a proportion. Which unit is asked for?")
+SCALE = Slip("scale", "The decimal point has moved. Roughly how large should the result be?")
+INVERTED = Slip("inverted", "That is upside down. What should be divided by what?")
+COMPLEMENT = Slip("complement", "That is the rest of the whole. Which part is asked for?", True)
+FACTOR = Slip("factor-of-two", "That is out by a simple factor. What was counted twice?", True)
+TRANSPOSED = Slip(
+    "transposed", "Two digits seem to have changed places. Did you copy it right?", True
+)
+OTHER_BOX = Slip("other-box", "That answers a different question. What does this one ask for?")
+COARSE = Slip("early-rounding", "That is rounded too far. What do you get with more decimals?")
+
+EXACT = Fraction(1, 10**15)  # Roots and logarithms differ in their last digits.
+
+
+def general_slips(key: Fraction, in_percent: bool) -> Iterator[tuple[Slip, Fraction]]:
+    """The slips that any number can suffer."""
+    yield SIGN, -key
+    yield SCALE if in_percent else PERCENT, key * 100
+    yield PROPORTION if in_percent else SCALE, key / 100
+    yield from ((SCALE, key * Fraction(10) ** power) for power in (1, -1, 3, -3))
+    if key:
+        yield INVERTED, 1 / key
+        yield INVERTED._replace(rare=True), 1 / (100 * key)
+    if 0 < key < (whole := 100 if in_percent else 1):
+        yield COMPLEMENT, whole - key
+    yield from ((FACTOR, key * 2), (FACTOR, key / 2))
+
+
+def doubled(slips: Candidates) -> Iterator[tuple[Slip, Fraction]]:
+    """Each slip with a second on top: its sign reversed, in percent, or upside down."""
+    for slip, value in slips:
+        if value and not slip.rare:
+            yield from ((slip._replace(rare=True), x) for x in (-value, value * 100, 1 / value))
+
+
+def diagnose(reading: Reading, key: Fraction, candidates: Candidates) -> Slip | None:
+    """An exact match beats a rounded one; otherwise the earliest candidate wins."""
+    typed, places = reading
+    rounded = None
+    unit = Fraction(10) ** -(places or 0)
+    digits = abs(int(typed / unit)) if places is not None else 0
+    if (
+        digits
+        and key.denominator > 1
+        and (within(typed, key, unit / 2) or _cut(key, unit) == typed)
+    ):
+        rounded = COARSE
+    for slip, value in candidates:
+        if within(typed, value, EXACT):
+            if not (slip.rare and rounded is COARSE):
+                return slip
+        elif not rounded and digits and within(typed, value, unit):
+            rounded = slip if _shows(value, typed, unit, digits, slip.rare) else None
+    return rounded or (TRANSPOSED if _transposed(digits, key / unit) else None)
+
+
+def _cut(value: Fraction, unit: Fraction) -> Fraction:
+    return trunc(value / unit) * unit
+
+
+def _shows(value: Fraction, typed: Fraction, unit: Fraction, digits: int, rare: bool) -> bool:
+    """Whether typed is value, rounded or cut short. Few digits are weak evidence."""
+    if digits < (20 if rare else 10):
+        return not rare and within(typed, value, min(unit / 2, abs(value) / 12))
+    return within(typed, value, unit / 2) or (not rare and _cut(value, unit) == typed)
+
+
+def _transposed(digits: int, key: Fraction) -> bool:
+    typed, right = str(digits), str(abs(round(key)))
+    swaps = (right[:i] + right[i + 1] + right[i] + right[i + 2 :] for i in range(len(right) - 1))
+    return typed != right and typed in swaps

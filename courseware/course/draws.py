@@ -1,0 +1,24 @@
+"""Random choices that are the same on every machine and in every version of Python."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class Draws:
+    def __init__(self, *seed: object) -> None:
+        self._state = "\0".join(map(str, seed)).encode(errors="surrogatepass")
+
+    def whole(self, low: int, high: int) -> int:
+        """From low to high, both included."""
+        self._state = sha256(self._state).digest()
+        return low + int.from_bytes(self._state) % (high - low + 1)
+
+    def choice(self, options: Sequence[T]) -> T:
+        return options[self.whole(0, len(options) - 1)]
+
+    def shuffled(self, options: Sequence[T]) -> list[T]:
+        left = list(options)
+        return [left.pop(self.whole(0, len(left) - 1)) for _ in options]

@@ -1,0 +1,220 @@
+"""The building blocks of a lesson file: formulas, templates, prose and numbers that vary."""
+
+import keyword
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from importlib import import_module
+from textwrap import dedent
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    GetCoreSchemaHandler,
+    GetJsonSchemaHandler,
+)
+from pydantic_core import CoreSchema, core_schema
+
+from courseware.arithmetic.formulas import Node, parse
+from courseware.arithmetic.operations import FormulaError, literal
+from courseware.course.values import STYLE
+from courseware.files import suggest
+
+Place = tuple[str | int, ...]
+
+ID = r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}"
+Id = Annotated[str, Field(pattern=f"^{ID}$")]
+
+
+class Model(BaseModel):
+    # Strict, because lax numbers accept true and "nan". Deferred, to build only what is used.
+    model_config = ConfigDict(extra="forbid", strict=True, defer_build=True)
+
+    def local_names(self) -> set[str]:
+        """The names that only formulas inside this model may use."""
+        return set()
+
+
+class ReadBy:
+    """Field metadata: a plain function reads the field, and a JSON Schema says what it takes."""
+
+    def __init__(self, read: Callable[[Any], Any], *json_types: str) -> None:
+        self.read, self.json_types = read, json_types
+
+    def __get_pydantic_core_schema__(self, _: Any, __: GetCoreSchemaHandler) -> CoreSchema:
+        return core_schema.no_info_plain_validator_function(self._validate)
+
+    def __get_pydantic_json_schema__(self, _: CoreSchema, handler: GetJsonSchemaHandler) -> Any:
+        return {"anyOf": [{"type": name} for name in self.json_types]}
+
+    def _validate(self, value: Any) -> Any:
+        try:
+            return self.read(value)
+        except FormulaError as error:
+            raise ValueError(str(error)) from None
+
+
+class Kinds(ReadBy):
+    """Field metadata: `kind` picks the model, which is imported only if a lesson uses it."""
+
+    def __init__(self, package: str, models: Mapping[str, str]) -> None:
+        super().__init__(self._read)
+        self.package, self.models = package, models
+
+    def model(self, kind: str) -> type[Model]:
+        module, name = self.models[kind].split(".")
+        model: type[Model] = getattr(import_module(f"{self.package}.{module}"), name)
+        return model
+
+    def _read(self, value: Any) -> Model:
+        kind = value.get("kind") if isinstance(value, dict) else None
+        if not isinstance(kind, str):
+            raise ValueError(f'This needs kind = "…", one of: {", ".join(self.models)}.')
+        if kind not in self.models:
+            raise ValueError(f"There is no kind {kind}. {suggest(kind, self.models)}")
+        return self.model(kind).model_validate(value)
+
+    def __get_pydantic_json_schema__(self, _: CoreSchema, handler: GetJsonSchemaHandler) -> Any:
+        models = [self.model(kind) for kind in self.models]
+        for model in models:
+            model.model_rebuild()
+        return {"anyOf": [handler(model.__pydantic_core_schema__) for model in models]}
+
+
+def name_fault(name: str) -> str | None:
+    plain = name.isidentifier() and unicodedata.is_normalized("NFKC", name)
+    if plain and not keyword.iskeyword(name) and name not in ("true", "false"):
+        return None
+    better = re.sub(r"\W+", "_", unicodedata.normalize("NFKC", name))
+    better = better if better != name and better.isidentifier() else f"my_{better}"
+    return f"Formulas cannot use the name {name}. Use letters, digits and _, as in {better}."
+
+
+def exact(value: Any) -> Fraction:
+    if type(value) not in (int, Decimal) or not Decimal(value).is_finite():
+        raise ValueError("This must be a plain number, without quotes.")
+    return literal(str(Decimal(value)))
+
+
+class Expression:
+    """A parsed formula. In a lesson it is a string; a number or a list stands for itself."""
+
+    def __init__(self, node: Node, places: int = 0) -> None:
+        self.node = node
+        self.places = places  # The decimals that a plain number was written with.
+        self.names = frozenset(part.value for part in node.walk() if part.op == "name")
+
+    @classmethod
+    def read(cls, value: Any) -> Self:
+        if isinstance(value, str):
+            return cls(parse(value))
+        if isinstance(value, bool):
+            return cls(Node("literal", value=value))
+        if isinstance(value, list) and not any(isinstance(item, list) for item in value):
+            parts = [cls.literal(item) for item in value]
+            places = max((part.places for part in parts), default=0)
+            return cls(Node("list", tuple(part.node for part in parts)), places)
+        if type(value) not in (int, Decimal):
+            raise ValueError('This must be a formula in quotes, such as "a / b", or a number.')
+        node = Node("literal", value=exact(value))
+        return cls(node, max(-int(Decimal(value).as_tuple().exponent), 0))
+
+    @classmethod
+    def literal(cls, value: Any) -> Self:
+        return cls(Node("literal", value=value)) if isinstance(value, str) else cls.read(value)
+
+
+class Sentence:
+    """Text with {formula} or {formula:style} placeholders. Doubled braces are plain ones."""
+
+    def __init__(self, text: Any) -> None:
+        if not isinstance(text, str):
+            raise ValueError("This must be text, in quotes.")
+        self.parts: list[str | tuple[Expression, str]] = []
+        for index, part in enumerate(
+            re.split(r"(\{\{|\}\}|\{[^{}]*\}|[{}])", dedent(text).strip())
+        ):
+            if index % 2 == 0 or part in ("{{", "}}"):
+                self.parts += [part[0] if index % 2 else part] if part else []
+            else:
+                self.parts.append(_placeholder(part))
+
+
+def _placeholder(part: str) -> tuple[Expression, str]:
+    if len(part) == 1:
+        raise ValueError(f"A {part} has no partner. For a plain brace, write {part * 2}.")
+    styled = re.fullmatch(rf"\{{(.*?)(?::({STYLE}))?\}}", part, re.DOTALL)
+    assert styled
+    try:
+        return Expression(parse(styled[1])), styled[2] or ""
+    except FormulaError as error:
+        raise ValueError(
+            f"In {part}: {error} The styles are :.3f, :.1%, :% and :fraction, "
+            "and {{ is a plain brace."
+        ) from None
+
+
+Number = Annotated[Fraction, ReadBy(exact, "number")]
+Formula = Annotated[Expression, ReadBy(Expression.read, "string", "number", "boolean", "array")]
+Template = Annotated[Sentence, ReadBy(Sentence, "string")]
+
+
+def or_just(field: str, json_type: Any) -> BeforeValidator:
+    """Lets a table with one needed field be written as that field's value alone."""
+    return BeforeValidator(
+        lambda value: value if isinstance(value, dict) else {field: value},
+        json_schema_input_type=json_type,
+    )
+
+
+class Paragraph(Model):
+    text: Template
+    when: Formula | None = Field(None, description="Leave the paragraph out unless this is true.")
+
+
+_Paragraph = Annotated[Paragraph, or_just("text", Paragraph | str)]
+Prose = Annotated[
+    list[_Paragraph],
+    BeforeValidator(
+        lambda value: value if isinstance(value, list) else [value],
+        json_schema_input_type=list[_Paragraph] | str,
+    ),
+]
+
+
+class Varying(Model):
+    value: Formula = Field(description="The value in the lesson as written.")
+    vary: Formula | None = Field(None, description="The value in a variant: between(1, 9, 2).")
+
+
+Amount = Annotated[Varying, or_just("value", Varying | Formula)]
+
+
+def walk(
+    part: Any, place: Place = (), local: frozenset[str] = frozenset()
+) -> Iterator[tuple[Place, Any, frozenset[str]]]:
+    """Every model, sentence and formula in a lesson, with its place and its local names."""
+    if isinstance(part, Model):
+        local |= part.local_names()
+        yield place, part, local
+        for name in part.__pydantic_fields_set__:
+            yield from walk(getattr(part, name), (*place, name), local)
+    elif isinstance(part, Sentence):
+        yield place, part, local
+        yield from ((place, each[0], local) for each in part.parts if isinstance(each, tuple))
+    elif isinstance(part, Expression):
+        yield place, part, local
+    elif isinstance(part, list | dict):
+        for key, item in part.items() if isinstance(part, dict) else enumerate(part):
+            yield from walk(item, (*place, key), local)
+
+
+def names_in(*parts: Any) -> frozenset[str]:
+    """The lesson's names that formulas anywhere in these parts use."""
+    found = (each.names - local for _, each, local in walk([*parts]) if type(each) is Expression)
+    return frozenset().union(*found)

@@ -1,0 +1,128 @@
+"""The model of a lesson file."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+from graphlib import TopologicalSorter
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, PrivateAttr, model_validator
+
+from courseware.course.fields import Formula, Id, Model, Prose, Template, names_in, walk
+from courseware.course.fixtures import FIXTURES
+from courseware.course.fixtures.base import Fixture
+from courseware.course.scope import Definition
+from courseware.course.tasks import TASKS
+from courseware.course.tasks.base import Task
+from courseware.course.tasks.choice import Prediction
+from courseware.files import Fault
+from courseware.files.documents import Document
+
+FORMAT = 1
+
+
+class Hint(Model):
+    after: int = Field(ge=0, description="Opens after this many evaluated runs.")
+    question: Prose = Field([], description="A nudge that gives no key away.")
+    answer: bool = Field(False, description="Show the working. A pass after it is assisted.")
+
+    @model_validator(mode="after")
+    def _one_sort(self) -> Self:
+        if bool(self.question) == self.answer:
+            raise ValueError('A hint has either question = "…" or answer = true.')
+        return self
+
+
+class Reveal(Model):
+    after: list[Id] = Field(min_length=1, description="Stays shut until these tasks are accepted.")
+    title: Template
+    text: Prose = []
+    show: list[Formula] = Field([], description="Fixtures or pictures.")
+    replaces: bool = Field(False, description="Its pictures take the place of the exercise's.")
+
+
+class Exercise(Model):
+    title: Template | None = None
+    intro: Prose = Field([], description="Markdown, above the tasks.")
+    show: list[Formula] = Field([], description="Fixtures or pictures. The first stays in view.")
+    after: list[Id] = Field([], description="Stays shut until these earlier tasks are accepted.")
+    paper: list[Formula] = Field(
+        [], description="With `after`: what `show` and exports print in place of its pictures."
+    )
+    tasks: list[Annotated[Task, TASKS]] = Field(min_length=1)
+    hints: list[Hint] = []
+    reveals: list[Reveal] = []
+
+
+class Lesson(Model):
+    format: Literal[1]
+    id: Id
+    title: str = Field(min_length=1)
+    summary: str = Field("", description="One line for the course map.")
+    order: int = Field(1000, description="The course lists lower numbers first.")
+    needs: list[Id] = Field([], description="The lessons that this one assumes.")
+    optional: bool = False
+    brief: Prose = Field(description="Markdown, with {formula} placeholders.")
+    show: list[Formula] = Field([], description="Fixtures or pictures beside the brief.")
+    verdict: Prose = Field([], description="Markdown: what the outcome means.")
+    verdict_show: list[Formula] = Field([], description="Fixtures or pictures beside the verdict.")
+    carry: Prose = Field([], description="A takeaway for the learner to keep or rewrite.")
+    fixtures: dict[str, Annotated[Fixture, FIXTURES]] = {}
+    prediction: Prediction
+    exercises: list[Exercise] = Field(min_length=1)
+
+    _document: Document = PrivateAttr()
+
+    @property
+    def document(self) -> Document:
+        return self._document
+
+    def fault(self, part: Any, message: str, *inside: str | int) -> Fault:
+        """A fault at the line of any model, sentence or formula in this lesson."""
+        place = next((place for place, each, _ in walk(self) if each is part), ())
+        return self.document.fault((*place, *inside), message)
+
+    @cached_property
+    def tasks(self) -> list[Task]:
+        return [task for exercise in self.exercises for task in exercise.tasks]
+
+    @cached_property
+    def offered(self) -> list[tuple[str, Definition]]:
+        """Every name that a fixture or task defines, clashes included."""
+        fixtures = [each.definitions(name) for name, each in self.fixtures.items()]
+        return [pair for names in fixtures for pair in names.items()]
+
+    @cached_property
+    def definitions(self) -> dict[str, Definition]:
+        """The names that formulas may use. One that two fixtures offer belongs to neither."""
+        counts = Counter(name for name, _ in self.offered)
+        names = {name: definition for name, definition in self.offered if counts[name] == 1}
+        tasks = {task.name: task.definition() for task in self.tasks if task.name not in counts}
+        return tasks | names
+
+    @cached_property
+    def upstream(self) -> dict[str, frozenset[str]]:
+        """Each name, with all that its value depends on. A circle raises CycleError."""
+        graph = {name: each.needs & {*self.definitions} for name, each in self.definitions.items()}
+        found: dict[str, frozenset[str]] = {}
+        for name in TopologicalSorter(graph).static_order():
+            found[name] = frozenset([name]).union(*(found[need] for need in graph[name]))
+        return found
+
+    def sources(self, names: Iterable[str]) -> frozenset[str]:
+        return frozenset().union(*(self.upstream[name] for name in names))
+
+    @cached_property
+    def task_sources(self) -> dict[str, frozenset[str]]:
+        return {task.id: self.sources(names_in(task)) for task in self.tasks}
+
+    @cached_property
+    def slow(self) -> frozenset[str]:
+        """The names of experiments."""
+        return frozenset(name for name, each in self.definitions.items() if each.slow)
+
+    @cached_property
+    def mentioned(self) -> dict[str, Task]:
+        """The tasks whose answers other formulas use, by the name that they use."""
+        used = names_in(self) - {name for name, _ in self.offered}
+        return {task.name: task for task in self.tasks if task.name in used}

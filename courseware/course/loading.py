@@ -1,0 +1,62 @@
+"""Read a lesson file, or raise every fault that can be seen in it."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from courseware.course.fields import Place
+from courseware.course.lesson import FORMAT, Lesson
+from courseware.course.model_faults import model_fault
+from courseware.course.references import reference_faults
+from courseware.files import Fault, InputError
+from courseware.files.documents import Document, parse_toml, read_text
+
+# What "\frac", "\beta", "\rho" and "\times" become between double quotes.
+CONTROL = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f]|\t(?=imes|heta|au\b|ext|ilde|frac|o\b)")
+DEPTH_LIMIT = 20
+
+
+def load_lesson(path: Path) -> Lesson:
+    return lesson_from(read_document(path))
+
+
+def read_document(path: Path) -> Document:
+    return parse_toml(str(path), read_text(str(path)), Decimal)
+
+
+def lesson_from(document: Document) -> Lesson:
+    version = document.data.get("format")
+    if type(version) is int and version > FORMAT:
+        message = f"This lesson has format {version}, newer than {FORMAT}. Upgrade courseware."
+        raise InputError(document.fault(("format",), message))
+    faults = list(_text_faults(document, document.data, ()))
+    try:
+        lesson = Lesson.model_validate(document.data)
+    except ValidationError as error:
+        faults += [model_fault(document, each) for each in error.errors()]
+    else:
+        lesson._document = document
+        faults += reference_faults(lesson)
+        if not faults:
+            return lesson
+    raise InputError(*sorted(set(faults), key=lambda fault: (fault.line or 0, fault.message)))
+
+
+def _text_faults(document: Document, data: Any, place: Place) -> Iterator[Fault]:
+    if isinstance(data, str) and (found := CONTROL.search(data)):
+        escape = {"\f": "\\f", "\b": "\\b"}.get(found[0], ascii(found[0])[1:-1])
+        yield document.fault(
+            place,
+            f"This text holds the control character {escape}, as a backslash between double "
+            "quotes gives. Use a literal string, in 'single quotes', and write maths in Unicode.",
+        )
+    elif isinstance(data, list | dict):
+        if len(place) > DEPTH_LIMIT:
+            raise InputError(document.fault(place, "This is nested too deeply. Flatten it."))
+        for key, item in data.items() if isinstance(data, dict) else enumerate(data):
+            yield from _text_faults(document, key, (*place, key))
+            yield from _text_faults(document, item, (*place, key))

@@ -1,0 +1,82 @@
+"""Put pydantic's errors in an author's words."""
+
+from typing import Any, get_args
+
+from pydantic_core import ErrorDetails
+
+from courseware.course.fields import Model, Place
+from courseware.course.fixtures import FIXTURES
+from courseware.course.lesson import Lesson
+from courseware.course.tasks import TASKS
+from courseware.files import Fault, suggest
+from courseware.files.documents import Document
+
+CURES = {
+    "string_type": "must be text, in quotes",
+    "int_type": "must be a whole number, without quotes",
+    "bool_type": "must be true or false, without quotes",
+    "list_type": "must be a list: write [ … ], or [[double brackets]] for a section",
+    "dict_type": "must be a table: write { name = value }, or [single brackets] for a section",
+    "model_type": "must be a table: write { name = value }, or [single brackets] for a section",
+    "string_pattern_mismatch": "may hold only letters, digits, - and _, up to 64 of them",
+    "too_short": "needs at least {min_length} item(s)",
+    "too_long": "may have at most {max_length} items",
+    "string_too_short": "must not be empty",
+    "literal_error": "must be {expected}",
+    "greater_than_equal": "must be {ge} or more",
+    "less_than_equal": "must be {le} or less",
+}
+
+
+def model_fault(document: Document, error: ErrorDetails) -> Fault:
+    place = _written(document.data, error["loc"])
+    name = next((part for part in reversed(place) if isinstance(part, str)), "The file")
+    context = error.get("ctx", {})
+    match error["type"]:
+        case "missing":
+            message = f"{error['loc'][-1]} is missing here. Add it."
+        case "extra_forbidden":
+            cure = suggest(name, settings_at(document.data, error["loc"][:-1]))
+            message = f"There is no setting {name} here. {cure}"
+        case "value_error":
+            message = str(context["error"])
+        case kind if kind in CURES:
+            message = f"{name} {CURES[kind].format_map(context)}."
+        case _:
+            message = f"{name}: {error['msg']}."
+    return document.fault(place, message)
+
+
+def settings_at(data: Any, place: Place) -> list[str]:
+    """The fields of the model that reads this place."""
+    model: type[Model] = Lesson
+    kinds = None
+    for part in place:
+        inner = data[part] if _holds(data, part) else data
+        if isinstance(part, str) and not kinds and part in model.model_fields:
+            kinds = {"fixtures": FIXTURES, "tasks": TASKS}.get(part)
+            model = _model_in(model.model_fields[part].annotation) or model
+        elif kinds:
+            model, kinds = kinds.model(inner["kind"]), None
+        data = inner
+    return list(model.model_fields)
+
+
+def _model_in(annotation: Any) -> type[Model] | None:
+    if isinstance(annotation, type) and issubclass(annotation, Model):
+        return annotation
+    return next(filter(None, map(_model_in, get_args(annotation))), None)
+
+
+def _holds(data: Any, part: str | int) -> bool:
+    return part in data if isinstance(data, dict) else isinstance(data, list) and type(part) is int
+
+
+def _written(data: Any, place: Place) -> Place:
+    """As much of a place as the file spells out: a shorthand has no inner keys."""
+    found: list[str | int] = []
+    for part in place:
+        if _holds(data, part):
+            found.append(part)
+            data = data[part]
+    return tuple(found)

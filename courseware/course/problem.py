@@ -1,0 +1,80 @@
+"""A lesson posed with one variant's numbers."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+from courseware.arithmetic.formulas import kind_of
+from courseware.arithmetic.operations import FormulaError
+from courseware.course.draws import Draws
+from courseware.course.fields import Expression
+from courseware.course.lesson import Lesson
+from courseware.course.scope import Scope
+from courseware.course.tasks.base import Question
+from courseware.course.tasks.choice import ChoiceQuestion
+from courseware.course.values import Record
+from courseware.figures import Figure, Live
+
+
+class Problem:
+    """Everything in it is computed on demand, so a lab runs only when something needs it."""
+
+    def __init__(
+        self,
+        lesson: Lesson,
+        variant: str | None = None,
+        redraws: Mapping[str, int] | None = None,
+        chosen: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.lesson, self.variant = lesson, variant
+        self.redraws = redraws or {}  # How many draws of each name were turned down.
+        self.chosen = chosen or {}  # The learner's pick, for tasks with several right answers.
+        self.values: dict[str, Any] = {}
+        self.scope = Scope(self, {})
+        self.text = self.scope.text
+        self.questions: dict[str, Question[Any]] = {
+            task.id: task.pose(self.scope) for task in lesson.tasks
+        }
+        self._branches: dict[tuple[str, Any], Problem] = {}
+
+    @cached_property
+    def prediction(self) -> ChoiceQuestion:
+        return self.lesson.prediction.pose(self.scope)
+
+    def value(self, name: str) -> Any:
+        if name not in self.values:
+            draws = None if self.variant is None else self.draws(name)
+            self.values[name] = self.lesson.definitions[name].build(Scope(self, {}, draws))
+        return self.values[name]
+
+    def draws(self, name: str) -> Draws:
+        """A stream for each name, so that editing one exercise leaves the others' numbers alone."""
+        return Draws(self.lesson.id, self.variant or "", name, self.redraws.get(name, 0))
+
+    def figures(self, formulas: Iterable[Expression]) -> list[Figure | Live]:
+        return [self.scope.evaluate(formula, _figure) for formula in formulas]
+
+    def choosing(self, task_id: str, answer: Any) -> "Problem":
+        """This problem, with later formulas built on the right answer that the learner picked."""
+        if (task_id, answer) not in self._branches:
+            branch = Problem(
+                self.lesson, self.variant, self.redraws, {**self.chosen, task_id: answer}
+            )
+            branch.inherit(self, {self.questions[task_id].task.name})
+            self._branches[task_id, answer] = branch
+        return self._branches[task_id, answer]
+
+    def inherit(self, other: "Problem", changed: set[str]) -> None:
+        """Take the values that do not depend on the changed names, to spare computing them."""
+        upstream = self.lesson.upstream
+        self.values = {
+            name: value for name, value in [*other.values.items()] if not upstream[name] & changed
+        }
+
+
+def _figure(value: Any) -> Figure | Live:
+    if isinstance(value, Record) and value.draw:
+        return value.draw()
+    if isinstance(value, Figure | Live):
+        return value
+    raise FormulaError(f"Only a fixture or a picture can be shown, and this is {kind_of(value)}.")

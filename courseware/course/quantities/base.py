@@ -1,0 +1,112 @@
+"""A quantity gives its value, its working, and the values that the usual slips produce."""
+
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar, get_args, get_origin
+
+from courseware.arithmetic.formulas import kind_of
+from courseware.arithmetic.operations import FormulaError
+from courseware.course.draws import Draws
+from courseware.course.values import Record, Rows, items
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+QUANTITIES: dict[str, "Quantity[..., Any]"] = {}
+WANTED = {
+    Fraction: "a number",
+    int: "a whole number",
+    str: "text",
+    Record: "a row",
+    Rows: "a table",
+}
+
+
+class Slip(NamedTuple):
+    id: str
+    feedback: str  # Names what happened, then asks the next question. It holds no key.
+    rare: bool = False  # Named only on strong evidence, and never a reason to redraw a variant.
+
+
+Slips = Iterable[tuple[Slip, Any]]
+
+
+class Quantity(Generic[P, R]):
+    """Decorates a function to offer it to formulas, under its name less any trailing _.
+
+    Its annotations check the arguments, its docstring is the author's reference, and a first
+    parameter `draws` makes it a random function, for use in `vary`.
+    """
+
+    def __init__(self, function: Callable[P, R]) -> None:
+        self.function = function
+        self.name = function.__name__.rstrip("_")
+        self.parameters = {k: v for k, v in function.__annotations__.items() if k != "return"}
+        self.random = self.parameters.pop("draws", None) is not None
+        self.variadic = len(self.parameters) + self.random > function.__code__.co_argcount
+        self._kinds = list(self.parameters.values())
+        self._working: Callable[..., str] = lambda *_: ""
+        self._slips: Callable[..., Slips] = lambda *_: ()
+        self._rare_slips: Callable[..., Slips] = lambda *_: ()
+        QUANTITIES[self.name] = self
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        return self.function(*args, **kwargs)
+
+    def working(self, function: Callable[P, str]) -> None:
+        self._working = function
+
+    def slips(self, function: Callable[P, Slips]) -> None:
+        """The common slips. Leave out any that cannot differ from the value.
+
+        A variant is redrawn if one of them passes, so changing them changes variants' numbers.
+        """
+        self._slips = function
+
+    def rare_slips(self, function: Callable[P, Slips]) -> None:
+        self._rare_slips = function
+
+    @property
+    def signature(self) -> str:
+        return f"{self.name}({', '.join(self.parameters)}{', …' if self.variadic else ''})"
+
+    def count_fault(self, count: int) -> str | None:
+        least = len(self.parameters) - len(self.function.__defaults__ or ())
+        if count >= least and (self.variadic or count <= len(self.parameters)):
+            return None
+        return f"{self.name} cannot take {count} argument(s). Write {self.signature}."
+
+    def call(self, args: list[Any], draws: Draws | None) -> Any:
+        function: Callable[..., Any] = self.function
+        value = self._run(function, args, *([draws] if self.random else []))
+        return Fraction(value) if type(value) is int else value
+
+    def working_for(self, args: list[Any]) -> str:
+        return str(self._run(self._working, args))
+
+    def slips_for(self, args: list[Any], rare: bool) -> list[tuple[Slip, Any]]:
+        function = self._rare_slips if rare else self._slips
+        found: list[tuple[Slip, Any]] = self._run(lambda *each: list(function(*each)), args)
+        return [(slip._replace(rare=True), value) for slip, value in found] if rare else found
+
+    def _run(self, function: Callable[..., Any], args: list[Any], *first: Any) -> Any:
+        kinds = self._kinds + self._kinds[-1:] * (len(args) - len(self._kinds))
+        try:
+            return function(*first, *map(self._argument, args, kinds))
+        except ZeroDivisionError:
+            raise FormulaError(f"{self.signature} divides by zero with these values.") from None
+        except (ArithmeticError, ValueError, LookupError, TypeError):
+            message = f"{self.signature} has no value for these arguments. {self.function.__doc__}"
+            raise FormulaError(message) from None
+
+    def _argument(self, value: Any, kind: Any) -> Any:
+        if kind is type(value) or kind is Any:
+            return value
+        if get_origin(kind) is list:
+            return [self._argument(item, get_args(kind)[0]) for item in items(value)]
+        if kind is int and isinstance(value, Fraction) and value.denominator == 1:
+            return int(value)
+        if kind is int or not isinstance(value, kind):
+            wanted = WANTED.get(kind, "something else")
+            raise FormulaError(f"{self.signature} needs {wanted}, and was given {kind_of(value)}.")
+        return value

@@ -1,0 +1,186 @@
+"""Functions for lessons on any subject."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from math import ceil, floor
+from typing import Any
+
+from courseware.arithmetic.display import rounded
+from courseware.arithmetic.formulas import number
+from courseware.arithmetic.operations import (
+    EXPONENT_LIMIT,
+    PRECISE,
+    FormulaError,
+    decimal,
+    square_root,
+)
+from courseware.course.draws import Draws
+from courseware.course.quantities.base import Quantity, Slip, Slips
+from courseware.course.values import Record, items, listed, spoken
+
+WRONG_BASE = Slip("log-base", "That uses a logarithm to another base. Which base is asked for?")
+OTHER_END = Slip("other-end", "That is the other extreme. Is more better here, or less?")
+
+
+def _numbers(values: tuple[Any, ...]) -> list[Fraction]:
+    return [number(item) for value in values for item in items(value)]
+
+
+@Quantity
+def abs_(x: Fraction) -> Fraction:
+    """The size of x, without its sign."""
+    return abs(x)
+
+
+@Quantity
+def sqrt(x: Fraction) -> Fraction:
+    """The square root of x."""
+    return square_root(x)
+
+
+@Quantity
+def exp(x: Fraction) -> Fraction:
+    """e to the power x, for x within ±100."""
+    if abs(x) > EXPONENT_LIMIT:
+        raise OverflowError
+    return Fraction(PRECISE.exp(decimal(x)))
+
+
+@Quantity
+def ln(x: Fraction) -> Fraction:
+    """The natural logarithm of x, which must be above 0."""
+    return Fraction(PRECISE.ln(decimal(x)))
+
+
+@Quantity
+def log2(x: Fraction) -> Fraction:
+    """The logarithm to base 2 of x, which must be above 0."""
+    return rounded(ln(x) / ln(Fraction(2)), 25)  # Rounded, so that log2(8) is exactly 3.
+
+
+@log2.rare_slips
+def _other_bases(x: Fraction) -> Slips:
+    return [(WRONG_BASE, ln(x)), (WRONG_BASE, log10(x))]
+
+
+@Quantity
+def log10(x: Fraction) -> Fraction:
+    """The logarithm to base 10 of x, which must be above 0."""
+    return Fraction(PRECISE.log10(decimal(x)))
+
+
+@Quantity
+def round_(x: Fraction, places: int = 0) -> Fraction:
+    """x to 0 to 30 decimal places, with halves rounded away from zero."""
+    if not 0 <= places <= 30:
+        raise ValueError
+    return rounded(x, places)
+
+
+@Quantity
+def floor_(x: Fraction) -> int:
+    """The greatest whole number not above x."""
+    return floor(x)
+
+
+@Quantity
+def ceil_(x: Fraction) -> int:
+    """The least whole number not below x."""
+    return ceil(x)
+
+
+@Quantity
+def min_(*values: Any) -> Fraction:
+    """The least of some numbers or lists of numbers."""
+    return min(_numbers(values))
+
+
+@Quantity
+def max_(*values: Any) -> Fraction:
+    """The greatest of some numbers or lists of numbers."""
+    return max(_numbers(values))
+
+
+@Quantity
+def sum_(*values: Any) -> Fraction:
+    """The total of some numbers or lists of numbers."""
+    return sum(_numbers(values), Fraction(0))
+
+
+@Quantity
+def mean(*values: Any) -> Fraction:
+    """The average of some numbers or lists of numbers."""
+    return sum_(*values) / len(_numbers(values))
+
+
+@Quantity
+def count(things: list[Any]) -> int:
+    """How many items a list has, or how many rows a table."""
+    return len(things)
+
+
+@Quantity
+def distinct(things: list[Any]) -> list[Any]:
+    """A list without its repeats."""
+    return list({spoken(thing, "fraction"): thing for thing in things}.values())
+
+
+@Quantity
+def sort(rows: list[Record], column: str) -> list[Record]:
+    """The rows from least to greatest in a column."""
+    return sorted(rows, key=lambda row: number(row[column]))
+
+
+@Quantity
+def where(rows: list[Record], column: str, value: Any) -> list[Record]:
+    """The rows that have this value in a column."""
+    return [row for row in rows if row[column] == value]
+
+
+def _extreme(
+    pick: Callable[[list[Fraction]], Fraction], rows: list[Record], column: str
+) -> list[Record]:
+    return where(rows, column, pick([number(row[column]) for row in rows]))
+
+
+def _compared(rows: list[Record], column: str, word: str, found: list[Record]) -> str:
+    scores = listed(f"{row.name} has {spoken(row[column])}" for row in rows)
+    return f"In {column.replace('_', ' ')}, {scores}. The {word} is at {spoken(found)}."
+
+
+@Quantity
+def highest(rows: list[Record], column: str) -> list[Record]:
+    """The rows with the greatest value in a column: a list, since there may be a tie."""
+    return _extreme(max, rows, column)
+
+
+@Quantity
+def lowest(rows: list[Record], column: str) -> list[Record]:
+    """The rows with the least value in a column: a list, since there may be a tie."""
+    return _extreme(min, rows, column)
+
+
+highest.working(lambda rows, column: _compared(rows, column, "highest", highest(rows, column)))
+lowest.working(lambda rows, column: _compared(rows, column, "lowest", lowest(rows, column)))
+highest.rare_slips(lambda rows, column: [(OTHER_END, lowest(rows, column))])
+lowest.rare_slips(lambda rows, column: [(OTHER_END, highest(rows, column))])
+
+
+@Quantity
+def between(draws: Draws, low: Fraction, high: Fraction, step: Fraction = Fraction(1)) -> Fraction:
+    """A random one of low, low + step, and so on up to high."""
+    if step <= 0 or high < low:
+        raise FormulaError("between(low, high, step) needs low ≤ high, and a step above 0.")
+    return low + step * draws.whole(0, (high - low) // step)
+
+
+@Quantity
+def one_of(draws: Draws, *options: Any) -> Any:
+    """A random one of some values, or of one list."""
+    return draws.choice(items(options[0]) if len(options) == 1 else options)
+
+
+@Quantity
+def shuffled(draws: Draws, things: list[Any]) -> list[Any]:
+    """A list in random order."""
+    return draws.shuffled(things)

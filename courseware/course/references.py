@@ -1,0 +1,86 @@
+"""Prove that everything a lesson mentions exists."""
+
+from collections.abc import Iterator
+from graphlib import CycleError
+
+from courseware.arithmetic.formulas import Node
+from courseware.course.fields import Expression, Place, name_fault, walk
+from courseware.course.lesson import Lesson
+from courseware.course.quantities import QUANTITIES
+from courseware.files import Fault, suggest
+
+NAME_LIMIT = 2000
+CHAIN_LIMIT = 40
+
+
+def reference_faults(lesson: Lesson) -> Iterator[Fault]:
+    if len(lesson.offered) + len(lesson.tasks) > NAME_LIMIT:
+        yield lesson.fault(lesson, f"A lesson has at most {NAME_LIMIT} names. Split this one.")
+        return
+    yield from _task_faults(lesson)
+    for name in lesson.fixtures:
+        if fault := name_fault(name):
+            yield lesson.fault(lesson, fault, "fixtures", name)
+    for place, part, local in walk(lesson):
+        if isinstance(part, Expression):
+            for node in part.node.walk():
+                if message := _unknown(lesson, node, place, local):
+                    yield lesson.document.fault(place, message)
+    yield from _chain_faults(lesson)
+
+
+def _task_faults(lesson: Lesson) -> Iterator[Fault]:
+    earlier: dict[str, str] = {}
+    graded: set[str] = set()
+    for exercise in lesson.exercises:
+        waiting = [(exercise, exercise.after, set(graded))]
+        for task in exercise.tasks:
+            if task.name.casefold() in earlier:
+                twin = earlier[task.name.casefold()]
+                yield lesson.fault(task, f"There is already a task {twin}. Rename one.", "id")
+            if task.id.casefold() in ("learner", "lesson", "variant", "prediction", "takeaway"):
+                message = f"A class sheet uses the column {task.id} itself. Rename this task."
+                yield lesson.fault(task, message, "id")
+            earlier[task.name.casefold()] = task.id
+            graded |= {task.id} if task.graded else set()
+        for part, ids, known in [*waiting, *((r, r.after, graded) for r in exercise.reveals)]:
+            for name in ids:
+                if name not in known:
+                    message = f"No graded task {name} comes before this. {suggest(name, known)}"
+                    yield lesson.fault(part, message, "after")
+    if not any(task.graded and task.required for task in lesson.tasks):
+        message = "The gate would pass a blank. Give the lesson a task that is graded and required."
+        yield lesson.fault(lesson, message, "exercises")
+
+
+def _unknown(lesson: Lesson, node: Node, place: Place, local: frozenset[str]) -> str | None:
+    name = node.value
+    if node.op == "call":
+        if name not in QUANTITIES:
+            return f"There is no quantity {name}. {suggest(name, QUANTITIES)}"
+        if QUANTITIES[name].random and "vary" not in place:
+            return f'{name} draws at random, so it belongs in {{ value = …, vary = "{name}(…)" }}.'
+        return QUANTITIES[name].count_fault(len(node.args))
+    if node.op != "name" or name in local or name in lesson.definitions:
+        return None
+    if any(name == offered for offered, _ in lesson.offered):
+        return f"Two things are named {name}. Rename one, or write fixture.{name} to say which."
+    cure = suggest(name, [*lesson.definitions, *local])
+    return f"Nothing is named {name}. {cure} For the word itself, write '{name}' in quotes."
+
+
+def _chain_faults(lesson: Lesson) -> Iterator[Fault]:
+    try:
+        order = lesson.upstream
+    except CycleError as error:
+        circle = error.args[1][::-1]
+        message = f"These need each other in a circle: {' → '.join(circle)}. Break one link."
+        yield lesson.fault(lesson.definitions[circle[0]].part, message)
+        return
+    depths: dict[str, int] = {}
+    for name in order:
+        definition = lesson.definitions[name]
+        depths[name] = 1 + max((depths.get(need, 0) for need in definition.needs), default=0)
+        if depths[name] == CHAIN_LIMIT + 1:
+            message = f"This ends a chain of more than {CHAIN_LIMIT} formulas. Shorten the chain."
+            yield lesson.fault(definition.part, message)

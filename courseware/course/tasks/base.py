@@ -1,0 +1,181 @@
+"""What every kind of task does. A Task is what the author wrote; a Question has its numbers."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+from pydantic import Field, field_validator
+
+from courseware.course.fields import (
+    Expression,
+    Formula,
+    Id,
+    Model,
+    Number,
+    Prose,
+    Template,
+    names_in,
+)
+from courseware.course.quantities.base import Slip
+from courseware.course.scope import Definition, Scope
+
+# An answer as it was typed or saved: one text, or one for each part.
+Raw = str | tuple[str, ...]
+A = TypeVar("A", bound=Hashable)
+
+
+class Incomplete(Exception):
+    """An answer with parts still blank, which is not marked."""
+
+
+class AuthorSlip(Model):
+    id: Id
+    value: Formula = Field(description="The answer that this slip leads to.")
+    feedback: Template = Field(description="Name the slip and ask the next question.")
+
+
+class Task(Model):
+    graded: ClassVar[bool] = True
+
+    id: Id
+    kind: str
+    prompt: Template
+    key: Formula | None = Field(None, description="A formula for the right answer.")
+    show: list[Formula] = Field([], description="Fixtures or pictures for this task alone.")
+    weight: Number = Fraction(1)
+    required: bool = Field(True, description="Whether the gate needs it.")
+    working: Prose = Field([], description="For the answer rung, in place of the computed steps.")
+    slips: list[AuthorSlip] = []
+    follows: Formula | None = Field(
+        None, description="The answer from earlier tasks' answers. The key, unless this is set."
+    )
+    follow_credit: Number = Field(
+        Fraction(1, 2), description="The share earned by following from an earlier wrong answer."
+    )
+
+    @field_validator("weight")
+    @classmethod
+    def _positive(cls, weight: Fraction) -> Fraction:
+        if weight <= 0:
+            raise ValueError(
+                "A weight must be above 0. For an optional task, set required = false."
+            )
+        return weight
+
+    @field_validator("follow_credit")
+    @classmethod
+    def _partial(cls, share: Fraction) -> Fraction:
+        if not 0 <= share < 1:
+            raise ValueError("This is a share of the marks: at least 0, and less than 1.")
+        return share
+
+    @cached_property
+    def name(self) -> str:
+        """What formulas call this task's answer."""
+        return self.id.replace("-", "_")
+
+    def pose(self, scope: Scope) -> "Question[Any]":
+        raise NotImplementedError
+
+    def key_parts(self) -> list[Any]:
+        """The parts of this task that its key depends on."""
+        return [self.key]
+
+    def definition(self) -> Definition:
+        def build(scope: Scope) -> Any:
+            question = scope.problem.questions[self.id]
+            return question.meaning(scope.problem.chosen.get(self.id, question.key))
+
+        return Definition(self, names_in(*self.key_parts()) - self.local_names(), build)
+
+
+class Question(Generic[A]):
+    """A is an answer once it has been read. Answers that mean the same are equal."""
+
+    task: Task
+    wrong: ClassVar[str] = "Not this one."
+
+    def __init__(self, task: Task, scope: Scope, formula: Expression | None = None) -> None:
+        self.task, self.scope, self.id = task, scope, task.id
+        self.formula = formula or task.key
+
+    @property
+    def prompt(self) -> str:
+        return self.scope.text(self.task.prompt)
+
+    @property
+    def key(self) -> A:
+        """A right answer."""
+        raise NotImplementedError
+
+    @property
+    def wrong_answers(self) -> float:
+        """How many different wrong answers can be given."""
+        raise NotImplementedError
+
+    def read(self, raw: Raw) -> A:
+        """Raises Unreadable or Incomplete, and never looks at the key."""
+        raise NotImplementedError
+
+    def write(self, answer: A) -> Raw:
+        """The answer as it would stand in an answer file."""
+        raise NotImplementedError
+
+    def blank(self) -> Raw:
+        return ""
+
+    def echo(self, answer: A) -> str:
+        """The answer in words, to show what was read."""
+        raw = self.write(answer)
+        return raw if isinstance(raw, str) else ", ".join(raw)
+
+    def meaning(self, answer: A) -> Any:
+        """The answer as a value for other tasks' formulas."""
+        return answer
+
+    def accepts(self, answer: A) -> bool:
+        return answer == self.key
+
+    def branches(self, answer: A) -> bool:
+        """Whether later formulas should build on this right answer in place of the key."""
+        return False
+
+    def diagnose(self, answer: A, raw: Raw) -> Slip | None:
+        """The slip behind a wrong answer."""
+        for slip in self.task.slips:
+            if self.under(slip.value).accepts(answer):
+                return Slip(slip.id, self.scope.text(slip.feedback))
+        return None
+
+    def feedback(self, answer: A) -> str:
+        """What to say of a wrong answer that no slip explains."""
+        return self.wrong
+
+    def under(self, formula: Expression | None, names: Mapping[str, Any] | None = None) -> Self:
+        """This question with another formula for its key, or other values for some names."""
+        return type(self)(self.task, self.scope.bind(names or {}), formula)
+
+    def working(self) -> list[str]:
+        """The steps to the key, a line each."""
+        from courseware.course.working import working
+
+        if self.task.working or not (formula := self.formula):
+            return self.scope.text(self.task.working).splitlines()
+        return self.scope.evaluate(formula, lambda _: working(formula.node, self.scope))
+
+    def solution(self) -> list[str]:
+        """The working, then the answer."""
+        return [*self.working(), f"Answer: {self.echo(self.key)}"]
+
+    def flaws(self, authored: Self) -> Iterator[str]:
+        """What makes these numbers unfit to set, given the question as it was written."""
+        return iter(())
+
+    def crowds(self, other: "Question[Any]") -> bool:
+        """Whether one answer could pass for both."""
+        return False
+
+    def describe(self) -> dict[str, Any]:
+        """What `show --format json` prints. It holds no key."""
+        return {"id": self.id, "kind": self.task.kind, "prompt": self.prompt}

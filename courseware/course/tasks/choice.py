@@ -1,0 +1,93 @@
+"""One option. Where several tie, any of them is right."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, Literal, Self
+
+from pydantic import model_validator
+
+from courseware.arithmetic.typed import Unreadable
+from courseware.course.fields import Id
+from courseware.course.quantities.base import Slip
+from courseware.course.scope import Scope
+from courseware.course.slips import quantity_slips
+from courseware.course.tasks.base import Raw
+from courseware.course.tasks.options import OptionQuestion, OptionTask
+from courseware.course.values import items, spoken
+
+TIE = "Options tie here, though none do in the lesson as written. Change the numbers."
+
+
+class ChoiceTask(OptionTask):
+    kind: Literal["choice"]
+
+    @model_validator(mode="after")
+    def _keyed(self) -> Self:
+        return self.need_key()
+
+    def pose(self, scope: Scope) -> "ChoiceQuestion":
+        return ChoiceQuestion(self, scope)
+
+
+class Prediction(ChoiceTask):
+    """A choice made before the work. Its key is the outcome, and it is never scored."""
+
+    id: Id = "prediction"
+    kind: Literal["choice"] = "choice"
+
+
+class ChoiceQuestion(OptionQuestion[str]):
+    @cached_property
+    def right(self) -> list[str]:
+        return self.right_options(self.formula)
+
+    @property
+    def key(self) -> str:
+        if not self.right:
+            raise self.scope.error(self.task, "No option is right here. Correct the key.")
+        return self.right[0]
+
+    @property
+    def wrong_answers(self) -> float:
+        return len(self.offers) - len(self.right)
+
+    def read(self, raw: Raw) -> str:
+        if not isinstance(raw, str) and len(raw) != 1:
+            raise Unreadable("That is a list, and one option is asked for.")
+        return self.read_option(raw if isinstance(raw, str) else raw[0])
+
+    def write(self, answer: str) -> str:
+        return answer
+
+    def echo(self, answer: str) -> str:
+        return self.options[answer]
+
+    def meaning(self, answer: str) -> Any:
+        return self.offers[answer].value
+
+    def accepts(self, answer: str) -> bool:
+        return answer in self.right
+
+    def branches(self, answer: str) -> bool:
+        return answer != self.key
+
+    def diagnose(self, answer: str, raw: Raw) -> Slip | None:
+        if why := self.why(answer):
+            return Slip(answer, why)
+        if slip := super().diagnose(answer, raw):
+            return slip
+        for rare in (False, True) if self.formula else ():
+            assert self.formula
+            for slip, value in quantity_slips(self.formula.node, self.scope, rare):
+                if answer in map(spoken, items(value)):
+                    return slip
+        return None
+
+    def flaws(self, authored: Self) -> Iterator[str]:
+        if not self.right:
+            yield "No option is right here. Correct the key, or the numbers."
+        elif len(self.right) > len(authored.right):
+            yield TIE
+        for slip in self.task.slips:
+            if set(self.under(slip.value).right) & set(self.right):
+                yield f"The slip {slip.id} gives an answer that passes. Change the numbers."

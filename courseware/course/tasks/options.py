@@ -1,0 +1,159 @@
+"""What the kinds of task that offer options have in common."""
+
+import re
+import unicodedata
+from collections import Counter
+from contextlib import suppress
+from fractions import Fraction
+from functools import cached_property
+from typing import Annotated, Any, NamedTuple, Self
+
+from pydantic import Field, model_validator
+
+from courseware.arithmetic.operations import FormulaError
+from courseware.arithmetic.typed import Unreadable, read_number
+from courseware.course.fields import Expression, Formula, Model, ReadBy, Template, exact, or_just
+from courseware.course.tasks.base import A, Question, Raw, Task
+from courseware.course.values import items, listed, spoken
+from courseware.files import suggest
+
+OPTION_LIMIT = 100
+
+
+def _label(value: Any) -> str:
+    label = value.strip() if isinstance(value, str) else spoken(exact(value))
+    if not label:
+        raise ValueError("An option needs a word or a number for its id.")
+    return label
+
+
+class Option(Model):
+    id: Annotated[str, ReadBy(_label, "string", "number")] = Field(
+        description="What an answer file writes."
+    )
+    text: Template | None = Field(None, description="What the learner reads, if not the id.")
+    right: Formula | None = Field(None, description="true, or a test. In place of a key.")
+    why: Template | None = Field(None, description="Said when it is chosen and wrong.")
+
+
+class OptionTask(Task):
+    options: list[Annotated[Option, or_just("id", Option | str | float)]] = Field(
+        [], max_length=OPTION_LIMIT
+    )
+    options_from: Formula | None = Field(None, description="A table or list that gives them.")
+    shuffle: bool = Field(False, description="In a variant, offer the options in a new order.")
+
+    @model_validator(mode="after")
+    def _some_options(self) -> Self:
+        if bool(self.options) == bool(self.options_from):
+            raise ValueError('Give either options = […] or options_from = "a table or list".')
+        if self.key and any(option.right for option in self.options):
+            raise ValueError("Give either a key or `right` on the options, and not both.")
+        return self
+
+    def key_parts(self) -> list[Any]:
+        return [self.key, self.options_from, [option.right for option in self.options]]
+
+    def need_key(self) -> Self:
+        if not self.key and not any(option.right for option in self.options):
+            raise ValueError('Nothing here is right. Add key = "…", or right = true on an option.')
+        return self
+
+
+class Offer(NamedTuple):
+    id: str
+    value: Any  # What it stands for in formulas.
+    written: Option | None = None
+
+
+def _folded(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def _value(label: str) -> Any:
+    return Fraction(label) if re.fullmatch(r"-?[0-9]{1,30}(\.[0-9]{1,30})?", label) else label
+
+
+class OptionQuestion(Question[A]):
+    task: OptionTask
+
+    @cached_property
+    def offers(self) -> dict[str, Offer]:
+        """The options by id, in the order written."""
+        offers = [Offer(each.id, _value(each.id), each) for each in self.task.options]
+        if self.task.options_from:
+            offers = self.scope.evaluate(
+                self.task.options_from, lambda found: [Offer(spoken(x), x) for x in items(found)]
+            )
+        by_id = {offer.id: offer for offer in offers}
+        if len(by_id) < len(offers):
+            twice = Counter(offer.id for offer in offers).most_common(1)[0][0]
+            raise self.scope.error(self.task, f"The option {twice} is there twice. Keep one.")
+        if not 2 <= len(offers) <= OPTION_LIMIT:
+            raise self.scope.error(self.task, f"A task needs 2 to {OPTION_LIMIT} options.")
+        return by_id
+
+    @cached_property
+    def options(self) -> dict[str, str]:
+        """The text of each option by id, in the order shown."""
+        texts = {option.id: option.text for option in self.task.options}
+        return {id: self.scope.text(texts.get(id)) or id for id in self.order()}
+
+    def order(self) -> list[str]:
+        problem = self.scope.problem
+        if self.task.shuffle and problem.variant is not None:
+            return problem.draws(f"{self.id} options").shuffled(list(self.offers))
+        return list(self.offers)
+
+    def named(self, value: Any) -> list[str]:
+        """The options that a formula's value stands for."""
+        found = []
+        for item in items(value):
+            label = spoken(item)
+            if label not in self.offers:
+                label = next((id for id, x, _ in self.offers.values() if x == item), label)
+            if label not in self.offers:
+                cure = suggest(label, self.offers)
+                raise FormulaError(f"This gives something that is not an option. {cure}")
+            found.append(label)
+        return found
+
+    def right_options(self, formula: Expression | None, **local: Any) -> list[str]:
+        scope = self.scope.bind(local)
+        if formula:
+            return scope.evaluate(formula, self.named)
+        return [each.id for each in self.task.options if each.right and scope.holds(each.right)]
+
+    def why(self, option: str) -> str:
+        written = self.offers[option].written
+        return self.scope.text(written.why) if written else ""
+
+    def read_option(self, text: str) -> str:
+        if text.strip() in self.offers:
+            return text.strip()
+        typed = _folded(text)
+        for names in ({id: id for id in self.offers}, self.options):
+            if len(found := [id for id, name in names.items() if _folded(name) == typed]) == 1:
+                return found[0]
+        with suppress(Unreadable):
+            number = read_number(text).value
+            for offer in self.offers.values():
+                if offer.value == number:
+                    return offer.id
+        shown = text.strip() if len(text) < 60 else f"{text[:60]}…"
+        raise Unreadable(f"{shown} is not an option. Choose from {listed(self.options, 'or')}.")
+
+    def parts(self, raw: Raw) -> list[str]:
+        """A list, or one text with commas, semicolons, arrows or spaces between its items."""
+        if not isinstance(raw, str):
+            return list(raw)
+        if raw.strip() in self.offers:
+            return [raw]
+        parts = re.split(r"[,;|→>\n]", raw.strip().strip("[]").replace("->", ">"))
+        if len(parts) == 1 and not any(" " in text for text in self.offers):
+            parts = parts[0].split()
+        return [part.strip().strip("\"'") for part in parts]
+
+    def describe(self) -> dict[str, Any]:
+        options = [{"id": id, "text": text} for id, text in self.options.items()]
+        return super().describe() | {"options": options}

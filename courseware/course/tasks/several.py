@@ -1,0 +1,63 @@
+"""All the options that apply."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, Literal, Self
+
+from pydantic import model_validator
+
+from courseware.course.quantities.base import Slip
+from courseware.course.scope import Scope
+from courseware.course.tasks.base import Incomplete, Raw
+from courseware.course.tasks.options import OptionQuestion, OptionTask
+
+Picked = frozenset[str]
+
+
+class SeveralTask(OptionTask):
+    kind: Literal["several"]
+
+    @model_validator(mode="after")
+    def _keyed(self) -> Self:
+        return self.need_key()
+
+    def pose(self, scope: Scope) -> "SeveralQuestion":
+        return SeveralQuestion(self, scope)
+
+
+class SeveralQuestion(OptionQuestion[Picked]):
+    @cached_property
+    def key(self) -> Picked:
+        return frozenset(self.right_options(self.formula))
+
+    @property
+    def wrong_answers(self) -> float:
+        return float(2 ** len(self.offers) - 2)
+
+    def read(self, raw: Raw) -> Picked:
+        picked = frozenset(self.read_option(part) for part in self.parts(raw) if part.strip())
+        if not picked:
+            raise Incomplete("Choose at least one option.")
+        return picked
+
+    def write(self, answer: Picked) -> tuple[str, ...]:
+        return tuple(option for option in self.options if option in answer)
+
+    def blank(self) -> Raw:
+        return ()
+
+    def meaning(self, answer: Picked) -> list[Any]:
+        return [offer.value for offer in self.offers.values() if offer.id in answer]
+
+    def diagnose(self, answer: Picked, raw: Raw) -> Slip | None:
+        for option in self.write(answer - self.key):
+            if why := self.why(option):
+                return Slip(option, why)
+        return super().diagnose(answer, raw)
+
+    def feedback(self, answer: Picked) -> str:
+        return "Not this set. Does each one that you chose apply, and none that you left?"
+
+    def flaws(self, authored: Self) -> Iterator[str]:
+        if not self.key:
+            yield "No option is right here, so it cannot be answered. Add one that says so."

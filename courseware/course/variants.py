@@ -1,0 +1,82 @@
+"""Draw a variant's numbers, again and again until its problems are well posed."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from courseware.course.fields import names_in
+from courseware.course.lesson import Lesson
+from courseware.course.problem import Problem
+
+DRAW_LIMIT = 500
+
+
+class Flaw(NamedTuple):
+    part: Any
+    message: str
+    names: frozenset[str]  # The names whose values bring it about.
+
+
+def variant_name(text: str | None) -> str | None:
+    """The same name, however its accents and spaces were typed. A blank is no variant."""
+    return " ".join(unicodedata.normalize("NFC", text or "").split()) or None
+
+
+class Poser:
+    """Poses one lesson in any variant."""
+
+    def __init__(self, lesson: Lesson) -> None:
+        self.lesson = lesson
+        self.authored = Problem(lesson)
+        self._rules = [
+            (rule, lesson.sources(names_in(rule)))
+            for fixture in lesson.fixtures.values()
+            for rule in fixture.require
+        ]
+        self._varying = {name for name, each in lesson.definitions.items() if each.varies}
+
+    def pose(self, variant: str | None) -> Problem:
+        if (variant := variant_name(variant)) is None:
+            return self.authored
+        redraws: Counter[str] = Counter()
+        problem = Problem(self.lesson, variant)
+        for _ in range(DRAW_LIMIT):
+            # A flaw that no draw can mend is the author's, and `check` reports it.
+            flaws = [flaw for flaw in self.flaws(problem) if flaw.names & self._varying]
+            if not flaws:
+                return problem
+            changed = self._varying & frozenset().union(*(flaw.names for flaw in flaws))
+            redraws = redraws + Counter(changed)
+            last, problem = problem, Problem(self.lesson, variant, redraws)
+            problem.inherit(last, changed)
+        raise problem.scope.error(
+            flaws[0].part,
+            f"No sound numbers were found in {DRAW_LIMIT} draws. Widen the ranges that vary. "
+            f"In the last draw: {flaws[0].message}",
+        )
+
+    def flaws(self, problem: Problem) -> Iterator[Flaw]:
+        """What makes these numbers unfit to set. Experiments are taken as they come."""
+        broken: frozenset[str] = frozenset()
+        for rule, names in self._rules:
+            if not names & (self.lesson.slow | broken) and not problem.scope.holds(rule):
+                broken |= names  # A rule may guard a division, so nothing built on it is tried.
+                yield Flaw(rule, "This rule does not hold. Change it, or the numbers.", names)
+        skipped = self.lesson.slow | broken
+        for exercise in self.lesson.exercises:
+            posed = [
+                (problem.questions[task.id], self.authored.questions[task.id], names)
+                for task in exercise.tasks
+                if not (names := self.lesson.task_sources[task.id]) & skipped
+            ]
+            for question, authored, names in posed:
+                yield from (Flaw(question.task, flaw, names) for flaw in question.flaws(authored))
+            for (one, authored, names), (other, twin, more) in combinations(posed, 2):
+                if one.crowds(other) and not (authored.crowds(twin) and one.key == other.key):
+                    message = (
+                        f"The keys of {one.id} and {other.id} are so close that one answer "
+                        "could pass for both. Move them apart, or narrow the tolerance."
+                    )
+                    yield Flaw(other.task, message, names | more)

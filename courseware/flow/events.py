@@ -1,0 +1,70 @@
+"""What a learner can do. These are all that is stored: everything else is worked out again."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple, get_args
+
+from courseware.course.tasks.base import Raw
+
+Stage = Literal["brief", "commit", "work", "verdict", "gate", "carry"]
+STAGES: tuple[Stage, ...] = get_args(Stage)
+
+
+class Visit(NamedTuple):
+    stage: Stage
+    task: str = ""  # In the work, a task of the exercise on show.
+
+
+class Predict(NamedTuple):
+    option: str
+
+
+class Draft(NamedTuple):
+    """Answers typed and not checked. The takeaway is drafted as the task `takeaway`."""
+
+    answers: Mapping[str, Raw]
+
+
+class Check(NamedTuple):
+    """Answers to tasks of one exercise."""
+
+    answers: Mapping[str, Raw]
+
+
+class ReadHint(NamedTuple):
+    task: str  # Names the exercise, in a way that survives the lesson being rearranged.
+    rung: int
+    answer: bool
+
+
+class Carry(NamedTuple):
+    text: str
+
+
+class Restart(NamedTuple):
+    pass
+
+
+Event = Visit | Predict | Draft | Check | ReadHint | Carry | Restart
+
+# These names and the events' fields are the stored format.
+KINDS: dict[str, Any] = {
+    "visit": Visit,
+    "predict": Predict,
+    "draft": Draft,
+    "check": Check,
+    "hint": ReadHint,
+    "carry": Carry,
+    "restart": Restart,
+}
+
+
+def encode(event: Event) -> tuple[str, dict[str, Any]]:
+    return next(name for name, kind in KINDS.items() if kind is type(event)), event._asdict()
+
+
+def decode(kind: str, fields: dict[str, Any]) -> Event:
+    if "answers" in fields:
+        pairs = fields["answers"].items()
+        fields = {"answers": {id: x if isinstance(x, str) else tuple(x) for id, x in pairs}}
+    event: Event = KINDS[kind](**fields)
+    return event

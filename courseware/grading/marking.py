@@ -1,0 +1,125 @@
+"""Mark answers. The terminal, CI, the author's checks and the exports all come through here."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+from courseware.arithmetic.typed import Unreadable
+from courseware.course.fields import names_in
+from courseware.course.problem import Problem
+from courseware.course.tasks.base import Incomplete, Question, Raw
+from courseware.files import InputError
+
+Status = Literal["correct", "wrong", "unreadable", "missing"]
+
+FOLLOWS = "follows-through"
+MEMORY = 20_000
+
+
+class Mark(NamedTuple):
+    status: Status
+    feedback: str
+    slip: str | None = None
+    credit: Fraction = Fraction(0)  # The share of the task's weight.
+    answer: Any = None  # What was read, if anything could be.
+
+
+MISSING = Mark("missing", "No answer was given.")
+
+
+def is_blank(raw: Raw) -> bool:
+    return not (raw if isinstance(raw, str) else "".join(raw)).strip()
+
+
+def mark_one(question: Question[Any], raw: Raw) -> Mark:
+    """One answer on its own."""
+    if is_blank(raw):
+        return MISSING
+    try:
+        answer = question.read(raw)
+    except Unreadable as error:
+        return Mark("unreadable", str(error))
+    except Incomplete as error:
+        return Mark("missing", str(error))
+    if question.accepts(answer):
+        return Mark("correct", "Accepted.", credit=Fraction(1), answer=answer)
+    if slip := question.diagnose(answer, raw):
+        return Mark("wrong", slip.feedback, slip.id, answer=answer)
+    return Mark("wrong", question.feedback(answer), answer=answer)
+
+
+class Marker:
+    """Marks whole sets of answers to one problem, remembering those that it has seen."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.tasks = [task for task in problem.lesson.tasks if task.graded]
+        self._seen: dict[tuple[Any, ...], Mark] = {}
+        self._mentioned = {task.id for task in problem.lesson.mentioned.values()}
+
+    def mark(self, answers: Mapping[str, Raw]) -> tuple[dict[str, Mark], Problem]:
+        """A mark for each graded task, and the problem as the learner's own choices leave it."""
+        problem, seen = self.problem, self._seen
+        if len(seen) > MEMORY:
+            seen.clear()
+        marks: dict[str, Mark] = {}
+        for task in self.tasks:
+            id = task.id
+            question, raw = problem.questions[id], answers.get(id, "")
+            if (mark := seen.get((question, raw))) is None:
+                mark = seen[question, raw] = mark_one(question, raw)
+            if mark.status == "wrong" and self._leads[id]:
+                mark = self._follow(question, mark, marks, answers)
+            elif (
+                mark.status == "correct"
+                and id in self._mentioned
+                and question.branches(mark.answer)
+            ):
+                problem = problem.choosing(id, mark.answer)
+            marks[id] = mark
+        return marks, problem
+
+    @cached_property
+    def _leads(self) -> dict[str, list[str]]:
+        """For each task, the tasks whose answers its own can follow from."""
+        mentioned = self.problem.lesson.mentioned
+        used = {task.id: names_in(task.follows or task.key_parts()) for task in self.tasks}
+        return {
+            id: [t.id for n, t in mentioned.items() if n in names] for id, names in used.items()
+        }
+
+    def _follow(
+        self,
+        question: Question[Any],
+        mark: Mark,
+        marks: Mapping[str, Mark],
+        answers: Mapping[str, Raw],
+    ) -> Mark:
+        leads = self._leads[question.id]
+        statuses = {marks.get(id, MISSING).status for id in leads}
+        if "wrong" not in statuses or not statuses <= {"wrong", "correct"}:
+            return mark
+        case = (question, answers[question.id], *(answers[id] for id in leads))
+        if case not in self._seen:
+            self._seen[case] = _followed(question, mark, {id: marks[id] for id in leads})
+        return self._seen[case]
+
+
+def _followed(question: Question[Any], mark: Mark, leads: Mapping[str, Mark]) -> Mark:
+    questions = question.scope.problem.questions
+    own = {questions[id].task.name: questions[id].meaning(m.answer) for id, m in leads.items()}
+    try:
+        if not question.under(question.task.follows, own).accepts(mark.answer):
+            return mark
+    except InputError:  # The learner's own value may leave the formula with no result.
+        return mark
+    wrong = ", ".join(id for id, lead in leads.items() if lead.status == "wrong")
+    feedback = f"This follows rightly from your answer to {wrong}, which is wrong. Mend that first."
+    return Mark("wrong", feedback, FOLLOWS, question.task.follow_credit, mark.answer)
+
+
+def unmet(problem: Problem, marks: Mapping[str, Mark]) -> list[str]:
+    """The tasks that keep the gate shut."""
+    questions = problem.questions
+    return [id for id, m in marks.items() if m.status != "correct" and questions[id].task.required]

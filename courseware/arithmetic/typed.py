@@ -48,13 +48,13 @@ def read_number(text: str, unit: str = "") -> Reading:
 
 
 def _tokens(text: str, unit: str) -> list[str]:
+    text = re.sub(LABEL, "", text.translate(str.maketrans(SIGNS)))
     # Powers and vulgar fractions first: NFKC alone would turn 2² into 22 and 1½ into 11/2.
     text = re.sub(f"[{RAISED}]+", r"^(\g<0>)", text)
     text = re.sub("[¼-¾⅐-⅞]", r"(\g<0>)", text)
     if odd := next((c for c in text if c.isdigit() and not c.isdecimal() and c not in RAISED), ""):
         raise Unreadable(f"{odd} is not a plain digit. Type it with the keys 0 to 9.")
     text = unicodedata.normalize("NFKC", text).translate(dict.fromkeys([0x200B, 0xFEFF, 0x2060]))
-    text = re.sub(LABEL, "", text.translate(str.maketrans(SIGNS)))
     if unit:
         names = PERCENT_UNITS if unit.casefold() in PERCENT_UNITS else {unit}
         pattern = "|".join(re.escape(unicodedata.normalize("NFKC", name)) for name in names)

@@ -14,6 +14,7 @@ from courseware.figures.letters import printable
 Tick = tuple[float, str]
 Point = tuple[float, float]
 LARGEST = 1e100  # Beyond it, and within its inverse of zero, the arithmetic below could overflow.
+OVERHANG = 0.45  # A value this far past the last position is still inside its cell.
 
 
 class Scale(NamedTuple):
@@ -24,13 +25,12 @@ class Scale(NamedTuple):
     log: bool = False
 
     def place(self, value: float) -> float:
-        if value <= self.low:
-            return 0
-        if value >= self.high:
-            return self.length
-        if self.log:
-            return self.length * log10(value / self.low) / log10(self.high / self.low)
-        return self.length * (value - self.low) / (self.high - self.low)
+        low, high, length, _, log = self
+        if log:
+            share = log10(value / low) / log10(high / low) if value > low else 0
+        else:
+            share = (value - low) / (high - low)
+        return max(min(share * length, length + OVERHANG), -OVERHANG)
 
     def value(self, place: float) -> float:
         share = place / self.length
@@ -53,35 +53,42 @@ def fit(values: Sequence[float], length: int, gap: int, *, log: bool = False) ->
     if high - low <= abs(high) * 1e-9 + 1 / LARGEST:
         room = abs(high) / 10 + 1 / LARGEST if high else 1
         return _linear(low - room if high else 0, high + room, length, gap, whole=False)
-    return _linear(low, high, length, gap, whole=all(value % 1 == 0 for value in values))
+    whole = all(value % 1 == 0 for value in values)
+    return _linear(0 if 0 < low < high / 12 else low, high, length, gap, whole=whole)
 
 
-def _linear(low: float, high: float, length: int, gap: int, *, whole: bool) -> Scale:
-    """Ticks fall on whole positions, so that they are evenly spaced even in a few rows."""
-    least = (high - low) * min(gap, length / 2) / length
-    power = floor(log10(max(least, 1) if whole else least))
+def _linear(low: float, high: float, length: int, gap: float, *, whole: bool) -> Scale:
+    gap = min(gap, length / 2)
+    least = max((high - low) * gap / (length + 1), whole)
+    power = floor(log10(least))
     steps = [digit * 10.0**p for p in (power, power + 1) for digit in (1, 2, 5)]
-    snug = []
-    for step in [step for step in steps if step >= least][:2]:
-        for apart in range(floor(step * length / (high - low) + 1e-9), 0, -1):
-            first, last = floor(low / step * apart + 1e-6), ceil(high / step * apart - 1e-6)
-            if last - first <= length:
-                first -= min(first % apart, length - (last - first))
-                marks = range(-(-first // apart), (first + length) // apart + 1)
-                ticks = _labelled([mark * step for mark in marks], step)
-                unit = step / apart
-                # Prefer ticks with room, enough of them to read by, and then a full picture.
-                merit = (
-                    apart >= min(gap, length / 2),
-                    min(len(ticks), 3),
-                    round(length / unit * least),
-                )
-                snug.append((merit, Scale(first * unit, (first + length) * unit, length, ticks)))
-                break
-    merit, best = max(snug, key=lambda pair: pair[0]) if snug else ((False, 0, 0), None)
-    if best and len(best.ticks) > 1:
-        return best
-    return Scale(low, high, length, [(low, short(low)), (high, short(high))])
+    scales = [_snug(low, high, length, step) for step in steps if step >= least][:3]
+
+    def merit(scale: Scale) -> float:
+        """The share of the axis that the data fills, less a little for few or crowded ticks."""
+        count = len(scale.ticks)
+        crowded = (
+            count > 1
+            and round(scale.place(scale.ticks[1][0]) - scale.place(scale.ticks[0][0])) < gap
+        )
+        return (high - low) / (scale.high - scale.low) - 1.5 / count - 0.4 * crowded
+
+    ends = Scale(low, high, length, [(low, short(low)), (high, short(high))])
+    return max((scale for scale in scales if len(scale.ticks) > 1), key=merit, default=ends)
+
+
+def _snug(low: float, high: float, length: int, step: float) -> Scale:
+    """The tightest scale whose ticks fall on whole positions, and so are evenly spaced."""
+    for apart in range(floor(step * (length + 1) / (high - low)), 0, -1):
+        unit = step / apart
+        first, last = floor(low / unit + OVERHANG), ceil(high / unit - OVERHANG)
+        if last - first <= length:
+            # Spare room goes below, down to a tick but not past zero, and then above.
+            first -= min(first % apart or apart * (first > 0), length - (last - first))
+            marks = range(-(-first // apart), (first + length) // apart + 1)
+            ticks = _labelled([mark * step for mark in marks], step)
+            return Scale(first * unit, (first + length) * unit, length, ticks)
+    return Scale(low, high, length, [])
 
 
 def _labelled(values: Sequence[float], step: float) -> list[Tick]:

@@ -30,7 +30,7 @@ def splittings(file: str, data: bytes) -> list[tuple[str, int, Callable[[], Rows
 
 def _decode(file: str, data: bytes) -> str:
     """Unicode, or the Windows-1252 of Excel's plain "CSV". Guessing further garbles names."""
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    decoded = UnicodeDammit(data or b"\n", user_encodings=["utf-8", "windows-1252"])
     text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
     known = encoding.startswith(("utf-", "windows-1252"))
     if not known or decoded.contains_replacement_characters or "\0" in text:
@@ -38,7 +38,7 @@ def _decode(file: str, data: bytes) -> str:
     # Other code pages look just the same, so the owner is shown a word to judge by.
     if encoding == "windows-1252" and (accent := re.search(r"[^\x00-\x7f]", text)):
         at = accent.start()
-        word = re.findall(r"\w*$", text[max(at - 20, 0) : at])[0]
+        word = re.findall(r"\w*\Z", text[max(at - 20, 0) : at])[0]
         word += re.findall(r"^.\w*", text[at : at + 20])[0]
         message = f"This is not UTF-8, so it is read as Windows-1252. Is {word!r} wrong? {RESAVE}"
         logging.getLogger(__name__).warning("%s", Fault(file, text.count("\n", 0, at) + 1, message))

@@ -126,6 +126,8 @@ def _find_header(rows: list[list[str]], keys: set[str]) -> int:
         heads = [index for index, count in enumerate(matches) if count == most]
     else:
         heads = [index for index in range(body) if extents[index] >= min(usual, 2)]
+        if body == len(rows):  # In a table of words, a wider row may as well be data.
+            usual = usual // 2 + 1
     return max(heads or full, key=lambda index: min(extents[index], usual))
 
 
@@ -133,10 +135,12 @@ def _merit(reading: Reading, keys: set[str]) -> tuple[int, int]:
     """The expected names in a reading's header, and then the rows that agree with it."""
     sample = _sample(reading)
     if not (rows := sample[_find_header(sample, keys) :]):
-        return -1, 0
+        return -1, 1
     width = len(rows[0])
     if not reading.delimiter:  # Of worksheets that hold a table, the first is the one meant.
         return _matches(rows[0], keys), (len(rows) > 1) + (width > 1)
+    if width == 1 and re.search("[,;\t]", rows[0][0]):  # It was split in the wrong place.
+        return -1, 0
     return _matches(rows[0], keys), sum(1 < len(cells) <= width for cells in rows)
 
 

@@ -136,7 +136,7 @@ def test_a_code_page_is_never_assumed_silently(caplog):
         (b"\xd0\xcf\x11\xe0 and no more", "workbook is damaged"),
         (workbook(a=[]), "This sheet is empty"),
     ],
-    ids=range(12),
+    ids=lambda value: str(value)[:24],
 )
 def test_faults_name_the_line_and_the_cure(data, message):
     assert message in refusal(data)

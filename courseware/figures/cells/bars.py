@@ -1,7 +1,7 @@
 """Groups of stacked bars in terminal cells, side by side where they fit."""
 
 from collections.abc import Sequence
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 
 from courseware.figures import Bar, Bars
 from courseware.figures.cells.canvas import Line, Span, legend, line_width, series_role
@@ -32,7 +32,7 @@ def draw_bars(bars: Bars, width: int) -> list[Line]:
         row = groups[start : start + across]
         panels = [_panel(title, group, size, labels, count) for title, group in row]
         margin = ["", *(clip(printable(bar.name), names) for bar in row[0][1])]
-        for name, *pieces in zip_longest(margin, *panels):
+        for name, pieces in zip(margin, zip(*panels, strict=True), strict=True):
             line = [Span(pad(name, names + 1))]
             for piece in pieces:
                 line += [*piece, Span(" " * (size + GAP - line_width(piece)))]

@@ -77,6 +77,12 @@ class Canvas:
     def rule(self, column: int, row: int, length: int, letter: str, role: Role) -> None:
         self._lay(column, row, [letter] * length, role)
 
+    def thread(self, column: int, rows: range) -> None:
+        """A marker's vertical line, which passes behind whatever is drawn."""
+        for row in rows:
+            if self._free(column, row):
+                self.put(column, row, "┊", "marker")
+
     def write(self, column: int, row: int, text: str, role: Role) -> None:
         text = clip(text, self.width - column)
         cells = list(text) if text.isascii() else _split(text)
@@ -84,9 +90,14 @@ class Canvas:
 
     def _lay(self, column: int, row: int, cells: list[str], role: Role) -> None:
         if 0 <= column < self.width and 0 <= row < self.height:
-            cells = cells[: self.width - column]
-            self.letters[row][column : column + len(cells)] = cells
-            self.roles[row][column : column + len(cells)] = [role] * len(cells)
+            letters, end = self.letters[row], min(column + len(cells), self.width)
+            # Half of a wide character cannot stay.
+            if cells and not letters[column]:
+                letters[column - 1] = " "
+            if cells and end < self.width and not letters[end]:
+                letters[end] = " "
+            letters[column:end] = cells[: end - column]
+            self.roles[row][column:end] = [role] * (end - column)
 
     def write_if_free(self, column: int, row: int, text: str, role: Role) -> bool:
         """Write the text, moved in from the edges, unless it would touch something."""
@@ -94,10 +105,14 @@ class Canvas:
         column = max(min(column, self.width - size), 0)
         if not 0 <= row < self.height or size > self.width:
             return False
-        if any(cell != " " for cell in self.letters[row][max(column - 1, 0) : column + size + 1]):
+        around = range(max(column - 1, 0), min(column + size + 1, self.width))
+        if not all(self._free(near, row) for near in around):
             return False
         self.write(column, row, text, role)
         return True
+
+    def _free(self, column: int, row: int) -> bool:
+        return self.letters[row][column] == " " or self.roles[row][column] == "band"
 
     def lines(self) -> list[Line]:
         lines = []
@@ -139,8 +154,8 @@ class Frame(NamedTuple):
         return range(self.bottom - self.y.length, self.bottom + 1)
 
 
-def draw_axes(canvas: Canvas, frame: Frame) -> None:
-    """Both axes, with tick labels to the left and in the second row below the frame."""
+def draw_axes(canvas: Canvas, frame: Frame, title: str) -> None:
+    """Both axes. The x axis takes three rows: its line, its ticks' labels, and its title."""
     left, bottom, x, y = frame
     for row in frame.rows:
         canvas.put(left - 1, row, "│", "dim")
@@ -154,3 +169,5 @@ def draw_axes(canvas: Canvas, frame: Frame) -> None:
         column = left + round(x.place(value))
         if canvas.write_if_free(column - (width_of(label) - 1) // 2, bottom + 2, label, "dim"):
             canvas.put(column, bottom + 1, "┬", "dim")
+    title = clip(title, canvas.width)
+    canvas.write_if_free(left + (x.length + 2 - width_of(title)) // 2, bottom + 3, title, "dim")

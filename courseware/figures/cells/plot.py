@@ -1,7 +1,7 @@
 """A plot in terminal cells: Braille lines, with a glyph for each series."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
 
 from courseware.figures import Plot, Series
 from courseware.figures.cells.canvas import (
@@ -36,6 +36,13 @@ FILLS = "█▒▓░"
 EIGHTHS = " ▁▂▃▄▅▆▇"
 # Unicode's bit for each Braille dot, by its row from the top and then its column.
 DOTS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
+# Every other dot of a cell, by the lowest and the highest row of dots to shade.
+STIPPLE = [
+    [sum(DOTS[3 - up][up % 2] for up in range(low, high + 1)) for high in range(4)]
+    for low in range(4)
+]
+
+Cell = tuple[int, int]
 
 
 def draw_plot(plot: Plot, width: int, height: int) -> list[Line]:
@@ -52,16 +59,13 @@ def draw_plot(plot: Plot, width: int, height: int) -> list[Line]:
         x = x._replace(ticks=[(value, clip(label, room)) for value, label in x.ticks])
     frame = Frame(left, bool(markers) + rows - 1, x, y)
     canvas = Canvas(width, frame.bottom + 4)
-    draw_axes(canvas, frame)
+    draw_axes(canvas, frame, axis_title(plot.x.label, x.log))
     for series in plot.series:
         if series.style in ("line", "step"):
             _shade(canvas, frame, *band(series, x, y))
     _draw_columns(canvas, frame, plot)
-    _draw_markers(canvas, frame, plot)
     _draw_curves(canvas, frame, plot.series)
-    label = clip(axis_title(plot.x.label, x.log), width)
-    centre = min((left + width - width_of(label)) // 2, width - width_of(label))
-    canvas.write(centre, frame.bottom + 3, label, "dim")
+    _draw_markers(canvas, frame, plot)
     return head + canvas.lines()
 
 
@@ -96,9 +100,10 @@ def _shade(canvas: Canvas, frame: Frame, lower: list[Point], upper: list[Point])
         for across in range(min(first, last), max(first, last) + 1):
             share = (across - first) / (last - first) if last != first else 0
             low, high = low0 + (low1 - low0) * share, high0 + (high1 - high0) * share
-            if high - low >= 0.5:  # A thinner spread would look larger than it is.
-                for up in range(round(low), round(high) + 1):
-                    canvas.put(frame.left + across, frame.bottom - up, "░", "band")
+            least, most = _dot(0, low)[1], _dot(0, high)[1]
+            for up in range(least // 4, most // 4 + 1):
+                bits = STIPPLE[max(least - 4 * up, 0)][min(most - 4 * up, 3)]
+                canvas.put(frame.left + across, frame.bottom - up, chr(0x2800 + bits), "band")
 
 
 def _draw_columns(canvas: Canvas, frame: Frame, plot: Plot) -> None:
@@ -132,71 +137,69 @@ def _draw_markers(canvas: Canvas, frame: Frame, plot: Plot) -> None:
             column = frame.left + round(frame.x.place(marker.x))
             labels.setdefault(column, []).append(printable(marker.label))
     for column in labels:
-        for row in frame.rows:
-            canvas.put(column, row, "┊", "marker")
+        canvas.thread(column, frame.rows)
     for order, (column, names) in enumerate(sorted(labels.items())):
-        text = clip(", ".join(names), canvas.width - 2)
-        sides = [(column, f"╭ {text}"), (column - width_of(text) - 1, f"{text} ╮")]
-        if order == 0 and len(labels) > 1:
+        text = clip(", ".join(names), max(column - 1, canvas.width - column - 2))
+        before, after = column - width_of(text) - 1, column + 2
+        sides = [(before, f"{text} ╮"), (column, f"╭ {text}")]
+        sides = [(at, flag) for at, flag in sides if 0 <= at <= canvas.width - width_of(flag)]
+        if order or len(labels) == 1:  # The first of several leans left, to leave the rest room.
             sides.reverse()
-        inside = [(at, label) for at, label in sides if 0 <= at <= canvas.width - width_of(label)]
-        if not any(canvas.write_if_free(at, 0, label, "marker") for at, label in inside):
-            beside = column + 2 if column < canvas.width / 2 else column - width_of(text) - 1
-            if not any(
-                canvas.write_if_free(beside, r, text, "marker") for r in range(frame.bottom)
-            ):
-                canvas.write(max(beside, frame.left), 1 + order % frame.y.length, text, "marker")
+        places = [(at, 0, flag) for at, flag in sides]
+        places += [
+            (before if at < column else after, row, text) for row in frame.rows for at, _ in sides
+        ]
+        if not any(canvas.write_if_free(*place, "marker") for place in places):
+            start = after if column < canvas.width / 2 else max(before, 0)
+            canvas.write(start, frame.rows[order % len(frame.rows)], text, "marker")
 
 
 def _draw_curves(canvas: Canvas, frame: Frame, every: Sequence[Series]) -> None:
-    dots: dict[tuple[int, int], int] = {}
-    roles: dict[tuple[int, int], Role] = {}
-    glyphs: dict[tuple[int, int], tuple[str, Role]] = {}
+    dots: dict[Cell, int] = {}
+    glyphs: dict[Cell, tuple[str, Role]] = {}
     for index, series in enumerate(every):
-        role, glyph = series_role(index), _glyph(every, index)
+        role = series_role(index)
         traced = list(runs(series.x, series.y, frame.x, frame.y))
-        lines = [path(run, series.style) for run in traced if series.style in ("line", "step")]
-        if series.style in ("points", "bars"):
+        if series.style in ("line", "step"):
+            lines = [path(run, series.style) for run in traced]
+        else:
             lines = [[(at, low), (at, high)] for at, low, high in spreads(series, frame.x, frame.y)]
         for across, up in set().union(*map(_dots, lines)):
             cell = frame.left + across // 2, frame.bottom - up // 4
             dots[cell] = dots.get(cell, 0) | DOTS[3 - up % 4][across % 2]
-            roles[cell] = role
-        if series.style == "bars":
-            continue
-        # Dense data would hide its own line, so only some of its points get the glyph.
-        apart = 0 if series.style == "points" else 2 if len(series.x) * 3 <= frame.x.length else 7
-        for run in traced:
-            last = -apart - 1.0
-            for across, up in run:
-                cell = frame.cell(across, up)
-                if abs(across - last) >= apart:
-                    if cell in glyphs and apart:
-                        cell = _beside(cell, dots, glyphs)
-                    glyphs[cell], last = (glyph, role), across
-    for cell, bits in dots.items():
-        if canvas.roles[cell[1]][min(cell[0], canvas.width - 1)] != "marker" or (
-            canvas.letters[cell[1]][min(cell[0], canvas.width - 1)] == "┊"
-        ):
-            canvas.put(*cell, chr(0x2800 + bits), roles[cell])
+            canvas.put(*cell, chr(0x2800 + dots[cell]), role)
+        glyph = _glyph(every, index)
+        for point in _marked(series, traced, frame.x.length):
+            column, row = cell = frame.cell(*point)
+            if cell in glyphs:  # Step aside, so that series that coincide all show.
+                shifts = (1, -1) if series.style == "points" else (1, -1, 2, -2)
+                near = [(column + shift, row) for shift in shifts if glyphs[cell][0] != glyph]
+                near = [other for other in near if other in dots or series.style == "points"]
+                free = (c for c in near if c not in glyphs and frame.left <= c[0] < canvas.width)
+                cell = next(free, cell)
+            glyphs[cell] = glyph, role
     for cell, (glyph, role) in glyphs.items():
         canvas.put(*cell, glyph, role)
 
 
-def _beside(
-    cell: tuple[int, int],
-    dots: dict[tuple[int, int], int],
-    glyphs: dict[tuple[int, int], tuple[str, Role]],
-) -> tuple[int, int]:
-    """A neighbouring cell on the line, so that series that coincide all show."""
-    column, row = cell
-    near = ((column + shift, row) for shift in (1, -1, 2, -2))
-    return next((other for other in near if other in dots and other not in glyphs), cell)
+def _marked(series: Series, traced: list[list[Point]], length: int) -> Iterator[Point]:
+    """The points that get the series' glyph. On all of a dense line, it would hide the line."""
+    for run in traced if series.style != "bars" else []:
+        if series.style == "points" or len(series.x) * 3 <= length:
+            yield from run
+            continue
+        for _, stretch in groupby(run, key=lambda point: point[0] // 10):
+            # A glyph is in the middle of its cell, so it goes where the line is too.
+            yield min(stretch, key=lambda point: round(abs(point[1] - round(point[1])), 1))
+
+
+def _dot(across: float, up: float) -> tuple[int, int]:
+    """A cell is two Braille dots wide and four high, and a whole position is at its middle."""
+    return int(across * 2 + 1), int(up * 4 + 2)
 
 
 def _dots(corners: list[Point]) -> set[tuple[int, int]]:
-    """The Braille dots on a line. A cell is two dots wide and four high."""
-    points = [(int(across * 2 + 1), int(up * 4 + 2)) for across, up in corners]
+    points = [_dot(*corner) for corner in corners]
     dots = set(points)
     for (x0, y0), (x1, y1) in pairwise(points):
         steps = max(abs(x1 - x0), abs(y1 - y0))

@@ -1,79 +1,79 @@
 """A staircase in terminal cells, with a cursor at the price."""
 
+from bisect import bisect
 from fractions import Fraction
-from itertools import groupby
+from itertools import pairwise
+from typing import NamedTuple
 
 from courseware.arithmetic.display import equals
-from courseware.figures import Staircase
-from courseware.figures.cells.canvas import Canvas, Frame, Line, Role, Span, clip_line, draw_axes
+from courseware.figures import Stair, Staircase
+from courseware.figures.cells.canvas import (
+    Canvas,
+    Frame,
+    Line,
+    Role,
+    Span,
+    clip_line,
+    draw_axes,
+    line_width,
+)
 from courseware.figures.layout import leaves_text
 from courseware.figures.letters import printable, width_of
 from courseware.figures.scales import axis_title
 from courseware.figures.stairs import columns, index_at, leaves_scale
 
 
+class Tread(NamedTuple):
+    row: int
+    columns: range  # The first holds the riser. Empty if the next stair starts there too.
+
+
 def draw_staircase(
     staircase: Staircase, width: int, height: int, alpha: Fraction | None
 ) -> list[Line]:
-    if not staircase.stairs:
-        alpha = None
-    height = max(height, 6)
+    height = max(height, 6) - 1  # The heading takes a row.
     canvas = Canvas(width, height)
     left, x = columns(staircase, width)
-    frame = Frame(left, height - 4, x, leaves_scale(staircase, height - 5, gap=2))
-    draw_axes(canvas, frame)
-    starts = [round(x.place(top / bottom)) for top, bottom in _prices(staircase)]
-    ends = [*starts[1:], x.length + 1]
-    kept = -1 if alpha is None else index_at(staircase, alpha)
-    cursor = -1 if alpha is None else left + round(x.place(float(alpha)))
-    # Of the stairs that start in one column, only the last has a tread to draw.
-    seen = [list(same)[-1] for _, same in groupby(range(len(starts)), key=starts.__getitem__)]
-    above = _row(frame, staircase, 0) if seen else 0
-    for index in seen:
-        row, start = _row(frame, staircase, index), left + starts[index]
-        length = ends[index] - starts[index]
-        role: Role = "accent" if index == kept else "series-0"
-        canvas.rule(start, row, length, "━" if index == kept else "─", role)
+    frame = Frame(left, height - 4, x, leaves_scale(staircase, height - 4, gap=2))
+    draw_axes(canvas, frame, axis_title("price α", x.log))
+    stairs = staircase.stairs
+    borders = [x.value(place + 0.5) for place in range(x.length)]
+    starts = [left + bisect(borders, float(stair.alpha)) for stair in stairs] + [width]
+    kept = None if alpha is None or not stairs else index_at(staircase, alpha)
+    treads = {
+        index: Tread(frame.cell(0, frame.y.place(stairs[index].leaves))[1], range(start, end))
+        for index, (start, end) in enumerate(pairwise(starts))
+        if start < end or index in (0, kept)
+    }
+    _steps(canvas, [tread for index, tread in treads.items() if tread.columns or not index])
+    heading, cursor = [Span("leaves", "dim")], -1
+    if alpha is not None and kept is not None:
+        cursor = left + bisect(borders, float(alpha))
+        _highlight(canvas, frame, treads[kept], cursor)
+        heading = _heading(stairs[kept], alpha, width)
+    for index, (row, span) in treads.items():
+        role: Role = "accent" if index == kept else "plain"
+        _name(canvas, row, span[1:], cursor, printable(stairs[index].name), role)
+    return [clip_line(heading, width), *canvas.lines()]
+
+
+def _steps(canvas: Canvas, treads: list[Tread]) -> None:
+    for row, span in treads:
+        canvas.rule(span.start, row, len(span), "─", "series-0")
+    for (above, _), (row, span) in pairwise(treads):
         if row > above:
-            for between in range(above + 1, row):
-                canvas.put(start, between, "│", "series-0")
-            canvas.put(start, above, "╮", "series-0")
-            canvas.put(start, row, "╰", "series-0")
-        above = row
-    if alpha is not None:
-        row = _row(frame, staircase, kept)
-        for under in range(row + 1, frame.bottom + 1):
-            canvas.rule(
-                left + starts[kept] + bool(kept),
-                under,
-                ends[kept] - starts[kept] - bool(kept),
-                "░",
-                "band",
-            )
-        for between in frame.rows:
-            if canvas.letters[between][min(cursor, width - 1)] in " ░":
-                canvas.put(cursor, between, "┊", "marker")
-        canvas.put(cursor, row, "●", "marker")
-        canvas.put(cursor, frame.bottom + 1, "▲", "marker")
-    for index in seen:
-        name = printable(staircase.stairs[index].name)
-        role = "accent" if index == kept else "plain"
-        tread = range(left + starts[index] + 1, left + ends[index])
-        _name(canvas, _row(frame, staircase, index), tread, cursor, name, role)
-    title = axis_title("price α", x.log)
-    canvas.write(max((left + width - width_of(title)) // 2, 0), height - 1, title, "dim")
-    heading = [Span("leaves", "dim")]
-    if alpha is not None:
-        heading = _heading(staircase, kept, alpha, width)
-    return [clip_line(heading, width), *canvas.lines()[1:]]
+            for level, letter in enumerate(f"╮{'│' * (row - above - 1)}╰", start=above):
+                canvas.put(span.start, level, letter, "series-0")
 
 
-def _prices(staircase: Staircase) -> list[tuple[int, int]]:
-    return [stair.alpha.as_integer_ratio() for stair in staircase.stairs]
-
-
-def _row(frame: Frame, staircase: Staircase, index: int) -> int:
-    return frame.bottom - round(frame.y.place(staircase.stairs[index].leaves))
+def _highlight(canvas: Canvas, frame: Frame, tread: Tread, cursor: int) -> None:
+    span = tread.columns[tread.columns.start > frame.left :]
+    canvas.rule(span.start, tread.row, len(span), "━", "accent")
+    for row in range(tread.row + 1, frame.bottom + 1):
+        canvas.rule(span.start, row, len(span), "░", "band")
+    canvas.thread(cursor, frame.rows)
+    canvas.put(cursor, tread.row, "●", "marker")
+    canvas.put(cursor, frame.bottom + 1, "▲", "marker")
 
 
 def _name(canvas: Canvas, row: int, tread: range, cursor: int, name: str, role: Role) -> None:
@@ -89,8 +89,7 @@ def _name(canvas: Canvas, row: int, tread: range, cursor: int, name: str, role: 
         canvas.write(start + 1, row, name, role)
 
 
-def _heading(staircase: Staircase, kept: int, alpha: Fraction, width: int) -> Line:
-    stair = staircase.stairs[kept]
+def _heading(stair: Stair, alpha: Fraction, width: int) -> Line:
     size, name = leaves_text(stair.leaves), printable(stair.name)
     says = [
         Span(f"α {equals(alpha)}", "marker"),
@@ -98,7 +97,7 @@ def _heading(staircase: Staircase, kept: int, alpha: Fraction, width: int) -> Li
         Span(name if name in (size, "") else f"{name}, ", "accent"),
         Span("" if name == size else size, "accent"),
     ]
-    room = width - sum(width_of(span.text) for span in says) - len("leaves  ")
+    room = width - line_width(says) - len("leaves  ")
     if stair.detail and width_of(detail := f" · {printable(stair.detail)}") <= room:
         says.append(Span(detail, "dim"))
         room -= width_of(detail)

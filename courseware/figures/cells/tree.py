@@ -36,7 +36,7 @@ def _measure(box: Box) -> int:
 
 def _top_down(boxes: list[Box], width: int) -> list[Line]:
     """Empty if the tree is too wide."""
-    for gap in (6, 2):
+    for gap in (9, 5, 2):
         if (needed := arrange(boxes, _measure, gap)) <= width:
             break
     else:
@@ -79,11 +79,12 @@ def _branch(canvas: Canvas, row: int, box: Box, inline: bool) -> None:
     first, last = box.children[0].x, box.children[-1].x
     canvas.rule(first, row, last - first, "─", "dim")
     canvas.put(box.x, row, "┴", "dim")
+    longest = max(width_of(child.edge) for child in box.children)
     for child in box.children:
         canvas.put(child.x, row, "┼" if child.x == box.x else "┬", "dim")
         if inline and child.edge:
             start, room = min(child.x, box.x) + 1, abs(child.x - box.x) - 1
-            text = f" {child.edge} " if width_of(child.edge) + 4 <= room else child.edge
+            text = f" {child.edge} " if longest + 2 <= room else child.edge
             canvas.write(start + (room - width_of(text)) // 2, row, text, "plain")
     canvas.put(first, row, "╭", "dim")
     canvas.put(last, row, "╮" if last > first else "│", "dim")

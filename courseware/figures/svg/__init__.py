@@ -52,11 +52,9 @@ def _picture(figure: Figure) -> Picture:
             return staircase_picture(figure)
         case Table():  # Set as it is in a terminal, so that any figure can be saved.
             rows = ["".join(span.text for span in line) for line in draw(figure, 84, 0)]
-            shapes = [
-                text(12, 20 + 17 * index, row, font_family="monospace", style="white-space:pre")
-                for index, row in enumerate(rows)
-            ]
-            return Picture(WIDTH, 16 + 17 * len(rows), shapes)
+            shapes = [text(12, 20 + 17 * index, row) for index, row in enumerate(rows)]
+            spaced = {"font_family": "monospace", "xml:space": "preserve"}
+            return Picture(WIDTH, 16 + 17 * len(rows), [element("g", "".join(shapes), **spaced)])
 
 
 def _titled(picture: Picture, title: str, note: str) -> Picture:

@@ -10,7 +10,7 @@ from courseware.figures.scales import Point
 WIDTH = 640
 INK, MUTED, RULE, GRID = "#1f2933", "#5c6773", "#9aa5b1", "#e6e9ed"
 # Neighbours differ in lightness, so they differ on paper too.
-COLOURS = ("#1f5fa8", "#f0a03c", "#1b7f5c", "#d96f9f", "#4b3f8f", "#7fb8de")
+COLOURS = ("#1f5fa8", "#f0a03c", "#3f9b74", "#4d2463", "#d96f9f", "#7fb8de")
 MARKER = "#a8322d"
 
 
@@ -33,7 +33,7 @@ def text_width(words: str, size: int = 12) -> int:
     return round(width_of(printable(words)) * size * 0.6)
 
 
-def element(tag: str, inner: str = "", **attributes: str | float) -> str:
+def element(tag: str, inner: str = "", /, **attributes: str | float) -> str:
     written = "".join(
         f' {name.replace("_", "-")}="{value if isinstance(value, str) else round(value, 2)}"'
         for name, value in attributes.items()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from courseware.figures import Node
-from courseware.figures.letters import printable
+from courseware.figures.letters import one_line
 
 CUT = "✂"
 
@@ -49,8 +49,8 @@ def leaves_text(count: int) -> str:
 
 
 def _box(node: Node, depth: int) -> Box:
-    label = printable(f"{CUT} {node.label}" if node.cut else node.label)
-    return Box(label, printable(node.detail), printable(node.edge), node.cut, depth)
+    label = one_line(f"{CUT} {node.label}" if node.cut else node.label)
+    return Box(label, one_line(node.detail), one_line(node.edge), node.cut, depth)
 
 
 def arrange(boxes: list[Box], measure: Callable[[Box], int], gap: int) -> int:

@@ -3,16 +3,14 @@
 import re
 from unicodedata import category, east_asian_width
 
-# Control characters, direction overrides, and what XML forbids.
-UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+from courseware.files.writing import printable
+
 NUMERIC = re.compile(r"[≈<>≤≥±]? ?[-+−]?(\.?\d[\d.,/%±×\s]*(e[-+]?\d+)?|∞|inf|nan)|[-–—?…]|")
 
 
-def printable(text: str) -> str:
-    """The text on one line, with nothing left that a terminal or XML would act on."""
-    if text.isprintable():
-        return text
-    return UNPRINTABLE.sub("\ufffd", " ".join(text.split()))
+def one_line(text: str) -> str:
+    """The text with its line breaks as spaces, and nothing that a terminal or XML would act on."""
+    return text if text.isprintable() else printable(" ".join(text.split()))
 
 
 def width_of(text: str) -> int:
@@ -21,7 +19,7 @@ def width_of(text: str) -> int:
 
 def _cells(letter: str) -> int:
     if category(letter) in ("Mn", "Me", "Cf"):
-        return 0
+        return int(letter == "\ufe0f")  # Which widens the letter before it into an emoji.
     return 2 if east_asian_width(letter) in "WF" else 1
 
 
@@ -29,6 +27,14 @@ def clip(text: str, width: int) -> str:
     if width_of(text) <= width:
         return text
     return _head(text, width - 1) + "…" if width > 0 else ""
+
+
+def abridge(text: str, width: int) -> str:
+    """Like `clip`, but keeps the end, where names such as price-1 and price-2 differ."""
+    if width_of(text) <= width:
+        return text
+    end = _head(text[::-1], width // 3)[::-1]
+    return clip(text, width - width_of(end)) + end
 
 
 def _head(text: str, width: int) -> str:

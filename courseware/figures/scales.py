@@ -9,7 +9,7 @@ from math import ceil, floor, log10
 from typing import NamedTuple
 
 from courseware.figures import Axis, Bar, Plot, Series
-from courseware.figures.letters import printable
+from courseware.figures.letters import one_line
 
 Tick = tuple[float, str]
 Point = tuple[float, float]
@@ -138,12 +138,12 @@ def y_scale(plot: Plot, length: int, gap: int) -> Scale:
 def _along(axis: Axis, values: Sequence[float], length: int, gap: int) -> Scale:
     if not axis.names:
         return fit(values, length, gap, log=axis.log)
-    ticks = list(enumerate(map(printable, axis.names)))
+    ticks = list(enumerate(map(one_line, axis.names)))
     return Scale(-0.5, len(ticks) - 0.5, max(length, 1), ticks)
 
 
 def axis_title(label: str, log: bool) -> str:
-    return printable(f"{label} (log scale)".strip() if log and "log scale" not in label else label)
+    return one_line(f"{label} (log scale)".strip() if log and "log scale" not in label else label)
 
 
 def bars_of(plot: Plot) -> list[Series]:

@@ -5,7 +5,7 @@ import io
 import re
 
 from courseware.figures import Figure, Table
-from courseware.figures.letters import printable, wrap
+from courseware.figures.letters import one_line, wrap
 
 HEIGHT = 16
 NUMBER = re.compile(r"[-+]?([0-9]+([.,][0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?%?")
@@ -18,7 +18,7 @@ def as_text(figure: Figure, width: int = 78) -> str:
     lines = draw(figure, width, HEIGHT, whole=True)
     picture = ["".join(span.text for span in line).rstrip() for line in lines]
     title, note = (
-        wrap(printable(text), width) if text else [] for text in (figure.title, figure.note)
+        wrap(one_line(text), width) if text else [] for text in (figure.title, figure.note)
     )
     return "\n".join([*title, *picture, *note])
 

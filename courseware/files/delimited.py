@@ -51,13 +51,14 @@ def _rows(file: str, data: bytes, declared: bool, delimiter: str) -> Rows:
         stream.readline()
     reader = csv.reader(stream, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = first = 1 + declared
+    malformed = csv.Error  # Rows left unread are closed at exit, when the module may be gone.
     try:
         for record in reader:
             cells = list(map(str.strip, record))
             if any(cells):
                 yield line, cells
             line = first + reader.line_num
-    except csv.Error as error:
+    except malformed as error:
         message = (
             "A quoted cell in this row is not closed, or has text after its closing quote. "
             'Close it, and write a quote inside it as "".'

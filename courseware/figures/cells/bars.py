@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from courseware.figures import Bar, Bars
 from courseware.figures.cells.canvas import Line, Span, legend, line_width, series_role
-from courseware.figures.letters import clip, pad, printable, width_of
+from courseware.figures.letters import clip, one_line, pad, width_of
 from courseware.figures.scales import stacked
 
 GAP = 2
@@ -15,10 +15,10 @@ SHADES = "█▒▓░"
 
 
 def draw_bars(bars: Bars, width: int) -> list[Line]:
-    groups = [(printable(title), group) for title, group in bars.groups.items()]
+    groups = [(one_line(title), group) for title, group in bars.groups.items()]
     every = [bar for _, group in groups for bar in group]
-    names = min(max((width_of(printable(bar.name)) for bar in every), default=0), width // 3)
-    labels = min(max((width_of(printable(bar.label)) for bar in every), default=0), width // 3)
+    names = min(max((width_of(one_line(bar.name)) for bar in every), default=0), width // 3)
+    labels = min(max((width_of(one_line(bar.label)) for bar in every), default=0), width // 3)
     titles = max((width_of(title) for title, _ in groups), default=0)
     # Groups share a row only if they can share its name.
     alike = len({tuple(bar.name for bar in group) for _, group in groups}) == 1
@@ -31,7 +31,7 @@ def draw_bars(bars: Bars, width: int) -> list[Line]:
     for start in range(0, len(groups), across):
         row = groups[start : start + across]
         panels = [_panel(title, group, size, labels, count) for title, group in row]
-        margin = ["", *(clip(printable(bar.name), names) for bar in row[0][1])]
+        margin = ["", *(clip(one_line(bar.name), names) for bar in row[0][1])]
         for name, pieces in zip(margin, zip(*panels, strict=True), strict=True):
             line = [Span(pad(name, names + 1))]
             for piece in pieces:
@@ -39,7 +39,7 @@ def draw_bars(bars: Bars, width: int) -> list[Line]:
             lines.append(line[:-1])
         lines.append([])
     keys = (
-        [Span(_shade(index, count) * 2, series_role(index)), Span(f" {printable(part)}")]
+        [Span(_shade(index, count) * 2, series_role(index)), Span(f" {one_line(part)}")]
         for index, part in enumerate(bars.parts)
     )
     return (lines + legend(keys, width)) if bars.parts else lines[:-1]
@@ -62,7 +62,7 @@ def _panel(title: str, group: Sequence[Bar], size: int, labels: int, count: int)
         ]
         last = max((i for i, (a, b) in enumerate(pairwise(edges)) if b > a), default=0)
         line.append(Span(EIGHTHS[eighths], series_role(last)))
-        label = clip(printable(bar.label), labels)
+        label = clip(one_line(bar.label), labels)
         line.append(Span(pad(label, size - whole - bool(eighths), right=True)))
         lines.append([span for span in line if span.text])
     return lines

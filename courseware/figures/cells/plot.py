@@ -16,7 +16,7 @@ from courseware.figures.cells.canvas import (
     line_width,
     series_role,
 )
-from courseware.figures.letters import clip, printable, width_of
+from courseware.figures.letters import abridge, clip, one_line, width_of
 from courseware.figures.scales import (
     Point,
     axis_title,
@@ -50,13 +50,13 @@ def draw_plot(plot: Plot, width: int, height: int) -> list[Line]:
     title = axis_title(plot.y.label, plot.y.log and y_scale(plot, 1, 1).log)
     head = _heading(plot, title, width, most=max(height - 6 - bool(markers), 1))
     rows = max(height - len(head) - bool(markers) - 3, 2)
-    y = y_scale(plot, rows - 1, gap=2 if rows < 14 else 3)
+    y = y_scale(plot, rows - 1, gap=2 if rows < 20 else 3)
     y = y._replace(ticks=[(value, clip(label, width // 3)) for value, label in y.ticks])
     left = max(width_of(label) for _, label in y.ticks) + 2
     x = x_scale(plot, width - left - 1, gap=8)
     if plot.x.names:
         room = max((x.length + 1) // len(x.ticks) - 1, 6)
-        x = x._replace(ticks=[(value, clip(label, room)) for value, label in x.ticks])
+        x = x._replace(ticks=[(value, abridge(label, room)) for value, label in x.ticks])
     frame = Frame(left, bool(markers) + rows - 1, x, y)
     canvas = Canvas(width, frame.bottom + 4)
     draw_axes(canvas, frame, axis_title(plot.x.label, x.log))
@@ -72,7 +72,7 @@ def draw_plot(plot: Plot, width: int, height: int) -> list[Line]:
 def _heading(plot: Plot, title: str, width: int, most: int) -> list[Line]:
     """The y axis's title and the legend, on one line if they fit."""
     keys = [
-        [Span(_glyph(plot.series, index), series_role(index)), Span(f" {printable(series.name)}")]
+        [Span(_glyph(plot.series, index), series_role(index)), Span(f" {one_line(series.name)}")]
         for index, series in enumerate(plot.series)
         if series.name and (len(plot.series) > 1 or series.name != plot.y.label)
     ]
@@ -135,7 +135,7 @@ def _draw_markers(canvas: Canvas, frame: Frame, plot: Plot) -> None:
     for marker in plot.markers:
         if drawable(marker.x):
             column = frame.left + round(frame.x.place(marker.x))
-            labels.setdefault(column, []).append(printable(marker.label))
+            labels.setdefault(column, []).append(one_line(marker.label))
     for column in labels:
         canvas.thread(column, frame.rows)
     for order, (column, names) in enumerate(sorted(labels.items())):

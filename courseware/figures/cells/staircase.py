@@ -18,7 +18,7 @@ from courseware.figures.cells.canvas import (
     line_width,
 )
 from courseware.figures.layout import leaves_text
-from courseware.figures.letters import printable, width_of
+from courseware.figures.letters import one_line, width_of
 from courseware.figures.scales import axis_title
 from courseware.figures.stairs import columns, index_at, leaves_scale
 
@@ -53,7 +53,7 @@ def draw_staircase(
         heading = _heading(stairs[kept], alpha, width)
     for index, (row, span) in treads.items():
         role: Role = "accent" if index == kept else "plain"
-        _name(canvas, row, span[1:], cursor, printable(stairs[index].name), role)
+        _name(canvas, row, span[1:], cursor, one_line(stairs[index].name), role)
     return [clip_line(heading, width), *canvas.lines()]
 
 
@@ -90,7 +90,7 @@ def _name(canvas: Canvas, row: int, tread: range, cursor: int, name: str, role: 
 
 
 def _heading(stair: Stair, alpha: Fraction, width: int) -> Line:
-    size, name = leaves_text(stair.leaves), printable(stair.name)
+    size, name = leaves_text(stair.leaves), one_line(stair.name)
     says = [
         Span(f"α {equals(alpha)}", "marker"),
         Span(" keeps "),
@@ -98,7 +98,7 @@ def _heading(stair: Stair, alpha: Fraction, width: int) -> Line:
         Span("" if name == size else size, "accent"),
     ]
     room = width - line_width(says) - len("leaves  ")
-    if stair.detail and width_of(detail := f" · {printable(stair.detail)}") <= room:
+    if stair.detail and width_of(detail := f" · {one_line(stair.detail)}") <= room:
         says.append(Span(detail, "dim"))
         room -= width_of(detail)
     return says if room < 0 else [Span("leaves", "dim"), Span(" " * (room + 2)), *says]

@@ -4,7 +4,7 @@ from itertools import zip_longest
 
 from courseware.figures import Table
 from courseware.figures.cells.canvas import Line, Role, Span
-from courseware.figures.letters import all_numbers, pad, printable, width_of, wrap
+from courseware.figures.letters import all_numbers, one_line, pad, width_of, wrap
 
 GAP = "  "
 Column = list[str]  # Its heading first.
@@ -12,7 +12,7 @@ Column = list[str]  # Its heading first.
 
 def draw_table(table: Table, width: int) -> list[Line]:
     cells = zip_longest(table.columns, *table.rows, fillvalue="")
-    columns = [list(map(printable, column)) for column in cells]
+    columns = [list(map(one_line, column)) for column in cells]
     wanted = [max(map(width_of, column)) for column in columns]
     if _span(wanted) <= width:
         return _block(columns, wanted)

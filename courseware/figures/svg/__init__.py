@@ -2,7 +2,7 @@
 
 from courseware.figures import Bars, Drawing, Figure, Plot, Staircase, Table
 from courseware.figures.cells import draw
-from courseware.figures.letters import printable, wrap
+from courseware.figures.letters import one_line, wrap
 from courseware.figures.svg.bars import bars_picture
 from courseware.figures.svg.plot import plot_picture, staircase_picture
 from courseware.figures.svg.shapes import (
@@ -52,15 +52,15 @@ def _picture(figure: Figure) -> Picture:
             return staircase_picture(figure)
         case Table():  # Set as it is in a terminal, so that any figure can be saved.
             rows = ["".join(span.text for span in line) for line in draw(figure, 84, 0)]
-            shapes = [text(12, 20 + 17 * index, row) for index, row in enumerate(rows)]
-            spaced = {"font_family": "monospace", "xml:space": "preserve"}
-            return Picture(WIDTH, 16 + 17 * len(rows), [element("g", "".join(shapes), **spaced)])
+            fixed = {"font_family": "monospace", "xml:space": "preserve"}
+            shapes = [text(12, 20 + 17 * index, row, **fixed) for index, row in enumerate(rows)]
+            return Picture(WIDTH, 16 + 17 * len(rows), shapes)
 
 
 def _titled(picture: Picture, title: str, note: str) -> Picture:
     width = max(picture.width, WIDTH / 2)
-    titles = wrap(printable(title), int(width - 24) // 9) if title else []
-    notes = wrap(printable(note), int(width - 24) // 7) if note else []
+    titles = wrap(one_line(title), int(width - 24) // 9) if title else []
+    notes = wrap(one_line(note), int(width - 24) // 7) if note else []
     top = 20 * len(titles) + 14
     foot = top + picture.height
     shapes = [moved(picture.shapes, (width - picture.width) / 2, top)]

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from courseware.figures import Plot, Series, Staircase
-from courseware.figures.letters import clip
+from courseware.figures.letters import abridge
 from courseware.figures.scales import (
     Point,
     Scale,
@@ -127,11 +127,11 @@ def _axes(frame: Frame, across: str, up: str, *, every: bool = False, drop: int 
             shapes.append(text(left - 8, level + 4, label, "end", fill=MUTED))
             last = level
     shapes.append(line([(left, base), (left + x.length, base)], RULE))
-    longest = max((text_width(clip(label, 24)) for _, label in x.ticks), default=0)
+    longest = max((text_width(abridge(label, 24)) for _, label in x.ticks), default=0)
     slanted = every and longest + 4 > x.length / len(x.ticks)
     free = -WIDTH * 1.0
     for value, label in x.ticks:
-        at, label = left + x.place(value), clip(label, 24)
+        at, label = left + x.place(value), abridge(label, 24)
         half = 7 if slanted else text_width(label) / 2 + 2
         if at - half < free:
             continue

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from typing import NamedTuple
 
-from courseware.figures.letters import printable, width_of
+from courseware.figures.letters import one_line, width_of
 from courseware.figures.scales import Point
 
 WIDTH = 640
@@ -25,12 +25,12 @@ def colour(index: int) -> str:
 
 
 def escaped(words: str) -> str:
-    return escape(printable(words))
+    return escape(one_line(words))
 
 
 def text_width(words: str, size: int = 12) -> int:
     """A generous estimate, since the font is the reader's."""
-    return round(width_of(printable(words)) * size * 0.6)
+    return round(width_of(one_line(words)) * size * 0.6)
 
 
 def element(tag: str, inner: str = "", /, **attributes: str | float) -> str:

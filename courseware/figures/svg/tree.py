@@ -15,7 +15,7 @@ from courseware.figures.svg.shapes import (
     text_width,
 )
 
-MOST = 63  # Nodes. More would be too small to read on a page.
+MOST = 31  # Nodes. More would be too small to read on a page.
 LINE, BRANCH, EDGE = 15, 44, 12
 
 

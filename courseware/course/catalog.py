@@ -6,7 +6,7 @@ from pathlib import Path
 
 from courseware.course.fields import ID
 from courseware.course.lesson import Lesson
-from courseware.course.loading import lesson_from, load_lesson, read_document
+from courseware.course.loading import is_answer_file, lesson_from, load_lesson, read_document
 from courseware.files import Fault, InputError, suggest
 
 _PACKAGE = Path(__file__).parent.parent
@@ -43,8 +43,8 @@ class Course:
         for path in lesson_files(self.folder):
             try:
                 document = read_document(path)
-                if "answers" in document.data and "exercises" not in document.data:
-                    continue  # An answer file, saved beside the lessons.
+                if is_answer_file(document):
+                    continue
                 lesson = lesson_from(document)
             except InputError as error:
                 faults += error.faults

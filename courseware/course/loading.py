@@ -1,7 +1,7 @@
 """Read a lesson file, or raise every fault that can be seen in it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,6 @@ from pydantic import ValidationError
 
 from courseware.course.fields import Place
 from courseware.course.lesson import FORMAT, Lesson
-from courseware.course.model_faults import model_fault
 from courseware.course.references import reference_faults
 from courseware.files import Fault, InputError
 from courseware.files.documents import Document, parse_toml, read_text
@@ -29,21 +28,39 @@ def read_document(path: Path) -> Document:
 
 
 def lesson_from(document: Document) -> Lesson:
+    faults = source_faults(document)
+    try:
+        lesson = Lesson.model_validate(document.data)
+    except ValidationError as error:
+        from courseware.course.model_faults import model_fault
+
+        faults += [model_fault(document, each) for each in error.errors()]
+    else:
+        lesson._document = document
+        faults += [fault for _, fault in reference_faults(lesson)]
+        if not faults:
+            return lesson
+    raise InputError(*in_order(faults))
+
+
+def in_order(faults: Iterable[Fault]) -> list[Fault]:
+    return sorted(set(faults), key=lambda fault: (fault.line or 0, fault.message))
+
+
+def is_answer_file(document: Document) -> bool:
+    return "answers" in document.data and "exercises" not in document.data
+
+
+def source_faults(document: Document) -> list[Fault]:
+    """The faults that need no model. One that makes reading on pointless is raised."""
     version = document.data.get("format")
     if type(version) is int and version > FORMAT:
         message = f"This lesson has format {version}, newer than {FORMAT}. Upgrade courseware."
         raise InputError(document.fault(("format",), message))
-    faults = list(_text_faults(document, document.data, ()))
-    try:
-        lesson = Lesson.model_validate(document.data)
-    except ValidationError as error:
-        faults += [model_fault(document, each) for each in error.errors()]
-    else:
-        lesson._document = document
-        faults += reference_faults(lesson)
-        if not faults:
-            return lesson
-    raise InputError(*sorted(set(faults), key=lambda fault: (fault.line or 0, fault.message)))
+    if is_answer_file(document):
+        message = "This is an answer file, not a lesson. To mark it, run courseware grade."
+        raise InputError(Fault(document.file, None, message))
+    return list(_text_faults(document, document.data, ()))
 
 
 def _text_faults(document: Document, data: Any, place: Place) -> Iterator[Fault]:

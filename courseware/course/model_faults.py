@@ -1,14 +1,15 @@
 """Put pydantic's errors in an author's words."""
 
+from difflib import get_close_matches
 from typing import Any, get_args
 
 from pydantic_core import ErrorDetails
 
 from courseware.course.fields import Model, Place
 from courseware.course.fixtures import FIXTURES
-from courseware.course.lesson import Lesson
+from courseware.course.lesson import Exercise, Lesson
 from courseware.course.tasks import TASKS
-from courseware.files import Fault, suggest
+from courseware.files import Fault
 from courseware.files.documents import Document
 
 CURES = {
@@ -26,18 +27,30 @@ CURES = {
     "greater_than_equal": "must be {ge} or more",
     "less_than_equal": "must be {le} or less",
 }
+# What other quiz formats call our settings.
+SYNONYMS = {
+    **dict.fromkeys(["answer", "solution", "formula"], "key value"),
+    **dict.fromkeys(["question", "text"], "prompt question brief intro feedback"),
+    **dict.fromkeys(["prerequisites", "requires"], "needs"),
+    **dict.fromkeys(["points", "marks"], "weight"),
+    **dict.fromkeys(["feedback", "explanation"], "why working"),
+    "correct": "right key",
+    "choices": "options",
+    "type": "kind",
+    "name": "id title",
+    "questions": "tasks",
+}
 
 
 def model_fault(document: Document, error: ErrorDetails) -> Fault:
-    place = _written(document.data, error["loc"])
+    place = written(document.data, error["loc"])
     name = next((part for part in reversed(place) if isinstance(part, str)), "The file")
     context = error.get("ctx", {})
     match error["type"]:
         case "missing":
             message = f"{error['loc'][-1]} is missing here. Add it."
         case "extra_forbidden":
-            cure = suggest(name, settings_at(document.data, error["loc"][:-1]))
-            message = f"There is no setting {name} here. {cure}"
+            message = f"There is no setting {name} here. {_cure(document.data, error['loc'])}"
         case "value_error":
             message = str(context["error"])
         case kind if kind in CURES:
@@ -45,6 +58,25 @@ def model_fault(document: Document, error: ErrorDetails) -> Fault:
         case _:
             message = f"{name}: {error['msg']}."
     return document.fault(place, message)
+
+
+def meant(data: Any, place: Place) -> str | None:
+    """The setting that an unknown key most likely stands for."""
+    name, settings = str(place[-1]).casefold()[:100], settings_at(data, place[:-1])
+    known = [word for word in (name, *SYNONYMS.get(name, "").split()) if word in settings]
+    if not known and len(place) > 1 and name in Lesson.model_fields:
+        return None
+    return next(iter(known or get_close_matches(name, settings, n=1)), None)
+
+
+def _cure(data: Any, place: Place) -> str:
+    if setting := meant(data, place):
+        return f"Did you mean {setting}?"
+    if len(place) > 1 and place[-1] in Exercise.model_fields and place[0] == "exercises":
+        return "If it is the exercise's, move it up to just under [[exercises]]."
+    if len(place) > 1 and place[-1] in Lesson.model_fields:
+        return "If it is the lesson's, move it to the top of the file, above every [section]."
+    return f"Use one of: {', '.join(settings_at(data, place[:-1]))}."
 
 
 def settings_at(data: Any, place: Place) -> list[str]:
@@ -72,7 +104,7 @@ def _holds(data: Any, part: str | int) -> bool:
     return part in data if isinstance(data, dict) else isinstance(data, list) and type(part) is int
 
 
-def _written(data: Any, place: Place) -> Place:
+def written(data: Any, place: Place) -> Place:
     """As much of a place as the file spells out: a shorthand has no inner keys."""
     found: list[str | int] = []
     for part in place:

@@ -43,6 +43,8 @@ class Problem:
 
     def value(self, name: str) -> Any:
         if name not in self.values:
+            if name not in self.lesson.definitions:
+                raise FormulaError(f"{name} has a value only within one row or column. Remove it.")
             draws = None if self.variant is None else self.draws(name)
             self.values[name] = self.lesson.definitions[name].build(Scope(self, {}, draws))
         return self.values[name]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from graphlib import CycleError
+from typing import Any
 
 from courseware.arithmetic.formulas import Node
 from courseware.course.fields import Expression, Place, name_fault, walk
@@ -13,19 +14,21 @@ NAME_LIMIT = 2000
 CHAIN_LIMIT = 40
 
 
-def reference_faults(lesson: Lesson) -> Iterator[Fault]:
+def reference_faults(lesson: Lesson) -> Iterator[tuple[Any, Fault]]:
+    """Each fault, after the part of the lesson that it makes unusable, if there is one."""
     if len(lesson.offered) + len(lesson.tasks) > NAME_LIMIT:
-        yield lesson.fault(lesson, f"A lesson has at most {NAME_LIMIT} names. Split this one.")
+        message = f"A lesson has at most {NAME_LIMIT} names. Split this one."
+        yield lesson, lesson.fault(lesson, message)
         return
-    yield from _task_faults(lesson)
+    yield from ((None, fault) for fault in _task_faults(lesson))
     for name in lesson.fixtures:
         if fault := name_fault(name):
-            yield lesson.fault(lesson, fault, "fixtures", name)
+            yield None, lesson.fault(lesson, fault, "fixtures", name)
     for place, part, local in walk(lesson):
         if isinstance(part, Expression):
             for node in part.node.walk():
                 if message := _unknown(lesson, node, place, local):
-                    yield lesson.document.fault(place, message)
+                    yield part, lesson.document.fault(place, message)
     yield from _chain_faults(lesson)
 
 
@@ -65,17 +68,18 @@ def _unknown(lesson: Lesson, node: Node, place: Place, local: frozenset[str]) ->
         return None
     if any(name == offered for offered, _ in lesson.offered):
         return f"Two things are named {name}. Rename one, or write fixture.{name} to say which."
-    cure = suggest(name, [*lesson.definitions, *local])
+    cure = suggest(name, filter(str.isidentifier, [*lesson.definitions, *local]))
     return f"Nothing is named {name}. {cure} For the word itself, write '{name}' in quotes."
 
 
-def _chain_faults(lesson: Lesson) -> Iterator[Fault]:
+def _chain_faults(lesson: Lesson) -> Iterator[tuple[Any, Fault]]:
     try:
         order = lesson.upstream
     except CycleError as error:
         circle = error.args[1][::-1]
         message = f"These need each other in a circle: {' → '.join(circle)}. Break one link."
-        yield lesson.fault(lesson.definitions[circle[0]].part, message)
+        part = lesson.definitions[circle[0]].part
+        yield part, lesson.fault(part, message)
         return
     depths: dict[str, int] = {}
     for name in order:
@@ -83,4 +87,4 @@ def _chain_faults(lesson: Lesson) -> Iterator[Fault]:
         depths[name] = 1 + max((depths.get(need, 0) for need in definition.needs), default=0)
         if depths[name] == CHAIN_LIMIT + 1:
             message = f"This ends a chain of more than {CHAIN_LIMIT} formulas. Shorten the chain."
-            yield lesson.fault(definition.part, message)
+            yield definition.part, lesson.fault(definition.part, message)

@@ -27,6 +27,12 @@ class Definition(NamedTuple):
     slow: bool = False  # An experiment: never run just to choose a variant's numbers.
 
 
+class PartError(InputError):
+    """A fault that knows which part of the lesson it lies in."""
+
+    part: Any = None
+
+
 def _same(value: Any) -> Any:
     return value
 
@@ -69,7 +75,9 @@ class Scope:
         """The error to raise for a fault in this part of the lesson."""
         if (variant := self.problem.variant) is not None:
             message += f" (In variant {variant}.)"
-        return InputError(self.problem.lesson.fault(part, message))
+        error = PartError(self.problem.lesson.fault(part, message))
+        error.part = part
+        return error
 
     def _fill(self, formula: Expression, style: str) -> str:
         return self.evaluate(formula, lambda value: spoken(value, style))

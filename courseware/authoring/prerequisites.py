@@ -1,0 +1,59 @@
+"""Check a lesson's id and prerequisites against the lessons around it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from courseware.course.catalog import lesson_files
+from courseware.course.lesson import Lesson
+from courseware.course.loading import is_answer_file, read_document
+from courseware.files import Fault, InputError, suggest
+
+
+class Entry(NamedTuple):
+    path: Path
+    id: str
+    needs: list[str]
+
+
+def entries(folder: Path) -> list[Entry]:
+    """The lessons in a folder. One with faults of its own can still be a prerequisite."""
+    found = []
+    for path in lesson_files(folder):
+        try:
+            document = read_document(path)
+        except InputError:
+            found.append(Entry(path, path.stem, []))
+            continue
+        if not is_answer_file(document):
+            id, needs = document.data.get("id", path.stem), document.data.get("needs")
+            needs = list(map(str, needs)) if isinstance(needs, list) else []
+            found.append(Entry(path, str(id), needs))
+    return found
+
+
+def course_faults(lesson: Lesson, beside: list[Entry], course: list[Entry]) -> Iterator[Fault]:
+    path = Path(lesson.document.file)
+    for other in beside:
+        if other.id == lesson.id and other.path.name != path.name:
+            message = f"{other.path.name} has the id {lesson.id} too. Change one of them."
+            yield lesson.fault(lesson, message, "id")
+    graph = {each.id: each.needs for each in [*course, *beside]} | {lesson.id: lesson.needs}
+    for index, need in enumerate(lesson.needs):
+        if need not in graph:
+            message = f"No lesson has the id {need}. {suggest(need, graph.keys() - {lesson.id})}"
+            yield lesson.fault(lesson, message, "needs", index)
+        elif route := _route(graph, need, lesson.id):
+            circle = " → ".join([lesson.id, *route])
+            message = f"These lessons need each other in a circle: {circle}. Remove one link."
+            yield lesson.fault(lesson, message, "needs", index)
+
+
+def _route(graph: dict[str, list[str]], start: str, end: str) -> list[str] | None:
+    routes, queue = {start: [start]}, [start]
+    for id in queue:
+        for need in graph.get(id, ()):
+            if need not in routes:
+                routes[need] = [*routes[id], need]
+                queue.append(need)
+    return routes.get(end)

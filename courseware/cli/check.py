@@ -1,0 +1,94 @@
+"""`courseware check`: prove lessons sound."""
+
+import re
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+
+from courseware.authoring.checking import LAB_RUNS, VARIANTS, Checker, Report
+from courseware.authoring.salvage import FAULT_LIMIT
+from courseware.cli import BROKEN, FAILED, PASSED
+from courseware.files import Fault, InputError
+from courseware.files.writing import printable
+
+VARIANT_LIMIT = 100_000
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "paths", nargs="*", metavar="PATH", help="lesson files or folders (default: the course)"
+    )
+    parser.add_argument(
+        "--variants",
+        type=_count,
+        default=VARIANTS,
+        metavar="N",
+        help="try the variants 1 to N (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--lab-variants",
+        type=_count,
+        default=LAB_RUNS - 1,
+        metavar="N",
+        help="run a lab's experiments in only N of those (default: %(default)s)",
+    )
+
+
+def _count(text: str) -> int:
+    if not re.fullmatch("[0-9]{1,6}", text) or int(text) > VARIANT_LIMIT:
+        raise ArgumentTypeError(f"give a whole number from 0 to {VARIANT_LIMIT}")
+    return int(text)
+
+
+def run(args: Namespace) -> int:
+    lab_variants = min(args.lab_variants, args.variants)
+    checker = Checker(args.variants, args.course, lab_variants + 1)
+    status = PASSED
+    for name in dict.fromkeys(args.paths or [str(checker.course)]):
+        try:
+            paths = _files(checker, name)
+        except InputError as error:
+            status, paths = _refuse(error), []
+        for path in paths:
+            try:
+                report = checker.check(path)
+            except InputError as error:
+                status = _refuse(error)
+                continue
+            for fault in report.faults[:FAULT_LIMIT]:
+                print(printable(str(fault)))
+            summary = _summary(report, args.variants, lab_variants)
+            print(printable(f"{path}: {summary}"), flush=True)
+            status = max(status, FAILED if report.faults else PASSED)
+    return status
+
+
+def _files(checker: Checker, name: str) -> list[Path]:
+    """The lessons that a path names. Where there is no such path, it may be a lesson's id."""
+    path = Path(name)
+    if not path.exists():
+        around = [*checker.entries(Path()), *checker.entries(checker.course)]
+        return [each.path for each in around if each.id == name][:1] or [path]
+    if not path.is_dir():
+        return [path]
+    if not checker.entries(path):
+        message = "There are no lessons in this folder. Start one with: courseware new NAME"
+        raise InputError(Fault(name, None, message))
+    return [each.path for each in checker.entries(path)]
+
+
+def _refuse(error: InputError) -> int:
+    print(printable(str(error)), file=sys.stderr)
+    return BROKEN
+
+
+def _summary(report: Report, variants: int, lab_variants: int) -> str:
+    if len(report.faults) > FAULT_LIMIT:
+        return f"over {FAULT_LIMIT} faults. Mend these, and check again."
+    if count := len(report.faults):
+        return f"{count} fault{'s' * (count > 1)}."
+    if not report.varies and not report.has_lab:
+        return "sound. Nothing in it varies, so every learner gets the same numbers."
+    tried = f" and in {variants} variant{'s' * (variants > 1)}" if variants else ""
+    lab = f" Its experiments ran in {lab_variants} of them; --lab-variants N runs more."
+    return f"sound as written{tried}.{lab * (report.has_lab and lab_variants < variants)}"

@@ -1,0 +1,185 @@
+"""Read one column of a data file as numbers or as categories, and never guess in silence."""
+
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from courseware.files import Fault, InputError
+from courseware.files.sheets import Sheet
+from courseware.trees.arrays import Floats
+
+# A column is held as one string, a tenth the size of a list. No decoded text holds a surrogate.
+GAP = "\ud800"
+CHUNK = 2048
+MISSING = {"", "?", ".", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"}
+GAPS_AS_NAN = dict.fromkeys(MISSING, "nan")
+LARGEST = 1e60
+OTHER = {".": ",", ",": "."}
+NAMES = {".": "point", ",": "comma"}
+SPACES = " \u00a0\u202f\u2009'’"
+# The sign and digits of a number, inside what a spreadsheet's formats put around them.
+DRESSED = re.compile(
+    rf"([-+−]?)\s?[$€£¥]?\s?([-+−]?)([\d.,](?:[\d.,{SPACES}]*[\d.])?)([eE][-+]?\d+)?\s?([%$€£¥]?)",
+)
+DIGITS = {
+    mark: re.compile(rf"(?:[1-9]\d{{0,2}}(?:[{other}{SPACES}]\d{{3}})+|\d*)(?:[{mark}]\d*)?")
+    for mark, other in OTHER.items()
+}
+DOUBTFUL = r"[1-9]\d{0,2}[%s]\d{3}(?![\d.,eE])"
+LEAD = rf"{GAP}[-+−$€£¥ ]*"
+
+
+class Column(NamedTuple):
+    name: str
+    values: Floats  # Numbers, or places in `levels`. NaN is missing.
+    levels: tuple[str, ...] = ()  # Empty for numbers.
+    note: str = ""
+
+
+class Cells:
+    """A sheet's cells, by column."""
+
+    def __init__(self, sheet: Sheet, decimal: str | None = None) -> None:
+        self.sheet, self.decimal = sheet, decimal
+        self.lines: list[int] = []
+        parts: list[list[str]] = [[] for _ in sheet.header]
+        while chunk := list(islice(self._rows(), CHUNK)):
+            for part, cells in zip(parts, zip(*chunk, strict=True), strict=True):
+                part.append(GAP.join(cells))
+        parts.reverse()
+        self.texts = [GAP + GAP.join(parts.pop()) for _ in sheet.header]
+        self.marks = [_decimal_marks(text) for text in self.texts]
+        self.file_marks = set("" if sheet.delimiter else ".").union(*self.marks)
+
+    def _rows(self) -> Iterator[list[str]]:
+        width = len(self.sheet.header)
+        for line, cells in self.sheet.rows:
+            if len(cells) > width:
+                message = (
+                    f"This row has {len(cells)} cells, but the header names {width} columns. "
+                    "Name every column, and put quotes around a cell that holds the separator."
+                )
+                raise InputError(Fault(self.sheet.file, line, message))
+            self.lines.append(line)
+            yield cells
+
+    def column(self, index: int, *, categorical: bool = False) -> Column:
+        name, text = self.sheet.header[index], self.texts[index]
+        cells = text[1:].split(GAP)
+        if categorical:
+            return _categories(name, cells)
+        mark, doubt = self._mark(index)
+        if not doubt and (plain := _plain_numbers(text, cells, mark)) is not None:
+            return Column(name, plain)
+        counts = Counter(cells)
+        read = {cell: _number(cell, mark) for cell in counts if cell not in MISSING}
+        words = [cell for cell, value in read.items() if value is None]
+        strays, present = sum(counts[word] for word in words), sum(counts[cell] for cell in read)
+        if 2 * strays > present:
+            return _categories(name, cells)
+        if words:
+            line, word = self.lines[cells.index(words[0])], _quoted(words[0])
+            # Doors of 2, 3, 4 and "5more" are categories; a few words among measurements are not.
+            if strays > max(2, present // 20) and len(read) <= 10 * len(words):
+                note = f"{name} is read as categories: line {line} has {word} among its numbers."
+                return _categories(name, cells)._replace(note=note)
+            message = (
+                f"{name} holds numbers, but here it has {word}. Correct it, or write NA if it is "
+                "missing. Or name the column after --categorical or --ignore."
+            )
+            raise InputError(Fault(self.sheet.file, line, message))
+        values = np.array([read.get(cell, math.nan) for cell in cells], dtype=float)
+        return Column(name, values, note=self._settle(index, doubt, mark) if doubt else "")
+
+    def _mark(self, index: int) -> tuple[str, re.Match[str] | None]:
+        """The column's decimal mark, and a number such as 1,234 that it may read wrongly."""
+        marks = self._evidence(index)
+        mark = min(marks) if len(marks) == 1 else "," if self.sheet.decimal_commas else "."
+        text = self.texts[index]
+        if self.decimal or OTHER[mark] not in text:
+            return mark, None
+        return mark, re.search(LEAD + DOUBTFUL % OTHER[mark], text)
+
+    def _evidence(self, index: int) -> set[str]:
+        return {self.decimal} if self.decimal else self.marks[index] or self.file_marks
+
+    def _settle(self, index: int, doubt: re.Match[str], mark: str) -> str:
+        """A note, if other numbers show that the doubtful one has a thousands separator."""
+        line = self.lines[self.texts[index].count(GAP, 0, doubt.start())]
+        name, cell, other = self.sheet.header[index], doubt[0][1:], OTHER[mark]
+        large, small = cell.replace(other, ""), cell.replace(other, ".").rstrip("0").rstrip(".")
+        if self._evidence(index) == {mark}:
+            return (
+                f"In {name}, {cell} on line {line} is read as {large}, "
+                f"since other numbers have a decimal {NAMES[mark]}."
+            )
+        message = (
+            f"In {name}, {cell} could be {large} or the decimal {small}. Remove the thousands "
+            "separators, or say which mark is meant with --decimal point or --decimal comma."
+        )
+        raise InputError(Fault(self.sheet.file, line, message))
+
+
+def _decimal_marks(text: str) -> set[str]:
+    """The marks that some cell here can have only as its decimal mark."""
+    return {
+        mark
+        for mark, other in OTHER.items()
+        if mark in text
+        and re.search(
+            rf"{LEAD}(?!{DOUBTFUL % mark})\d*(?:[{other}{SPACES}]\d{{3}})*[{mark}]\d+"
+            rf"(?:[eE][-+]?\d+)?\s?[%$€£¥]?(?={GAP}|$)",
+            text,
+        )
+    }
+
+
+def _plain_numbers(text: str, cells: list[str], mark: str) -> Floats | None:
+    """The fast way, for a column of nothing but undressed numbers and gaps."""
+    if "_" in text or OTHER[mark] in text:  # Python reads 1_3 as 13.
+        return None
+    if mark == "," and mark in text:
+        cells = text[1:].replace(",", ".").split(GAP)
+    with suppress(ValueError):
+        values = np.fromiter(map(float, map(GAPS_AS_NAN.get, cells, cells)), float, len(cells))
+        if not (np.abs(values) > LARGEST).any():
+            return values
+    return None
+
+
+def _number(cell: str, mark: str) -> float | None:
+    if not (parts := DRESSED.fullmatch(cell)):
+        return None
+    before, after, digits, exponent, unit = parts.groups("")
+    for each in (mark, OTHER[mark]):
+        if DIGITS[each].fullmatch(digits):
+            bare = re.sub(rf"[^\d{each}]", "", digits).replace(",", ".")
+            with suppress(ValueError):
+                value = float((before + after).replace("−", "-") + bare + exponent)
+                return None if abs(value) > LARGEST else value / 100 if unit == "%" else value
+    return None
+
+
+def _categories(name: str, cells: Sequence[str]) -> Column:
+    spelling = {cell: unicodedata.normalize("NFC", cell) for cell in set(cells) - MISSING}
+    levels = tuple(sorted(set(spelling.values())))
+    place = {level: code for code, level in enumerate(levels)}
+    codes = {cell: place[level] for cell, level in spelling.items()}
+    values = np.array([codes.get(cell, math.nan) for cell in cells], dtype=float)
+    first: dict[str, str] = {}
+    for level in levels:
+        if (twin := first.setdefault(level.casefold(), level)) != level:
+            note = f"{name} has both {_quoted(twin)} and {_quoted(level)}, which are kept apart."
+            return Column(name, values, levels, note)
+    return Column(name, values, levels)
+
+
+def _quoted(cell: str) -> str:
+    return f"“{cell[:40]}{'…' * (len(cell) > 40)}”"

@@ -4,6 +4,7 @@ from courseware.course.quantities import (  # noqa: F401
     general,
     pictures,
     price,
+    standard_error,
     subtree_path,
 )
 from courseware.course.quantities.base import QUANTITIES

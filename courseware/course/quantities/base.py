@@ -31,6 +31,11 @@ class Slip(NamedTuple):
 Slips = Iterable[tuple[Slip, Any]]
 
 
+def quotients(ratios: Iterable[tuple[Slip, Any, Any]]) -> Slips:
+    """Slips written as (slip, top, bottom), less those that would divide by zero."""
+    return [(slip, Fraction(top) / bottom) for slip, top, bottom in ratios if bottom]
+
+
 class Quantity(Generic[P, R]):
     """Decorates a function to offer it to formulas, under its name less any trailing _.
 

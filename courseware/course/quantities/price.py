@@ -5,7 +5,7 @@ from itertools import combinations, pairwise
 
 from courseware.arithmetic.display import equals, plain, rounded
 from courseware.arithmetic.operations import FormulaError
-from courseware.course.quantities.base import Quantity, Slip, Slips
+from courseware.course.quantities.base import Quantity, Slip, Slips, quotients
 from courseware.course.values import Record, column_style, spoken
 
 GIVEN_UP = "How many leaves does this one step give up?"
@@ -172,4 +172,4 @@ def _rare_slips(larger: Record, smaller: Record) -> Slips:
     ratios.append((ONE_TREE, added, rows[0]["leaves"]))
     if earlier := [price(*pair) for pair in pairwise(rows[: at[0] + 1])]:
         ratios += [(TWO_PRICES, alpha + sum(earlier), 1), (TWO_PRICES, alpha - earlier[-1], 1)]
-    return [(slip, top / bottom) for slip, top, bottom in ratios if bottom]
+    return quotients(ratios)

@@ -35,15 +35,24 @@ class Document:
 
 
 def read_text(file: str) -> str:
+    return decode(file, read_bytes(file))
+
+
+def read_bytes(file: str, limit: int = SIZE_LIMIT) -> bytes:
+    """The whole file, or enough of it to show that it is over the limit."""
     try:
         with open(file, "rb", buffering=0) as stream:
-            data = b""
-            while len(data) <= SIZE_LIMIT and (chunk := stream.read(CHUNK)):
+            data = stream.read(CHUNK)
+            while len(data) <= limit and (chunk := stream.read(max(len(data), CHUNK))):
                 data += chunk
     except OSError as error:
-        message = f"This cannot be read: {error.strerror}. Check its path and permissions."
-        raise InputError(Fault(file, None, message)) from None
-    return decode(file, data)
+        raise InputError(cannot_read(file, error)) from None
+    return data
+
+
+def cannot_read(file: str, error: OSError) -> Fault:
+    message = f"This cannot be read: {error.strerror}. Check its path and permissions."
+    return Fault(file, None, message)
 
 
 def decode(file: str, data: bytes) -> str:
@@ -51,7 +60,7 @@ def decode(file: str, data: bytes) -> str:
         message = "This is over the 1 MB limit for a lesson or answer file. Is it the right file?"
         raise InputError(Fault(file, None, message))
     try:
-        return data.decode("utf-8-sig")
+        return data.decode().removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         message = "This is not UTF-8 text. Save it again with the encoding UTF-8."

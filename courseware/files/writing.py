@@ -18,6 +18,12 @@ def printable(text: str) -> str:
     return text if text.isprintable() else UNPRINTABLE.sub(lambda m: ascii(m[0])[1:-1], text)
 
 
+def loggable(text: str) -> str:
+    """Printable, and without the `##[` or `##vso[` that CI runners obey anywhere in a line."""
+    text = printable(text)
+    return re.sub(r"(?i)(##(?:vso)?)\[", r"\1\\[", text) if "##" in text else text
+
+
 def toml_string(text: str) -> str:
     escaped = text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
     return '"' + re.sub("[\0-\x1f\x7f-\x9f]", lambda m: f"\\u{ord(m[0]):04x}", escaped) + '"'

@@ -1,0 +1,161 @@
+"""Grade everything that was handed in."""
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from itertools import islice
+
+from courseware.course.lesson import Lesson
+from courseware.course.variants import Poser, variant_name
+from courseware.files import Fault, InputError, suggest
+from courseware.grading.answer_files import CLAIMS, FAULT_LIMIT, AnswerFile, ignored_claim
+from courseware.grading.finding import Source
+from courseware.grading.pins import Pins
+from courseware.grading.reading import Note, submissions
+from courseware.grading.results import Result
+from courseware.grading.scoring import Scorer
+from courseware.grading.submissions import Submission
+
+# Told what is being counted, how many are done, and how many there are.
+Progress = Callable[[str, int, int], None]
+
+NOTHING = "Nothing was found to grade. Name an answer file, a class sheet or a folder of them."
+
+
+def _ignore(*_: object) -> None:
+    pass
+
+
+class _Setting:
+    """One lesson, ready to be posed in any variant."""
+
+    def __init__(self, lesson: Lesson) -> None:
+        self.lesson, self.poser = lesson, Poser(lesson)
+        self.ids = dict.fromkeys(task.id for task in lesson.tasks)
+        self.waiting: dict[str | None, list[tuple[int, Submission]]] = {}
+        self._variant: str | None = None
+        self._scorer: Scorer | InputError | None = None
+
+    def admit(self, submission: Submission, lines: bool) -> None:
+        """Do all that needs the file's text, and let go of it."""
+        answers, document = submission.answers, submission.document
+        if not answers.keys() <= self.ids.keys():
+            unknown = [id for id in answers if id not in self.ids]
+            submission.warnings += tuple(ignored_claim(id) for id in unknown if id in CLAIMS)
+            faults = (self._unknown(submission, id) for id in unknown if id not in CLAIMS)
+            if first := list(islice(faults, FAULT_LIMIT)):
+                raise InputError(*first)
+        if lines and document:
+            graded = (task.id for task in self.lesson.tasks if task.graded)
+            submission.lines = tuple(document.line("answers", id) for id in graded)
+        submission.document = None
+
+    def _unknown(self, submission: Submission, id: str) -> Fault:
+        cure = (
+            "Move it above [answers]." if id in AnswerFile.model_fields else suggest(id, self.ids)
+        )
+        return submission.fault(f"{self.lesson.id} has no task {id}. {cure}", "answers", id)
+
+    def result(self, submission: Submission, variant: str | None) -> Result:
+        """Only the latest variant is kept, since an experiment's values can be large."""
+        if self._scorer is None or variant != self._variant:
+            self._variant, self._scorer = variant, None
+            try:
+                self._scorer = Scorer(self.poser.pose(variant))
+            except InputError as error:
+                self._scorer = error
+        try:
+            if isinstance(self._scorer, InputError):
+                raise InputError(*self._scorer.faults)
+            return self._scorer.result(submission)
+        except InputError as error:
+            blame = submission.fault(
+                "The lesson has a fault, so this is not graded. Tell its author."
+            )
+            return _failed(submission, self.lesson, variant, (blame, *error.faults))
+
+
+def grade_all(
+    sources: Sequence[Source],
+    pins: Pins,
+    *,
+    lines: bool = False,
+    note: Note = _ignore,
+    progress: Progress | None = None,
+) -> list[Result]:
+    """A result for each submission, in the order found. `lines` finds each answer's line."""
+    results: list[Result | None] = []
+    settings: dict[str, _Setting] = {}
+    done = 0
+
+    def counted() -> Iterator[Source]:
+        nonlocal done
+        for done, source in enumerate(sources):  # noqa: B007
+            yield source
+
+    for submission in submissions(counted(), pins, note):
+        if progress:
+            progress(f"{len(results):,} read", done, len(sources))
+        lesson, variant = (
+            pins.lesson,
+            variant_name(submission.variant) if submission.faults else None,
+        )
+        try:
+            if submission.faults:
+                raise InputError(*submission.faults)
+            lesson = pins.lesson_of(submission)
+            variant = pins.variant_of(submission)
+            setting = settings.get(lesson.id) or settings.setdefault(lesson.id, _Setting(lesson))
+            setting.admit(submission, lines)
+        except InputError as error:
+            results.append(_failed(submission, lesson, variant, error.faults))
+            continue
+        if variant == pins.variant:
+            results.append(setting.result(submission, variant))
+        else:  # Other variants wait to be marked together, so that each is posed only once.
+            setting.waiting.setdefault(variant, []).append((len(results), submission))
+            results.append(None)
+    if not results:
+        raise InputError(Fault("grade", None, NOTHING))
+    _mark_waiting(list(settings.values()), results, progress or _ignore)
+    return _flag_duplicates([result for result in results if result])
+
+
+def _mark_waiting(settings: list[_Setting], results: list[Result | None], tell: Progress) -> None:
+    groups = [(setting, variant) for setting in settings for variant in setting.waiting]
+    for done, (setting, variant) in enumerate(groups):
+        tell(f"{done:,} of {len(groups):,} variants", done, len(groups))
+        for index, submission in setting.waiting.pop(variant):
+            results[index] = setting.result(submission, variant)
+
+
+def _failed(
+    submission: Submission, lesson: Lesson | None, variant: str | None, faults: tuple[Fault, ...]
+) -> Result:
+    tasks = lesson.tasks if lesson else []
+    return Result(
+        submission.file,
+        submission.line,
+        submission.learner or None,
+        lesson.id if lesson else submission.lesson or None,
+        variant,
+        lesson.title if lesson else "",
+        "error",
+        Fraction(0),
+        sum((task.weight for task in tasks if task.graded), Fraction(0)),
+        errors=faults,
+    )
+
+
+def _flag_duplicates(results: list[Result]) -> list[Result]:
+    first: dict[tuple[str | None, str], int] = {}
+    for index, result in enumerate(results):
+        if not (learner := result.learner):
+            continue
+        name = (variant_name(learner) or "").casefold()
+        if (earlier := first.setdefault((result.lesson, name), index)) != index:
+            for this, other in ((index, earlier), (earlier, index)):
+                if not (each := results[this]).duplicate:
+                    warning = f"This learner also handed in {results[other].place}."
+                    warnings = (*each.warnings, warning)
+                    results[this] = each._replace(duplicate=True, warnings=warnings)
+    return results

@@ -1,0 +1,28 @@
+"""What a learner handed in, before it is marked."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from courseware.course.tasks.base import Raw
+from courseware.files import Fault
+from courseware.files.documents import Document
+
+
+@dataclass(slots=True)
+class Submission:
+    file: str
+    line: int | None = None  # The row, in a class sheet.
+    learner: str = ""
+    lesson: str = ""
+    variant: str = ""
+    prediction: str = ""
+    takeaway: str = ""
+    answers: dict[str, Raw] = field(default_factory=dict)
+    causes: Mapping[str, str] | None = None  # Why some answers cannot be read at all.
+    document: Document | None = None
+    faults: tuple[Fault, ...] = ()
+    warnings: tuple[str, ...] = ()
+    lines: tuple[int, ...] = ()
+
+    def fault(self, message: str, *place: str) -> Fault:
+        return Fault(self.file, self.document.line(*place) if self.document else self.line, message)

@@ -1,0 +1,50 @@
+"""A gradebook: a row for each submission, and a column of marks for each task."""
+
+import csv
+from collections.abc import Iterator, Sequence
+from io import StringIO
+
+from courseware.figures.text import guard_cell
+from courseware.files.writing import loggable
+from courseware.grading.results import Result, json_number
+
+# The byte-order mark makes Excel read UTF-8.
+HEADING = "\ufefflearner,lesson,variant,gate,score,max_score"
+LAST = ["prediction", "takeaway", "file", "notes"]
+
+
+def render(results: Sequence[Result]) -> Iterator[str]:
+    samples = {result.lesson: result for result in results if result.tasks}
+    tasks = [(lesson, task.id) for lesson, result in samples.items() for task in result.tasks]
+    texts = list(dict.fromkeys((r.lesson, id) for r in results for id, _ in r.texts))
+    names = [id if len(samples) == 1 else f"{lesson}/{id}" for lesson, id in tasks + texts]
+    yield ",".join([HEADING, *names, *LAST]) + "\r\n"
+    out = StringIO()
+    # Quoted, so that no line begins with a learner's text, which a CI runner might obey.
+    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
+    for result in results:
+        lesson, graded = result.lesson, result.gate != "error"
+        cells: dict[tuple[str | None, str], str | float] = {
+            (lesson, task.id): json_number(task.score) for task in result.tasks
+        }
+        cells.update({(lesson, id): _text(text) for id, text in result.texts})
+        writer.writerow(
+            [
+                *map(_text, (result.name, lesson, result.variant)),
+                result.gate,
+                json_number(result.score) if graded else "",  # A blank is not a zero.
+                json_number(result.max_score) if graded else "",
+                *[cells.get(column, "") for column in tasks + texts],
+                _text(result.prediction.given if result.prediction else ""),
+                _text(result.takeaway),
+                _text(result.place),
+                _text(" ".join([*map(str, result.errors), *result.warnings])),
+            ]
+        )
+        yield out.getvalue()
+        out.seek(0)
+        out.truncate()
+
+
+def _text(text: str | None) -> str:
+    return guard_cell(loggable(text.replace("\n", " "))) if text else ""

@@ -24,6 +24,7 @@ COMMANDS = {
     "check": "prove lessons sound",
     "new": "write a lesson to start from",
     "preview": "show a lesson live while you edit it",
+    "schema": "print the JSON Schema of a lesson file, for editors",
     "explore": "prune a tree grown on your data, or printed by rpart",
     "export": "write a lesson for Moodle, Canvas, Gradescope or paper",
 }

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from courseware.authoring.aside import Reported, gaps, set_aside
+from courseware.authoring.leaks import leak_faults
 from courseware.authoring.prerequisites import Entry, course_faults, entries
 from courseware.authoring.rules import rule_faults
 from courseware.authoring.salvage import FAULT_LIMIT, salvage
@@ -102,6 +103,8 @@ class _Run:
                     if number and not self.lesson.task_sources[id] & self.lesson.slow:
                         keys[problem.questions[id].key] += 1
         yield from self.found.values()
+        if sample and sample[0].variant is None:
+            yield from leak_faults(sample, self.lab_runs)
         if _varies(self.lesson):
             yield from self._shared(grids)
 

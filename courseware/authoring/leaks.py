@@ -1,0 +1,237 @@
+"""Find keys that are in view before their tasks are accepted.
+
+Equal numbers prove nothing, since a given may coincide with a key. The proof is that both come
+from one formula, or that they move together from variant to variant. Where nothing varies, a
+number must be computed, and too distinctive to be chance.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from courseware.arithmetic.formulas import Node
+from courseware.arithmetic.operations import FormulaError
+from courseware.authoring.aside import Reported
+from courseware.authoring.exposure import Shown, on_show
+from courseware.authoring.numerals import Numeral, distinctive, numerals, typed_in
+from courseware.authoring.origins import is_computed_cell, is_given, is_key, resolved
+from courseware.course.fields import Expression, Sentence, names_in
+from courseware.course.fixtures.parameters import Parameters
+from courseware.course.fixtures.scores import Scores
+from courseware.course.problem import Problem
+from courseware.course.tasks.base import Question, Task
+from courseware.course.tasks.choice import ChoiceQuestion
+from courseware.course.tasks.number import NumberQuestion
+from courseware.course.values import Record, listed, spoken
+from courseware.figures import Live
+from courseware.files import Fault, InputError
+from courseware.grading.marking import mark_one
+
+ANNOUNCES = r"\b(?:answer|result|solution|key)(?: is| here is|:| =)[ *_]*(?:about |the )?[*_]*"
+STATES = r"(?:\b(?:is|are|get|gives|equals|makes)|[=≈])[ *_]*$"
+ENOUGH = 8  # Variants in which to believe that two numbers move together.
+
+
+def leak_faults(sample: list[Problem], lab_runs: int) -> Iterator[Fault]:
+    """The first problem is the lesson as written. Experiments run in only the first few."""
+    lesson = sample[0].lesson
+    search = _Search(sample, lab_runs)
+    for shown in search.shown:
+        leaks: dict[str, list[str]] = {}
+        for task in shown.secrets:
+            # What cannot be computed has been reported, or is in a paragraph that is left out.
+            with suppress(Reported, InputError, FormulaError):
+                if cure := search.leak(shown, task):
+                    leaks.setdefault(cure, []).append(task.id)
+        for cure, ids in leaks.items():
+            names = listed("the prediction" if id == "prediction" else id for id in ids)
+            yield lesson.fault(shown.part, cure.replace("KEY", f"the key of {names}", 1))
+
+
+class _Search:
+    def __init__(self, sample: list[Problem], lab_runs: int) -> None:
+        self.sample, self.lab_runs, self.lesson = sample, lab_runs, sample[0].lesson
+        self.shown = list(on_show(self.lesson))
+        self._cells: dict[tuple[Problem, Node], dict[tuple[int, ...], Numeral]] = {}
+
+    def leak(self, shown: Shown, task: Task) -> str | None:
+        """How this gives the task's key away and what to do, with KEY to stand for the key."""
+        part = shown.part
+        if isinstance(part, Expression):
+            return self._in_figure(part, task)
+        own = getattr(task, "options", ())
+        if any(part is option.text for option in own):
+            return None
+        for piece in part.parts:
+            if isinstance(piece, str):
+                if self._typed(piece, task, shown.is_help):
+                    return "This text holds KEY. Reword it, or move it to a reveal or the verdict."
+            elif self._filled(*piece, task, shown.is_help and not self._stated(piece[0])):
+                return "A placeholder here shows KEY too early. Move it to a reveal or the verdict."
+        return None
+
+    def _questions(self, task: Task, *formulas: Expression) -> list[tuple[Problem, Question[Any]]]:
+        names = names_in(task.key_parts(), [*formulas]) & self.lesson.definitions.keys()
+        slow = self.lesson.sources(names) & self.lesson.slow
+        return [
+            (each, each.prediction if task is self.lesson.prediction else each.questions[task.id])
+            for each in self.sample[: self.lab_runs if slow else None]
+        ]
+
+    # Text.
+
+    @cached_property
+    def _givens(self) -> set[Fraction]:
+        given = set(typed_in(self.lesson.document.data.get("fixtures")))
+        return given | {100 * each for each in given}
+
+    def _typed(self, text: str, task: Task, is_help: bool) -> bool:
+        for _, question in self._questions(task)[:1]:
+            if isinstance(question, ChoiceQuestion):
+                words = "|".join(
+                    re.escape(x) for id in question.right for x in (id, question.echo(id))
+                )
+                return bool(re.search(rf"(?i){ANNOUNCES}(?:{words})(?!\w|,| or\b|\.\d)", text))
+            if isinstance(question, NumberQuestion):
+                constants = {node.value for node in question.task.key.node.walk()}
+                for each in (each for each in numerals(text) if each.gives(question)):
+                    stated = is_help and each.value not in (0, 1) and re.search(STATES, each.before)
+                    fresh = abs(each.value) not in self._givens and each.value not in constants
+                    if re.search(f"(?i){ANNOUNCES}$", each.before) or (
+                        fresh and (stated or distinctive(each.value))
+                    ):
+                        return True
+        return False
+
+    def _stated(self, formula: Expression) -> bool:
+        """Whether the statement of the problem has this value in it anyway."""
+        for part in (shown.part for shown in self.shown if not shown.is_help):
+            if isinstance(part, Sentence):
+                stated = [piece[0].node for piece in part.parts if isinstance(piece, tuple)]
+            else:
+                stated = [each.node for each in self._listed(part)]
+            if formula.node in stated:
+                return True
+        return formula.node.op != "name"
+
+    def _filled(self, formula: Expression, style: str, task: Task, unstated: bool) -> bool:
+        """A given may be the key of a task that asks which given matters, if it is stated."""
+        node = resolved(self.lesson, formula.node)
+        same = is_key(self.lesson, node, task)
+        if is_given(self.lesson, node):
+            return same and unstated
+        if same:
+            return True
+        posed = self._questions(task, formula)
+        if not posed or not all(_passes(q, p.scope.evaluate(formula), style) for p, q in posed):
+            return False
+        problem, question = posed[0]
+        value = problem.scope.evaluate(formula)
+        inputs = self.lesson.sources(names_in(task.key_parts()) & self.lesson.definitions.keys())
+        if value is question.key and formula.node.op == "name" and formula.names <= inputs:
+            return False  # The task is to pick this one out from others.
+        return _moves(posed) or (
+            isinstance(question, NumberQuestion)
+            and distinctive(question.key)
+            and bool(inputs & self.lesson.sources(formula.names))
+        )
+
+    # Figures.
+
+    def _fixture(self, formula: Expression) -> Any:
+        return self.lesson.fixtures.get(formula.node.value) if formula.node.op == "name" else None
+
+    def _listed(self, formula: Expression) -> list[Expression]:
+        """The values that a table of parameters shows."""
+        fixture = self._fixture(formula)
+        names = fixture.labels or fixture.values if isinstance(fixture, Parameters) else ()
+        return [Expression(Node("name", value=name)) for name in names]
+
+    def _in_figure(self, formula: Expression, task: Task) -> str | None:
+        fixture = self._fixture(formula)
+        if isinstance(fixture, Parameters):
+            for each in self._listed(formula):
+                if self._filled(each, "", task, unstated=not fixture.labels):
+                    return (
+                        f"This table shows {each.node.value}, which is KEY. List only the givens "
+                        f"under labels = {{ … }} in [fixtures.{formula.node.value}]."
+                    )
+            return None
+        nodes = (resolved(self.lesson, node) for node in formula.node.walk())
+        built_on = any(
+            is_key(self.lesson, node, task) and not is_given(self.lesson, node) for node in nodes
+        )
+        if built_on or self._in_cells(formula, task):
+            if isinstance(fixture, Scores):
+                return "This table shows KEY. List only the givens under its columns = { … }."
+            return "This figure shows KEY too early. Show it in a reveal whose `after` names them."
+        return None
+
+    def _in_cells(self, formula: Expression, task: Task) -> bool:
+        posed = self._questions(task, formula)
+        if not posed or not isinstance(first := posed[0][1], NumberQuestion):
+            return False
+        if self._read_off(posed[0][0], first):
+            return False
+        cells = self._numbers(posed[0][0], formula)
+        found = {at for at, each in cells.items() if each.gives(first)}
+        for problem, question in posed[1:]:
+            assert isinstance(question, NumberQuestion)
+            there = self._numbers(problem, formula) if found else {}
+            found = {at for at in found if at in there and there[at].gives(question)}
+        if _moves(posed):
+            return bool(found)
+        values = (cells[at].value for at in found)
+        return any(abs(x) not in self._givens and (distinctive(x) or 0 < x < 1) for x in values)
+
+    def _numbers(self, problem: Problem, formula: Expression) -> dict[tuple[int, ...], Numeral]:
+        if (problem, formula.node) not in self._cells:
+            (figure,) = problem.figures([formula])
+            # Reading an experiment's results is the task, and no leak.
+            rows = [] if isinstance(figure, Live) else figure.table.rows
+            self._cells[problem, formula.node] = {
+                (row, column, index): numeral
+                for row, cells in enumerate(rows)
+                for column, cell in enumerate(cells)
+                for index, numeral in enumerate(numerals(cell))
+            }
+        return self._cells[problem, formula.node]
+
+    def _read_off(self, problem: Problem, question: NumberQuestion) -> bool:
+        """Whether the task is to find a number in a table. Finding one never copies it."""
+        if is_computed_cell(self.lesson, resolved(self.lesson, question.task.key.node)):
+            return False
+        tables = (
+            value
+            for name, value in problem.values.items()
+            if name in self.lesson.fixtures
+            and not isinstance(self.lesson.fixtures[name], Parameters)
+        )
+        return any(_holds(table, question.key, 3) for table in tables)
+
+
+def _holds(value: Any, number: Fraction, depth: int) -> bool:
+    inside = value.values() if isinstance(value, Record) else value if type(value) is list else ()
+    return value is number or (depth > 0 and any(_holds(x, number, depth - 1) for x in inside))
+
+
+def _moves(posed: list[tuple[Problem, Question[Any]]]) -> bool:
+    first = posed[0][1]
+    return len(posed) >= ENOUGH and not all(first.accepts(each.key) for _, each in posed)
+
+
+def _passes(question: Question[Any], value: Any, style: str) -> bool:
+    """Whether copying out this value would answer the question."""
+    values = value if isinstance(value, list) else [value]
+    if isinstance(question, NumberQuestion):
+        shown = [x for x in values if isinstance(x, Fraction)]
+        return any(map(question.accepts, shown)) or any(
+            each.gives(question) for each in numerals(spoken(shown, style))
+        )
+    words = tuple(map(spoken, values))
+    if isinstance(question, ChoiceQuestion):
+        return bool(words) and all(map(question.accepts, words))
+    return mark_one(question, words).status == "correct"

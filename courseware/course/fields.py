@@ -83,7 +83,21 @@ class Kinds(ReadBy):
         models = [self.model(kind) for kind in self.models]
         for model in models:
             model.model_rebuild()
-        return {"anyOf": [handler(model.__pydantic_core_schema__) for model in models]}
+        schemas = [handler(model.__pydantic_core_schema__) for model in models]
+        return {
+            "type": "object",
+            "required": ["kind"],
+            "properties": {"kind": {"enum": [*self.models], "description": "Which kind this is."}},
+            # if-then points at the faulty key, where anyOf could only blame the whole table.
+            "allOf": [
+                {
+                    "if": {"properties": {"kind": {"const": kind}}, "required": ["kind"]},
+                    "then": then,
+                }
+                for kind, then in zip(self.models, schemas, strict=True)
+            ],
+            "anyOf": [*schemas, {}],  # Always met. Editors complete keys from it.
+        }
 
 
 def name_fault(name: str) -> str | None:
@@ -173,7 +187,7 @@ def or_just(field: str, json_type: Any) -> BeforeValidator:
 
 
 class Paragraph(Model):
-    text: Template
+    text: Template = Field(description="Markdown, with {formula} placeholders.")
     when: Formula | None = Field(None, description="Leave the paragraph out unless this is true.")
 
 

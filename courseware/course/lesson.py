@@ -35,41 +35,47 @@ class Hint(Model):
 
 class Reveal(Model):
     after: list[Id] = Field(min_length=1, description="Stays shut until these tasks are accepted.")
-    title: Template
-    text: Prose = []
+    title: Template = Field(description="Seen even while the reveal is shut.")
+    text: Prose = Field([], description="Markdown. It may give the keys of the tasks in `after`.")
     show: list[Formula] = Field([], description="Fixtures or pictures.")
     replaces: bool = Field(False, description="Its pictures take the place of the exercise's.")
 
 
 class Exercise(Model):
-    title: Template | None = None
+    title: Template | None = Field(None, description="The exercise's heading.")
     intro: Prose = Field([], description="Markdown, above the tasks.")
     show: list[Formula] = Field([], description="Fixtures or pictures. The first stays in view.")
     after: list[Id] = Field([], description="Stays shut until these earlier tasks are accepted.")
     paper: list[Formula] = Field(
         [], description="With `after`: what `show` and exports print in place of its pictures."
     )
-    tasks: list[Annotated[Task, TASKS]] = Field(min_length=1)
-    hints: list[Hint] = []
-    reveals: list[Reveal] = []
+    tasks: list[Annotated[Task, TASKS]] = Field(min_length=1, description="The questions.")
+    hints: list[Hint] = Field([], description="The ladder: questions first, and then the answer.")
+    reveals: list[Reveal] = Field([], description="What opens as tasks are accepted.")
 
 
 class Lesson(Model):
-    format: Literal[1]
-    id: Id
-    title: str = Field(min_length=1)
+    format: Literal[1] = Field(description="The version of the lesson format.")
+    id: Id = Field(description="What commands and answer files call this lesson.")
+    title: str = Field(min_length=1, description="Its name on the course map.")
     summary: str = Field("", description="One line for the course map.")
     order: int = Field(1000, description="The course lists lower numbers first.")
     needs: list[Id] = Field([], description="The lessons that this one assumes.")
-    optional: bool = False
+    optional: bool = Field(
+        False, description="Mark it on the course map as one that may be skipped."
+    )
     brief: Prose = Field(description="Markdown, with {formula} placeholders.")
     show: list[Formula] = Field([], description="Fixtures or pictures beside the brief.")
     verdict: Prose = Field([], description="Markdown: what the outcome means.")
     verdict_show: list[Formula] = Field([], description="Fixtures or pictures beside the verdict.")
     carry: Prose = Field([], description="A takeaway for the learner to keep or rewrite.")
-    fixtures: dict[str, Annotated[Fixture, FIXTURES]] = {}
-    prediction: Prediction
-    exercises: list[Exercise] = Field(min_length=1)
+    fixtures: dict[str, Annotated[Fixture, FIXTURES]] = Field(
+        {}, description="The numbers that keys are computed from."
+    )
+    prediction: Prediction = Field(description="A choice made before the work, and never scored.")
+    exercises: list[Exercise] = Field(
+        min_length=1, description="The work: tasks, with fixtures and hints."
+    )
 
     _document: Document = PrivateAttr()
 

@@ -30,7 +30,7 @@ class Incomplete(Exception):
 
 
 class AuthorSlip(Model):
-    id: Id
+    id: Id = Field(description="What reports call this slip.")
     value: Formula = Field(description="The answer that this slip leads to.")
     feedback: Template = Field(description="Name the slip and ask the next question.")
 
@@ -38,15 +38,15 @@ class AuthorSlip(Model):
 class Task(Model):
     graded: ClassVar[bool] = True
 
-    id: Id
+    id: Id = Field(description="Its name in answer files. Formulas write any - as _.")
     kind: str
-    prompt: Template
+    prompt: Template = Field(description="The question, with {formula} placeholders.")
     key: Formula | None = Field(None, description="A formula for the right answer.")
     show: list[Formula] = Field([], description="Fixtures or pictures for this task alone.")
-    weight: Number = Fraction(1)
+    weight: Number = Field(Fraction(1), description="The marks that it earns.")
     required: bool = Field(True, description="Whether the gate needs it.")
     working: Prose = Field([], description="For the answer rung, in place of the computed steps.")
-    slips: list[AuthorSlip] = []
+    slips: list[AuthorSlip] = Field([], description="Wrong answers that get feedback of their own.")
     follows: Formula | None = Field(
         None, description="The answer from earlier tasks' answers. The key, unless this is set."
     )

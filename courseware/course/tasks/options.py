@@ -38,7 +38,7 @@ class Option(Model):
 
 class OptionTask(Task):
     options: list[Annotated[Option, or_just("id", Option | str | float)]] = Field(
-        [], max_length=OPTION_LIMIT
+        [], max_length=OPTION_LIMIT, description="Each is a word, a number or a table."
     )
     options_from: Formula | None = Field(None, description="A table or list that gives them.")
     shuffle: bool = Field(False, description="In a variant, offer the options in a new order.")

@@ -1,11 +1,9 @@
 """JUnit XML: a suite for each submission, and a case for each task."""
 
 from collections.abc import Iterator, Sequence
-from html import escape
 
-from courseware.files.writing import printable
 from courseware.grading.results import Result, TaskResult
-from courseware.reports.wording import marks, verdict
+from courseware.reports.wording import marks, safe, verdict
 
 
 def render(results: Sequence[Result]) -> Iterator[str]:
@@ -16,7 +14,7 @@ def render(results: Sequence[Result]) -> Iterator[str]:
     cases: dict[int, str] = {}  # A class shares most of its task records.
     for result, count in zip(results, counts, strict=True):
         # GitLab keeps only one of the cases that have the same class and name.
-        file, name = _xml(result.file), _xml(f"{result.name} ({result.place})")
+        file, name = safe(result.file), safe(f"{result.name} ({result.place})")
         yield f'<testsuite name="{name}" {_attributes(*count)}>\n<properties>{_about(result)}'
         yield "</properties>\n"
         start = f'  <testcase classname="{name}" file="{file}" '
@@ -25,17 +23,13 @@ def render(results: Sequence[Result]) -> Iterator[str]:
                 cases[id(task)] = f'name="{task.id}">{_outcome(task)}</testcase>\n'
             yield start + cases[id(task)]
         if result.errors:
-            faults = [_xml(str(fault)) for fault in result.errors]
+            faults = [safe(str(fault)) for fault in result.errors]
             error = f'<error message="{faults[0]}">{"&#10;".join(faults)}</error>'
             yield f'{start}name="submission">{error}</testcase>\n'
         if result.warnings:
-            yield f"  <system-err>{_xml(' '.join(result.warnings))}</system-err>\n"
+            yield f"  <system-err>{safe(' '.join(result.warnings))}</system-err>\n"
         yield "</testsuite>\n"
     yield "</testsuites>\n"
-
-
-def _xml(text: str) -> str:
-    return escape(printable(text)).replace("##", "#&#35;")
 
 
 def _counts(result: Result) -> tuple[int, int, int, int]:
@@ -50,8 +44,8 @@ def _attributes(tests: int, failures: int, errors: int, skipped: int) -> str:
 
 def _about(result: Result) -> str:
     values = {
-        "lesson": _xml(result.lesson or ""),
-        "variant": result.variant and _xml(result.variant),
+        "lesson": safe(result.lesson or ""),
+        "variant": result.variant and safe(result.variant),
         "gate": result.gate,
         "score": marks(result.score),
         "max_score": marks(result.max_score),
@@ -62,7 +56,7 @@ def _about(result: Result) -> str:
 def _outcome(task: TaskResult) -> str:
     if task.status == "correct":
         return ""
-    said = _xml(verdict(task))
+    said = safe(verdict(task))
     if not task.required:  # It must not fail the build, and it has not passed.
         return f'<skipped message="{said}"/>'
     return f'<failure type="{task.status}" message="{said}">{said}</failure>'

@@ -9,17 +9,17 @@ from typing import NamedTuple
 
 from courseware.grading.results import Result, TaskResult
 
+COLUMNS = 12
 FEWEST = 5  # Below this many submissions, a correlation says nothing.
 
 
 class Finding(NamedTuple):
     """A slip, or a wrong answer that none explains."""
 
-    task: str
+    tasks: str
     name: str
     learners: int
     meaning: str = ""
-    example: str = ""
 
 
 class TaskSummary(NamedTuple):
@@ -52,6 +52,23 @@ class LessonSummary:
         """How many had each score, lowest first."""
         counts = Counter(result.score.as_integer_ratio() for result in self.results)
         return dict(sorted((Fraction(*ratio), count) for ratio, count in counts.items()))
+
+    @property
+    def histogram(self) -> list[tuple[Fraction, int]]:
+        """A column for each possible score, or for each tenth of full marks if there are many."""
+        if not self.max_score:
+            return [(self.max_score, self.size)]
+        shares = [score / self.max_score for score in self.scores]
+        steps = lcm(*(each.denominator for each in shares), len(self._columns))
+        steps = steps if steps <= COLUMNS else 10
+        counts: Counter[int] = Counter()
+        for each, count in zip(shares, self.scores.values(), strict=True):
+            counts[int(each * steps)] += count
+        return [(self.max_score * step / steps, counts[step]) for step in range(steps + 1)]
+
+    @cached_property
+    def variants(self) -> int:
+        return len({result.variant for result in self.results})
 
     @property
     def mean(self) -> Fraction:
@@ -106,23 +123,31 @@ class LessonSummary:
         return sqrt(together * together / spread) * (-1 if together < 0 else 1)
 
     @cached_property
-    def _wrong(self) -> list[TaskResult]:
-        return [task for column in self._columns for task in column if task.status == "wrong"]
-
-    @cached_property
     def slips(self) -> list[Finding]:
-        """Commonest first, each with its commonest wording and answer."""
-        found: dict[tuple[str, str], Counter[tuple[str, str]]] = {}
-        cases = Counter([(t.id, t.slip, t.feedback, t.read or "") for t in self._wrong if t.slip])
-        for (id, slip, feedback, read), count in cases.items():
-            found.setdefault((id, slip), Counter())[feedback, read] = count
-        slips = [Finding(*key, n.total(), *n.most_common(1)[0][0]) for key, n in found.items()]
+        """Commonest first. One slip in several tasks is one finding, and a learner counts once."""
+        made: dict[tuple[str, str], tuple[set[int], list[str]]] = {}
+        for column in self._columns:
+            cases: dict[str, dict[int, str]] = {}
+            for learner, task in enumerate(column):
+                if task.slip:
+                    cases.setdefault(task.slip, {})[learner] = task.feedback
+            for slip, feedback in cases.items():
+                # Variants may word it differently, and two tasks may give one id two meanings.
+                meaning = Counter(feedback.values()).most_common(1)[0][0]
+                learners, tasks = made.setdefault((slip, meaning), (set(), []))
+                learners.update(feedback)
+                tasks.append(column[0].id)
+        slips = [
+            Finding(", ".join(tasks), slip, len(learners), meaning)
+            for (slip, meaning), (learners, tasks) in made.items()
+        ]
         return sorted(slips, key=lambda slip: -slip.learners)
 
     @cached_property
     def unexplained(self) -> list[Finding]:
         """The wrong answers that no slip explains and that more than one learner gave."""
-        counts = Counter([(task.id, task.read or "") for task in self._wrong if not task.slip])
+        tasks = (task for column in self._columns for task in column)
+        counts = Counter([(task.id, task.read) for task in tasks if task.read and not task.slip])
         return [Finding(*key, count) for key, count in counts.most_common() if count > 1]
 
 

@@ -6,10 +6,18 @@ from collections.abc import Iterator, Sequence
 from courseware.files.writing import loggable
 from courseware.grading.results import Result
 from courseware.reports.summary import LessonSummary, summaries
-from courseware.reports.wording import counted, marks, shortened, standing, tally, verdict
+from courseware.reports.wording import (
+    SIGNS,
+    counted,
+    marks,
+    share,
+    shortened,
+    standing,
+    tally,
+    verdict,
+)
 
 WORDS = {"met": "PASS ", "not-met": "FAIL ", "error": "ERROR"}
-SIGNS = {"correct": "✓", "wrong": "✗", "unreadable": "?", "missing": "–"}
 BAR, TOP = 20, 5
 
 
@@ -58,16 +66,17 @@ def _lesson(summary: LessonSummary) -> Iterator[str]:
     yield f"  {'Task':<{width}}  {'Right':<{BAR + 5}}  Discrimination"
     for task in summary.tasks:
         bar = ("█" * round(task.facility * BAR)).ljust(BAR, "·")
+        right = share(task.statuses["correct"], summary.size)
         sorts = "–" if task.discrimination is None else f"{task.discrimination:.2f}"
-        yield f"  {task.id:<{width}}  {bar} {task.facility:4.0%}  {sorts:>5}"
+        yield f"  {task.id:<{width}}  {bar} {right:>4}  {sorts:>5}"
     if summary.slips:
         yield "  Commonest slips"
     for slip in summary.slips[:TOP]:
-        yield f"  {slip.learners:>6,} × {slip.task}, {slip.name}: {slip.meaning}"
+        yield f"  {slip.learners:>6,} × {slip.name} ({slip.tasks}): {slip.meaning}"
     if summary.unexplained:
         yield "  Common wrong answers that no slip explains"
     for answer in summary.unexplained[:TOP]:
-        yield f"  {answer.learners:>6,} × {answer.task}: {shortened(answer.name)}"
+        yield f"  {answer.learners:>6,} × {answer.tasks}: {shortened(answer.name)}"
     yield from _predictions(summary)
 
 

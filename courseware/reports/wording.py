@@ -3,10 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
+from html import escape
 
 from courseware.arithmetic.display import plain
+from courseware.files.writing import printable
 from courseware.grading.results import Result, TaskResult
 
+SIGNS = {"correct": "✓", "wrong": "✗", "unreadable": "?", "missing": "–"}
 SHOWN = 200  # The characters of an answer that are shown back.
 
 
@@ -17,6 +20,17 @@ def marks(score: Fraction) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def share(part: int, whole: int) -> str:
+    """A percentage that says 0% only of none, and 100% only of all."""
+    percent = round(100 * part / whole)
+    return f"{min(max(percent, 1), 99) if 0 < part < whole else percent}%"
+
+
+def safe(text: str) -> str:
+    """Text that stays text in XML and HTML, and in a CI log that prints them."""
+    return escape(printable(text)).replace("##", "#&#35;")
 
 
 def shortened(text: str) -> str:

@@ -1,0 +1,61 @@
+"""One level of a batch of growing trees: its nodes, and the rows that have reached them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from courseware.trees.arrays import Array, Floats, Ints, Mask
+
+
+class Frontier(NamedTuple):
+    # One entry for each row of each tree, in no particular order.
+    row: Ints
+    node: Ints
+    y: Array
+    # One entry a node.
+    key: Array  # a hash of the tree's seed and the way down, which settles the node's ties
+    size: Ints
+    tally: Array  # a row of counts a class; in regression, a row of means and one of variances
+
+    def only(self, keep: Mask) -> "Frontier":
+        """The same level with fewer nodes, numbered afresh."""
+        kept = keep.nonzero()[0]
+        if len(kept) == len(keep):
+            return self
+        entries = keep.take(self.node).nonzero()[0]
+        return Frontier(
+            self.row.take(entries),
+            (keep.cumsum() - 1).take(self.node.take(entries)),
+            self.y.take(entries),
+            self.key.take(kept),
+            self.size.take(kept),
+            self.tally.take(kept, axis=1),
+        )
+
+    def standardised(self) -> Floats:
+        """A regression target with mean 0 and variance 1 in each node, whatever its scale."""
+        mean, variance = self.tally
+        scores: Floats = self.y - mean.take(self.node)
+        # Far from 0 the mean itself is rounded, and what that leaves over would break ties.
+        scores -= (np.bincount(self.node, scores) / self.size).take(self.node)
+        scores /= np.sqrt(variance).take(self.node)
+        return scores
+
+
+def gather(row: Ints, node: Ints, y: Array, key: Array, classes: int) -> Frontier:
+    """Sum up the rows of each node."""
+    nodes = len(key)
+    if classes:
+        counts = np.bincount(y * nodes + node, minlength=classes * nodes).reshape(classes, nodes)
+        return Frontier(row, node, y, key, counts.sum(axis=0), counts)
+    size = np.bincount(node)
+    # Measured from one of its own values, a constant node has a variance of exactly 0.
+    tally = np.empty((2, nodes))
+    origin = tally[0]
+    origin[node] = y
+    offset = y - origin.take(node)
+    mean = np.bincount(node, offset) / size
+    offset -= mean.take(node)
+    origin += mean
+    tally[1] = np.bincount(node, offset * offset) / size
+    return Frontier(row, node, y, key, size, tally)

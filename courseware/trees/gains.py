@@ -1,0 +1,95 @@
+"""How much impurity a candidate split removes, summed over the rows of its node."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+import numpy as np
+
+from courseware.trees.arrays import Array, Floats, Ints
+from courseware.trees.frontier import Frontier
+from courseware.trees.problem import Problem, n_log_n
+
+# The gain of a split that the rules forbid. A split that gains nothing is still allowed.
+FORBIDDEN = -1.0
+
+
+def tie_width(problem: Problem, front: Frontier) -> Array:
+    """Gains this close are equal: well above rounding error, and below any real difference."""
+    return front.size * (2e-13 if problem.classes else 1e-10)
+
+
+def gains(
+    problem: Problem, front: Frontier, node: Ints, rows: Array, sums: Iterable[Array]
+) -> Floats:
+    """The gains of candidates that send `rows` rows of `node` left. The arrays broadcast.
+
+    `sums` holds the count on the left of each class but the first, or in regression the one sum
+    of the standardised target there.
+    """
+    rules = problem.rules
+    size = front.size.take(node)
+    others = size - rows
+    weight = size / np.maximum(rows * others, 1)
+    if rules.chi_square:
+        sums = list(sums)
+    if not problem.classes:
+        (total,) = sums
+        gain = total * total
+        gain *= weight
+    elif rules.criterion == "entropy":
+        gain = _entropy(front, node, rows, others, sums)
+    elif problem.classes == 2:
+        # The other class's excess is the same with the sign changed.
+        (count,) = sums
+        gain = count - rows * (front.tally[1] / front.size).take(node)
+        gain *= gain
+        gain *= 2 * weight
+    else:
+        gain = weight * sum(excess for excess, _ in _squared_excesses(front, node, rows, sums))
+    forbidden = np.minimum(rows, others) < rules.min_samples_leaf
+    if rules.chi_square:
+        # Pearson's statistic. In regression its counterpart, nR², is the gain itself.
+        statistic = gain
+        if problem.classes:
+            terms = _squared_excesses(front, node, rows, sums)
+            statistic = weight * sum(excess / np.maximum(share, 1e-9) for excess, share in terms)
+        forbidden = forbidden | (statistic < rules.chi_square * (1 - 1e-10))
+    np.copyto(gain, FORBIDDEN, where=forbidden)
+    result: Floats = gain
+    return result
+
+
+def _every_class(rows: Array, counts: Iterable[Array]) -> Iterator[tuple[int, Array]]:
+    for label, count in enumerate(counts, 1):
+        rows = rows - count
+        yield label, count
+    yield 0, rows
+
+
+def _squared_excesses(
+    front: Frontier, node: Ints, rows: Array, counts: Iterable[Array]
+) -> Iterator[tuple[Floats, Floats]]:
+    """For each class, (observed − expected)² on the left, and its share of the node."""
+    shares = front.tally / front.size
+    for label, count in _every_class(rows, counts):
+        share = shares[label].take(node)
+        excess = count - rows * share
+        excess *= excess
+        yield excess, share
+
+
+def _entropy(
+    front: Frontier, node: Ints, rows: Array, others: Array, counts: Iterable[Array]
+) -> Floats:
+    table = _n_log_n_table(int(front.size.max()).bit_length())
+    before = table.take(front.size) - table.take(front.tally).sum(axis=0)
+    gain: Floats = before.take(node) - table.take(rows) - table.take(others)
+    for label, count in _every_class(rows, counts):
+        gain = gain + table.take(count)
+        gain += table.take(front.tally[label].take(node) - count)
+    return gain
+
+
+@lru_cache(maxsize=24)
+def _n_log_n_table(bits: int) -> Floats:
+    return n_log_n(np.arange(1 << bits))

@@ -1,0 +1,99 @@
+"""Grow many trees together, a level at a time, so that numpy is called per level, not per node."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+
+import numpy as np
+
+from courseware.trees.arrays import Array, Ints, Progress
+from courseware.trees.draws import Seed, derive, scramble
+from courseware.trees.frontier import gather
+from courseware.trees.nodes import Nodes
+from courseware.trees.problem import Problem, n_log_n
+from courseware.trees.splits import choose, goes_right, no_splits
+
+# A batch takes trees until it has this many rows, or this many cells of a wide table.
+BATCH_ROWS = 1 << 15
+BATCH_CELLS = 1 << 22
+_SIDES = np.array([0x9E3779B97F4A7C15, 0x3C6EF372FE94F82A], dtype=np.uint64)
+
+
+def root_keys(seed: Seed, trees: int) -> Array:
+    return scramble(np.arange(trees, dtype=np.uint64) + np.uint64(derive(seed)))
+
+
+def grow_batches(
+    problem: Problem, row_sets: Iterable[Ints], keys: Array, progress: Progress | None
+) -> Iterator[Nodes]:
+    """A tree for each set of rows, in order. How they are batched changes no tree."""
+    done = 0
+    widest = max(problem.matrix.shape[1], problem.classes)
+    for batch in _batches(row_sets, min(BATCH_ROWS, BATCH_CELLS // widest)):
+        row = np.concatenate(batch)
+        tree = np.arange(len(batch)).repeat([len(rows) for rows in batch])
+        mine = keys[done : done + len(batch)]
+        report = _portion(progress, done, len(batch), len(keys))
+        yield grow_nodes(problem, row, tree, problem.target.take(row), mine, report)
+        done += len(batch)
+
+
+def _portion(progress: Progress | None, done: int, part: int, total: int) -> Progress | None:
+    """Progress through the next `part` units of a job, reported as progress through all of it."""
+    return None if progress is None else lambda share: progress((done + share * part) / total)
+
+
+def grow_nodes(
+    problem: Problem, row: Ints, node: Ints, y: Array, key: Array, progress: Progress | None
+) -> Nodes:
+    """Grow from the roots that `key` lists. Each entry has its row, its root and its target."""
+    rules = problem.rules
+    least = max(rules.min_samples_split, 2 * rules.min_samples_leaf)
+    roots, offset = len(key), 0
+    levels, placed, found = [], [], []
+    for depth in count():
+        front = gather(row, node, y, key, problem.classes)
+        levels.append((front.size, front.tally.T, key))
+        if depth == rules.max_depth:
+            break
+        mixed = front.tally.max(axis=0) < front.size if problem.classes else front.tally[1] > 0
+        wanted = mixed & (front.size >= least)
+        if not len(at := wanted.nonzero()[0]):
+            break
+        front = front.only(wanted)
+        if progress is not None:
+            progress(1 - float(n_log_n(front.size).sum() / n_log_n(levels[0][0]).sum()))
+        splits = choose(problem, front)
+        if splits.feature.min() < 0:
+            made = splits.feature >= 0
+            if not made.any():
+                break
+            front, at = front.only(made), at[made]
+            splits = splits.take(made.nonzero()[0])
+        placed.append(offset + at)
+        found.append(splits)
+        offset += len(wanted)
+        row, y = front.row, front.y
+        node = 2 * front.node + goes_right(splits, problem.matrix, row, front.node)
+        key = scramble((front.key[:, None] + _SIDES).ravel())
+
+    sizes, tally, keys = (np.concatenate(parts) for parts in zip(*levels, strict=True))
+    every = no_splits(problem, len(sizes))
+    if found:
+        inner = np.concatenate(placed)
+        for field, *parts in zip(every, *found, strict=True):
+            field[inner] = np.concatenate(parts)
+    if progress is not None:
+        progress(1)
+    return Nodes(problem.schema, rules.criterion, roots, every, sizes, tally, keys)
+
+
+def _batches(row_sets: Iterable[Ints], enough: int) -> Iterator[Sequence[Ints]]:
+    batch, rows = [], 0
+    for row_set in row_sets:
+        batch.append(row_set)
+        rows += len(row_set)
+        if rows >= enough:
+            yield batch
+            batch, rows = [], 0
+    if batch:
+        yield batch

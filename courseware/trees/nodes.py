@@ -1,0 +1,167 @@
+"""The nodes of one or more trees as arrays, level by level.
+
+The roots come first. After them come the children of the nodes that split, in pairs and in their
+parents' order, so the shape of the trees follows from which nodes split.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+
+from courseware.trees.arrays import Array, Floats, Ints
+from courseware.trees.draws import lots, scramble
+from courseware.trees.problem import REGRESSION, n_log_n
+from courseware.trees.schema import Schema
+from courseware.trees.splits import Splits, goes_right
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Nodes:
+    schema: Schema
+    criterion: str
+    roots: int
+    splits: Splits
+    rows: Ints
+    tally: Array  # a row a node: its counts by class, or its mean and variance
+    key: Array
+
+    @property
+    def feature(self) -> Ints:
+        return self.splits.feature
+
+    @property
+    def threshold(self) -> Floats:
+        return self.splits.threshold
+
+    @property
+    def gain(self) -> Floats:
+        return self.splits.gain
+
+    @cached_property
+    def inner(self) -> Ints:
+        return (self.feature >= 0).nonzero()[0]
+
+    @cached_property
+    def left(self) -> Ints:
+        left = np.full(len(self.rows), -1)
+        left[self.inner] = np.arange(self.roots, len(left), 2)
+        return left
+
+    @cached_property
+    def right(self) -> Ints:
+        return self.left + (self.left >= 0)
+
+    @cached_property
+    def parent(self) -> Ints:
+        return np.concatenate([np.full(self.roots, -1), self.inner.repeat(2)])
+
+    @cached_property
+    def levels(self) -> list[slice]:
+        """The nodes at each depth."""
+        bounds = [0, self.roots]
+        while bounds[-1] < len(self.rows):
+            bounds.append(self.roots + 2 * int(self.inner.searchsorted(bounds[-1])))
+        return [slice(start, stop) for start, stop in pairwise(bounds)]
+
+    @cached_property
+    def depth(self) -> Ints:
+        return np.arange(len(self.levels)).repeat([at.stop - at.start for at in self.levels])
+
+    @cached_property
+    def root(self) -> Ints:
+        """The tree that each node belongs to."""
+        return self.least_above(np.arange(len(self.rows)))
+
+    @cached_property
+    def value(self) -> Array:
+        """What each node predicts as a leaf: a mean, or a place in `classes`."""
+        if self.criterion == REGRESSION:
+            return self.tally[:, 0]
+        most = self.tally == self.tally.max(axis=1, keepdims=True)
+        label: Array = (lots(scramble(self.key), most.shape[1]).T * most).argmax(axis=1)
+        return label
+
+    @cached_property
+    def errors(self) -> Array:
+        """Each node's training loss as a leaf: rows misclassified, or the sum of squares."""
+        if self.criterion == REGRESSION:
+            return self.rows * self.impurity
+        wrong: Array = self.rows - self.tally.max(axis=1)
+        return wrong
+
+    @cached_property
+    def impurity(self) -> Floats:
+        """Gini's index, entropy in bits, or the variance."""
+        if self.criterion == REGRESSION:
+            return self.tally[:, 1]
+        if self.criterion == "entropy":
+            total = n_log_n(self.rows) - n_log_n(self.tally).sum(axis=1)
+        else:
+            total = (self.rows**2 - (self.tally**2).sum(axis=1)) / self.rows
+        impurity: Floats = total / self.rows
+        return impurity
+
+    def least_above(self, values: Array) -> Array:
+        """For each node, the least of the values on the way from its root down to it."""
+        least = values.copy()
+        for at in self.levels[1:]:
+            np.minimum(least[at], least.take(self.parent[at]), out=least[at])
+        return least
+
+    def descend(self, matrix: Array, row: Ints, node: Ints) -> Ints:
+        """The leaf that each row reaches from the node that it starts at."""
+        onward = np.where(self.left < 0, np.arange(len(self.left)), self.left)
+        leaf, entry = np.empty_like(node), np.arange(len(node))
+        for depth in range(1, len(self.levels)):
+            node = onward.take(node) + goes_right(self.splits, matrix, row, node)
+            # Rows wait at their leaves, and are set aside only now and then, which is cheaper.
+            if depth % 4 == 0:
+                leaf[entry] = node
+                moving = (self.left.take(node) >= 0).nonzero()[0]
+                entry, row, node = entry.take(moving), row.take(moving), node.take(moving)
+        leaf[entry] = node
+        return leaf
+
+    def leaves_of(self, matrix: Array) -> Ints:
+        """The leaf of each row (across) in each tree (down)."""
+        rows = len(matrix)
+        node, row = np.divmod(np.arange(self.roots * rows), rows)
+        return self.descend(matrix, row, node).reshape(self.roots, rows)
+
+    def losses(self, leaf: Ints, target: Array) -> tuple[Floats, Floats]:
+        """Each node's loss as a leaf on the rows that pass it, and the sum of their squares."""
+        if self.criterion != REGRESSION:
+            nodes, classes = self.tally.shape
+            # The first column counts the labels that training never saw.
+            cell = leaf * (classes + 1) + target + 1
+            counts = np.bincount(cell, minlength=nodes * (classes + 1)).reshape(nodes, -1)
+            for at in reversed(self.levels[1:]):
+                counts[self.parent[at][::2]] = counts[at][::2] + counts[at][1::2]
+            wrong = (counts.sum(axis=1) - counts[np.arange(nodes), self.value + 1]).astype(float)
+            return wrong, wrong
+        total, squares = np.zeros((2, len(self.rows)))
+        node = leaf
+        while len(node):
+            loss = (self.value[node] - target) ** 2
+            np.add.at(total, node, loss)
+            np.add.at(squares, node, loss * loss)
+            below_root = node >= self.roots
+            node, target = self.parent.take(node[below_root]), target[below_root]
+        return total, squares
+
+    def each_tree(self) -> Iterator[Ints]:
+        """The nodes of each tree, in order."""
+        order = self.root.argsort(kind="stable")
+        for start, stop in pairwise([0, *np.bincount(self.root).cumsum().tolist()]):
+            yield order[start:stop]
+
+    @classmethod
+    def part_of(cls, whole: "Nodes", kept: Ints) -> Self:
+        """One tree, from some of the nodes of `whole`."""
+        splits = whole.splits.take(kept)
+        arrays = whole.rows[kept], whole.tally[kept], whole.key[kept]
+        return cls(whole.schema, whole.criterion, 1, splits, *arrays)

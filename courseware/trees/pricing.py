@@ -1,0 +1,60 @@
+"""Price the splits of grown trees, and add up node values over nested subtrees."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from courseware.pruning.links import weakest_links
+from courseware.pruning.path import ROUNDING
+from courseware.trees.arrays import Array, Floats
+from courseware.trees.nodes import Nodes
+
+# Risks that are not counts are rounded to whole numbers, with this many to the root's risk.
+GRAIN = 2**52
+
+
+def risks(nodes: Nodes, by: str) -> Array:
+    if by not in ("error", "impurity"):
+        raise ValueError(f'by is "error" or "impurity", not {by!r}')
+    return nodes.errors if by == "error" else nodes.impurity * nodes.rows
+
+
+def prices(nodes: Nodes, by: str) -> Floats:
+    """For each node, the least alpha at which it no longer splits; 0 for a leaf."""
+    risk = risks(nodes, by)
+    roots = slice(nodes.roots)
+    unit, slack = np.ones(nodes.roots), 0
+    if risk.dtype.kind == "f":
+        unit, slack = np.where(risk[roots] > 0, risk[roots], 1) / GRAIN, GRAIN // ROUNDING
+        risk = np.rint(risk / unit.take(nodes.root)).astype(np.int64)
+    left, right, whole = nodes.left.tolist(), nodes.right.tolist(), risk.tolist()
+    at, alphas = [], []
+    for upward, scale, rows in zip(
+        _upward(nodes), unit.tolist(), nodes.rows.tolist(), strict=False
+    ):
+        for step, cut in enumerate(weakest_links(upward, left, right, whole, slack)):
+            at += cut.nodes
+            alphas += [cut.added / (cut.removed * rows) * scale if step else 0] * len(cut.nodes)
+    price = np.where(nodes.left < 0, 0, np.inf)
+    price[at] = alphas
+    return nodes.least_above(price)
+
+
+def totals(nodes: Nodes, values: Array, strength: Array, limits: Array) -> Array:
+    """For each limit, the sum of `values` over the leaves left when only stronger nodes split.
+
+    No node may be stronger than its parent.
+    """
+    inner = nodes.inner.take(strength.take(nodes.inner).argsort(kind="stable"))
+    left = nodes.left.take(inner)
+    added = values.take(inner) - values.take(left) - values.take(left + 1)
+    # A running sum, unlike `sum`, adds in the same order on every platform.
+    running = np.concatenate([values[nodes.left < 0], added]).cumsum()[-len(inner) - 1 :]
+    return running.take(strength.take(inner).searchsorted(limits, side="right"))
+
+
+def _upward(nodes: Nodes) -> Iterator[list[int]]:
+    lists: list[list[int]] = [[] for _ in range(nodes.roots)]
+    for node, root in zip(nodes.inner.tolist(), nodes.root.take(nodes.inner).tolist(), strict=True):
+        lists[root].append(node)
+    return (inner[::-1] for inner in lists)

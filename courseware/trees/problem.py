@@ -1,0 +1,125 @@
+"""Training data and the rules of growth, checked once and shared by every tree of a job."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Integral, Real
+from typing import Any, NamedTuple, TypedDict, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from courseware.trees.arrays import Array, Floats, Ints
+from courseware.trees.schema import Schema, read
+
+REGRESSION = "squared_error"
+CRITERIA = ("gini", "entropy", REGRESSION)
+
+
+class Options(TypedDict, total=False):
+    """The keywords that every function which grows trees accepts."""
+
+    max_depth: int | None
+    min_samples_split: int
+    min_samples_leaf: int
+    min_gain: float
+    chi_square: float
+    max_features: int | None
+    names: Sequence[str] | None
+    categorical: Iterable[int | str]
+
+
+@dataclass(frozen=True)
+class Rules:
+    criterion: str = "gini"
+    max_depth: int | None = None
+    min_samples_split: int = 2
+    min_samples_leaf: int = 1
+    min_gain: float = 0
+    chi_square: float = 0
+    max_features: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.criterion not in CRITERIA:
+            raise ValueError(f"criterion is one of {', '.join(CRITERIA)}, not {self.criterion!r}")
+        if self.max_depth is not None:
+            require_whole("max_depth", self.max_depth, 0)
+        if self.max_features is not None:
+            require_whole("max_features", self.max_features, 1)
+        require_whole("min_samples_split", self.min_samples_split, 1)
+        require_whole("min_samples_leaf", self.min_samples_leaf, 1)
+        for name, value in ("min_gain", self.min_gain), ("chi_square", self.chi_square):
+            if not isinstance(value, Real) or not value >= 0:
+                raise ValueError(f"{name} must be a number, 0 or more, not {value!r}")
+
+
+def require_whole(name: str, value: object, least: int) -> None:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}")
+
+
+class Ranks(NamedTuple):
+    """Each numeric cell as its place among the distinct values of its column."""
+
+    table: Array  # a row a column of X; all 0 for a categorical one
+    values: Floats  # the distinct values, one column after another
+    starts: Ints  # where each column's values start
+    bits: int  # enough to hold any rank
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    schema: Schema
+    matrix: Array
+    target: Array
+    rules: Rules
+
+    @cached_property
+    def classes(self) -> int:
+        """How many classes the splits must tell apart; 0 when they fit numbers."""
+        if self.schema.classes is None or self.rules.criterion == REGRESSION:
+            return 0
+        return len(self.schema.classes)
+
+    @cached_property
+    def numeric(self) -> Ints:
+        return np.delete(np.arange(len(self.schema.names)), list(self.schema.categories))
+
+    @cached_property
+    def ranks(self) -> Ranks:
+        table = np.zeros(self.matrix.shape[::-1], dtype=np.uint32)
+        values = [np.zeros(1)] * len(table)
+        for column in self.numeric.tolist():
+            values[column], table[column] = np.unique(self.matrix[:, column], return_inverse=True)
+        lengths = np.array([len(distinct) for distinct in values])
+        bits = int(lengths.max() - 1).bit_length()
+        return Ranks(table, np.concatenate(values, dtype=float), lengths.cumsum() - lengths, bits)
+
+    @cached_property
+    def lanes(self) -> Array | None:
+        """A table of 0s and 1s, four cells to a word, so that one addition counts four columns."""
+        if not self.classes or self.schema.categories or self.matrix[0].max() > 1:
+            return None
+        ones = self.matrix == 1
+        if not (ones | (self.matrix == 0)).all():
+            return None
+        rows, width = ones.shape
+        padded = np.zeros((rows, -(-width // 4) * 4), dtype=np.uint16)
+        padded[:, :width] = ones
+        return padded.view(np.uint64)
+
+
+def n_log_n(counts: Array) -> Floats:
+    product: Floats = counts * np.log2(np.maximum(counts, 1))
+    return product
+
+
+def pose(X: ArrayLike, y: ArrayLike, criterion: str, **options: Unpack[Options]) -> Problem:
+    if unknown := options.keys() - Options.__annotations__.keys():
+        known = ", ".join(Options.__annotations__)
+        raise TypeError(f"there is no option {min(unknown)!r}; the options are {known}")
+    limits: dict[str, Any] = dict(options)
+    names, categorical = limits.pop("names", None), limits.pop("categorical", ())
+    rules = Rules(criterion, **limits)
+    regression = criterion == REGRESSION
+    return Problem(*read(X, y, regression=regression, names=names, categorical=categorical), rules)

@@ -1,0 +1,164 @@
+"""One grown tree: its predictions, and the smaller trees that can be read off it."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from courseware.trees.arrays import Array, Floats, Ints, Mask, Progress
+from courseware.trees.draws import Seed
+from courseware.trees.family import Family, Path
+from courseware.trees.growth import grow_batches, root_keys
+from courseware.trees.nodes import Nodes
+from courseware.trees.pricing import prices
+from courseware.trees.problem import Options, Rules, pose
+from courseware.trees.splits import GAIN_SLACK
+
+
+class Tree(Nodes):
+    """Node 0 is the root, and every node comes after its parent."""
+
+    def __repr__(self) -> str:
+        return f"<Tree: {self.leaves} leaves, depth {len(self.levels) - 1}, {self.criterion}>"
+
+    @property
+    def leaves(self) -> int:
+        return len(self.inner) + 1
+
+    @property
+    def classes(self) -> Array | None:
+        return self.schema.classes
+
+    @property
+    def counts(self) -> Ints:
+        """The training rows of each node (down) in each class (across)."""
+        self.schema.require_classes()
+        return self.tally
+
+    @property
+    def prediction(self) -> Array:
+        """The label, or the mean, that each node predicts as a leaf."""
+        return self.value if self.classes is None else self.classes[self.value]
+
+    @property
+    def features_used(self) -> Ints:
+        return np.bincount(self.feature[self.inner]).nonzero()[0]
+
+    def categories(self, node: int) -> tuple[Any, ...]:
+        """The categories that go left from a categorical split. All others go right."""
+        codes = np.unpackbits(self.splits.members[node], bitorder="little").nonzero()[0]
+        return tuple(self.schema.categories[self.feature[node]][code] for code in codes)
+
+    def question(self, node: int) -> str:
+        """What a node asks of a row, which goes left on a yes."""
+        if self.feature[node] < 0:
+            raise ValueError(f"node {node} is a leaf, and asks nothing")
+        name = self.schema.names[self.feature[node]]
+        if levels := self.categories(node):
+            return f"{name} in {{{', '.join(map(str, levels))}}}"
+        return f"{name} ≤ {self.threshold[node]:.10g}"
+
+    def apply(self, X: ArrayLike) -> Ints:
+        """The leaf that each row reaches."""
+        leaves: Ints = self.leaves_of(self.schema.matrix(X))[0]
+        return leaves
+
+    def predict(self, X: ArrayLike) -> Array:
+        return self.prediction[self.apply(X)]
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """Each class's share of the training rows in each row's leaf."""
+        return (self.counts / self.rows[:, None])[self.apply(X)]
+
+    def keep(self, splitting: Mask) -> "Tree":
+        """The tree in which only these nodes split, and only while all above them do."""
+        splitting = self.least_above(splitting & (self.feature >= 0))
+        kept = (splitting.take(self.parent) | (self.parent < 0)).nonzero()[0]
+        tree = Tree.part_of(self, kept)
+        for field, blank in zip(tree.splits, (-1, np.nan, 0, 0), strict=True):
+            field[~splitting[kept]] = blank
+        return tree
+
+    def cut(
+        self, *, max_depth: int | None = None, min_samples_split: int = 2, min_gain: float = 0
+    ) -> "Tree":
+        """The very tree that growing with these limits, and the same seed, would give."""
+        Rules(max_depth=max_depth, min_samples_split=min_samples_split, min_gain=min_gain)
+        splitting = (self.rows >= min_samples_split) & (self.gain >= min_gain * GAIN_SLACK)
+        return self.keep(splitting if max_depth is None else splitting & (self.depth < max_depth))
+
+    def prune(self, alpha: float, by: str = "error") -> "Tree":
+        """The smallest subtree of least risk + alpha × leaves."""
+        path = self.path(by)
+        return path.tree(path.step_at(alpha))
+
+    def path(self, by: str = "error") -> Path:
+        return path_of(self, prices(self, by), by)
+
+    def by_depth(self, depths: Iterable[int]) -> Family:
+        """A member for each greatest depth. Depth 0 is the root alone."""
+        return Family(self, -self.depth, -np.array(list(depths)))
+
+    def by_size(self, sizes: Iterable[int]) -> Family:
+        """A member for each size. No node of that many rows or fewer splits."""
+        return Family(self, self.rows, np.array(list(sizes)))
+
+    def by_gain(self, gains: Iterable[float]) -> Family:
+        """A member for each least gain."""
+        least = np.nextafter(np.array(list(gains)) * GAIN_SLACK, -np.inf)
+        return Family(self, self.least_above(self.gain), least)
+
+
+def path_of(tree: Tree, price: Floats, by: str) -> Path:
+    # The leaves, priced at 0, supply the first step.
+    return Path(tree, price, np.array(sorted(set(price.tolist()))), by)
+
+
+def grow(
+    X: ArrayLike,
+    y: ArrayLike,
+    criterion: str = "gini",
+    *,
+    seed: Seed = 0,
+    progress: Progress | None = None,
+    **options: Unpack[Options],
+) -> Tree:
+    """Grow a tree until its leaves are pure, or the options stop it."""
+    problem = pose(X, y, criterion, **options)
+    (nodes,) = grow_batches(problem, [np.arange(len(problem.matrix))], root_keys(seed, 1), progress)
+    return Tree.part_of(nodes, np.arange(len(nodes.rows)))
+
+
+def grow_many(
+    X: ArrayLike,
+    y: ArrayLike,
+    row_sets: Sequence[ArrayLike],
+    criterion: str = "gini",
+    *,
+    seed: Seed | list[Seed] = 0,
+    progress: Progress | None = None,
+    **options: Unpack[Options],
+) -> list[Tree]:
+    """A tree for each set of row numbers, far faster than growing them one by one.
+
+    With a list of seeds, each tree is the one that `grow` gives on its rows with its seed.
+    """
+    problem = pose(X, y, criterion, **options)
+    sets = [_row_numbers(rows, len(problem.matrix)) for rows in row_sets]
+    if not isinstance(seed, list):
+        keys = root_keys(seed, len(sets))
+    elif len(seed) == len(sets):
+        keys = np.array([root_keys(own, 1)[0] for own in seed])
+    else:
+        raise ValueError(f"there are {len(sets)} sets of rows, but {len(seed)} seeds")
+    batches = grow_batches(problem, sets, keys, progress)
+    return [Tree.part_of(nodes, kept) for nodes in batches for kept in nodes.each_tree()]
+
+
+def _row_numbers(given: ArrayLike, rows: int) -> Ints:
+    numbers = np.asarray(given)
+    listed = numbers.ndim == 1 and numbers.size and numbers.dtype.kind in "iu"
+    if not listed or numbers.min() < 0 or numbers.max() >= rows:
+        raise ValueError(f"each set of rows needs one or more row numbers from 0 to {rows - 1}")
+    return numbers.astype(np.intp, copy=False)

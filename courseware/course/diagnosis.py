@@ -1,8 +1,10 @@
 """Match a wrong number against slips, at the precision that it was typed with."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from math import trunc
+from operator import itemgetter
 
 from courseware.arithmetic.operations import within
 from courseware.arithmetic.typed import Reading
@@ -25,7 +27,9 @@ TRANSPOSED = Slip(
 OTHER_BOX = Slip("other-box", "That answers a different question. What does this one ask for?")
 COARSE = Slip("early-rounding", "That is rounded too far. What do you get with more decimals?")
 
-EXACT = Fraction(1, 10**15)  # Roots and logarithms differ in their last digits.
+PLACES = 15  # Roots and logarithms differ in their last digits.
+EXACT = Fraction(1, 10**PLACES)
+_SECOND = itemgetter(1)
 
 
 def general_slips(key: Fraction, in_percent: bool) -> Iterator[tuple[Slip, Fraction]]:
@@ -47,6 +51,28 @@ def doubled(slips: Candidates) -> Iterator[tuple[Slip, Fraction]]:
     for slip, value in slips:
         if value and not slip.rare:
             yield from ((slip._replace(rare=True), x) for x in (-value, value * 100, 1 / value))
+
+
+class Nearby:
+    """A task's slips, so that an answer is compared only with the few that it could match."""
+
+    def __init__(self, candidates: Candidates) -> None:
+        self._candidates = list(candidates)
+        self._order = sorted(enumerate(_steps(x) for _, x in self._candidates), key=_SECOND)
+
+    def to(self, reading: Reading) -> Candidates:
+        """In their first order, all those within the last typed digit, and perhaps others."""
+        typed, places = reading
+        at, reach = _steps(typed), 2 + (0 if places is None else 10 ** max(PLACES - places, 0))
+        start = bisect_left(self._order, at - reach, key=_SECOND)
+        near = self._order[start : bisect_right(self._order, at + reach, key=_SECOND)]
+        return [self._candidates[index] for index, _ in sorted(near)]
+
+
+def _steps(value: Fraction) -> int:
+    top, bottom = value.as_integer_ratio()
+    steps: int = top * 10**PLACES // bottom
+    return steps
 
 
 def diagnose(reading: Reading, key: Fraction, candidates: Candidates) -> Slip | None:

@@ -4,14 +4,12 @@ The parts are one, class, formats, variants, scale and pytest. `one` also times 
 if OTTER is the path of its `otter` command, which is best installed in a venv of its own.
 """
 
-import compileall
 import json
 import os
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import courseware
 from courseware.reports import FORMATS
 from tests.benchmarks.timing import COURSEWARE, process, race, report
 from tests.grading.classes import write_files
@@ -147,7 +145,7 @@ PARTS = {
 }
 
 if __name__ == "__main__":
-    compileall.compile_dir(Path(courseware.__file__).parent, quiet=1)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # The warm-up round compiles every rival.
     with TemporaryDirectory() as scratch:
         for part in sys.argv[1:] or PARTS:
             PARTS[part](Path(scratch))

@@ -12,7 +12,7 @@ from courseware.arithmetic.display import exact_places, fixed, plain
 from courseware.arithmetic.formulas import number
 from courseware.arithmetic.operations import within
 from courseware.arithmetic.typed import PERCENT_UNITS, Unreadable, read_number
-from courseware.course.diagnosis import OTHER_BOX, diagnose, doubled, general_slips
+from courseware.course.diagnosis import OTHER_BOX, Nearby, diagnose, doubled, general_slips
 from courseware.course.fields import Formula, Number
 from courseware.course.quantities.base import Slip
 from courseware.course.scope import Scope
@@ -96,7 +96,12 @@ class NumberQuestion(Question[Fraction]):
         return [(slip, x) for slip, x in found if isinstance(x, Fraction) and not self.accepts(x)]
 
     def diagnose(self, answer: Fraction, raw: Raw) -> Slip | None:
-        return diagnose(read_number(str(raw), self.task.unit), self.key, self.slips)
+        reading = read_number(str(raw), self.task.unit)
+        return diagnose(reading, self.key, self._nearby.to(reading))
+
+    @cached_property
+    def _nearby(self) -> Nearby:
+        return Nearby(self.slips)
 
     def flaws(self, authored: Self) -> Iterator[str]:
         for slip, value in self.common_slips():

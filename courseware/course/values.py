@@ -33,6 +33,8 @@ class Record(dict[str, Any]):
 class Rows(Record):
     """A table. Its fields are `rows`, each row by name, and each column as a list."""
 
+    path: list[Record] | None = None  # Kept once computed, since most of a lesson asks for it.
+
     def __init__(self, name: str, rows: list[Record], note: str = "") -> None:
         columns = {column: [row.get(column) for row in rows] for column in rows[0]}
         super().__init__(name, {**columns, **{row.name: row for row in rows}, "rows": rows})

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar, get_args, get_origin
+from types import GenericAlias
+from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar
 
 from courseware.arithmetic.formulas import kind_of
 from courseware.arithmetic.operations import FormulaError
@@ -95,7 +96,7 @@ class Quantity(Generic[P, R]):
         return [(slip._replace(rare=True), value) for slip, value in found] if rare else found
 
     def _run(self, function: Callable[..., Any], args: list[Any], *first: Any) -> Any:
-        kinds = self._kinds + self._kinds[-1:] * (len(args) - len(self._kinds))
+        kinds = self._kinds + self._kinds[-1:] * len(args) if self.variadic else self._kinds
         try:
             return function(*first, *map(self._argument, args, kinds))
         except ZeroDivisionError:
@@ -107,8 +108,9 @@ class Quantity(Generic[P, R]):
     def _argument(self, value: Any, kind: Any) -> Any:
         if kind is type(value) or kind is Any:
             return value
-        if get_origin(kind) is list:
-            return [self._argument(item, get_args(kind)[0]) for item in items(value)]
+        if type(kind) is GenericAlias and kind.__origin__ is list:
+            (each,) = kind.__args__
+            return [x if type(x) is each else self._argument(x, each) for x in items(value)]
         if kind is int and isinstance(value, Fraction) and value.denominator == 1:
             return int(value)
         if kind is int or not isinstance(value, kind):

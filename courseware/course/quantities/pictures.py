@@ -36,18 +36,18 @@ def _heading(column: str) -> str:
 @Quantity
 def score_chart(subtrees: list[Record], alphas: list[Fraction]) -> Bars:
     """R_α for every subtree at each price, as bars. It marks no winner."""
-    headings = [f"α = {spoken(alpha, column_style(alphas))}" for alpha in alphas]
+    style = column_style(alphas)
+    headings = [f"α = {spoken(alpha, style)}" for alpha in alphas]
     scores = [[r_alpha(row, alpha) for alpha in alphas] for row in subtrees]
     style = column_style((score for row in scores for score in row), 4)
     cells = [
         [row.name, *(spoken(score, style) for score in line)]
         for row, line in zip(subtrees, scores, strict=True)
     ]
+    sizes = [(row.name, float(row["error"]), float(row["leaves"])) for row in subtrees]
     groups = {
-        heading: [
-            Bar(row.name, [float(row["error"]), float(alpha * row["leaves"])]) for row in subtrees
-        ]
-        for heading, alpha in zip(headings, alphas, strict=True)
+        heading: [Bar(name, [error, alpha * leaves]) for name, error, leaves in sizes]
+        for heading, alpha in zip(headings, map(float, alphas), strict=True)
     }
     title = "R_α at each price"
     parts = ["training error", "α × leaves"]

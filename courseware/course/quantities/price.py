@@ -2,8 +2,10 @@
 
 from fractions import Fraction
 from itertools import combinations, pairwise
+from typing import Any
 
 from courseware.arithmetic.display import equals, plain, rounded
+from courseware.arithmetic.formulas import number
 from courseware.arithmetic.operations import FormulaError
 from courseware.course.quantities.base import Quantity, Slip, Slips, quotients
 from courseware.course.values import Record, column_style, spoken
@@ -75,11 +77,17 @@ LEAVES_ONLY = Slip("leaves-only", f"That uses the leaves alone. {ADDED}")
 @Quantity
 def price(larger: Record, smaller: Record) -> Fraction:
     """The α at which the smaller subtree overtakes the larger: error added ÷ leaves given up."""
-    given_up: Fraction = larger["leaves"] - smaller["leaves"]
+    given_up, per = _difference(larger["leaves"], smaller["leaves"])
     if given_up <= 0:
         raise FormulaError(f"Name the larger tree first: {larger.name} is not the larger here.")
-    added: Fraction = smaller["error"] - larger["error"]
-    return added / given_up
+    added, out_of = _difference(smaller["error"], larger["error"])
+    return Fraction(added * per, out_of * given_up)
+
+
+def _difference(first: Any, second: Any) -> tuple[int, int]:
+    """As a top and a bottom, so that a price is reduced to lowest terms only once."""
+    (a, b), (c, d) = number(first).as_integer_ratio(), number(second).as_integer_ratio()
+    return a * d - c * b, b * d
 
 
 @price.working

@@ -1,9 +1,10 @@
 """R_α for a table of subtrees, and the path that a rising price takes through it."""
 
 from fractions import Fraction
-from math import ceil, floor
+from math import ceil, floor, lcm
 
 from courseware.arithmetic.display import equals, plain
+from courseware.arithmetic.formulas import number
 from courseware.arithmetic.operations import FormulaError
 from courseware.course.draws import Draws
 from courseware.course.quantities.base import Quantity, Slip, Slips
@@ -23,8 +24,15 @@ LARGEST = Slip("largest-score", "Those have the largest R_α. Is R_α a reward, 
 @Quantity
 def r_alpha(subtree: Record, alpha: Fraction) -> Fraction:
     """A subtree's cost-complexity: training error + α × leaves."""
-    score: Fraction = subtree["error"] + alpha * subtree["leaves"]
-    return score
+    return Fraction(*_score(subtree, alpha))
+
+
+def _score(subtree: Record, alpha: Fraction) -> tuple[int, int]:
+    """R_α as a top and a bottom. Reducing a fraction costs more than all the arithmetic."""
+    a, b = number(subtree["error"]).as_integer_ratio()
+    c, d = number(subtree["leaves"]).as_integer_ratio()
+    top, bottom = alpha.as_integer_ratio()
+    return a * d * bottom + top * c * b, b * d * bottom
 
 
 @r_alpha.working
@@ -57,7 +65,9 @@ def _score_rare_slips(subtree: Record, alpha: Fraction) -> Slips:
 @Quantity
 def cheapest(subtrees: list[Record], alpha: Fraction) -> list[Record]:
     """The subtrees with the smallest R_α: a list, since there may be a tie."""
-    scores = [r_alpha(row, alpha) for row in subtrees]
+    ratios = [_score(row, alpha) for row in subtrees]
+    common = lcm(*(bottom for _, bottom in ratios))
+    scores = [top * (common // bottom) for top, bottom in ratios]
     least = min(scores)
     return [row for row, score in zip(subtrees, scores, strict=True) if score == least]
 
@@ -82,6 +92,12 @@ def _cheapest_slips(subtrees: list[Record], alpha: Fraction) -> Slips:
 @Quantity
 def path(subtrees: Rows) -> list[Record]:
     """The subtrees that a rising price keeps. Each gains `start` and, unless `last`, `end`."""
+    if subtrees.path is None:
+        subtrees.path = _path(subtrees)
+    return subtrees.path
+
+
+def _path(subtrees: Rows) -> list[Record]:
     steps = lower_envelope(subtrees["leaves"], subtrees["error"])
     ends = [{"end": alpha, "last": False} for alpha, _ in steps[1:]] + [{"last": True}]
     return [
@@ -109,7 +125,7 @@ def kept_by(subtrees: Rows, prices: list[Fraction], alpha: Fraction) -> Record:
 @Quantity
 def trial_prices(draws: Draws, subtrees: Rows, count: int, step: Fraction) -> list[Fraction]:
     """Up to 12 random prices, in multiples of step, that keep a mix of subtrees and tie none."""
-    starts = [alpha / step for alpha, _ in lower_envelope(subtrees["leaves"], subtrees["error"])]
+    starts = [kept["start"] / step for kept in path(subtrees)]
     ends = [*starts[1:], starts[-1] * 3 / 2 + 2 * count]
     spans = [(floor(start) + 1, ceil(end) - 1) for start, end in zip(starts, ends, strict=True)]
     spans = [(low, high) for low, high in spans if low <= high]
@@ -119,6 +135,7 @@ def trial_prices(draws: Draws, subtrees: Rows, count: int, step: Fraction) -> li
     picks = [*draws.shuffled(spans)[: count - 1], *(draws.choice(spans) for _ in range(count))]
     found: set[int] = set()
     for low, high in [*picks, *[spans[-1]] * 20 * count]:
-        if len(found) < count:
-            found.add(draws.whole(low, high))
+        found.add(draws.whole(low, high))
+        if len(found) == count:
+            break
     return [step * multiple for multiple in draws.shuffled(sorted(found))]

@@ -1,0 +1,128 @@
+"""What every screen runs in: the theme, the order of keys, leaving, and failing safely."""
+
+import asyncio
+import os
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from traceback import format_tb
+from typing import Any, ClassVar
+
+from textual import events
+from textual.app import App
+from textual.binding import BindingType
+from textual.screen import Screen
+from textual.worker import WorkerFailed
+
+from courseware.files import InputError
+from courseware.tui.keys import KeyBar, key
+from courseware.tui.theme import THEMES
+
+NO_TERMINAL = (
+    "courseware: this needs a terminal. Without one, read a lesson with `courseware show LESSON`, "
+    "fill in `courseware answers LESSON --blank`, and mark it with `courseware grade FILE`."
+)
+
+
+class BaseApp(App[None], inherit_bindings=False):
+    """Runs one screen. A screen with work to save before the app ends has `async def leave()`."""
+
+    TITLE = "courseware"
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+    CSS = """
+    * {
+        scrollbar-size-vertical: 1;
+        scrollbar-color: $line; scrollbar-color-hover: $muted; scrollbar-color-active: $primary;
+        scrollbar-background: $background; scrollbar-background-hover: $background;
+        scrollbar-background-active: $background;
+    }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("d,f9", "flip_theme"),
+        key("q,ctrl+q,ctrl+c", "quit", "quit"),
+    ]
+
+    def __init__(self, first: Callable[[], Screen[Any]] = Screen) -> None:
+        # With ANSI colours Textual drops all colour for NO_COLOR; without, it paints in greys.
+        super().__init__(ansi_color="NO_COLOR" in os.environ)
+        self.first = first
+        self.failure: BaseException | None = None
+        self.animation_level = "none"
+        for theme in THEMES.values():
+            self.register_theme(theme)
+        light = os.environ.get("COURSEWARE_THEME") == "light"
+        self.set_reactive(App.theme, "light" if light else "dark")
+        self.stylesheet.set_variables(self.get_css_variables())
+
+    def get_default_screen(self) -> Screen[Any]:
+        return self.first()
+
+    def on_load(self) -> None:
+        if sys.platform != "win32" and not self.is_headless:
+            for number in (signal.SIGTERM, signal.SIGHUP):
+                asyncio.get_running_loop().add_signal_handler(
+                    number, self.call_later, self.action_quit
+                )
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            self.say("")
+            # Letters queue up in a text box. Enter must not overtake them.
+            done = asyncio.Event()
+            if self.focused and self.focused.call_later(done.set):
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(done.wait(), 0.5)
+        await super().on_event(event)
+
+    def say(self, text: str, *, error: bool = False) -> None:
+        """Show a notice above the keys, until the next key is pressed."""
+        for child in self.screen.children if self.screen_stack else ():
+            if isinstance(child, KeyBar):
+                child.say(text, error=error)
+
+    def action_flip_theme(self) -> None:
+        self.theme = "light" if self.theme == "dark" else "dark"
+
+    async def action_quit(self) -> None:
+        try:
+            for screen in self.screen_stack:
+                if leave := getattr(screen, "leave", None):
+                    await leave()
+        except InputError as error:
+            self.failure = error
+        self.exit()
+
+    def _handle_exception(self, error: Exception) -> None:
+        # Textual's own report prints local variables, and those hold keys.
+        cause = error.error if isinstance(error, WorkerFailed) else error
+        self.failure = self.failure or cause
+        super()._handle_exception(error)
+        self._exit_renderables.clear()
+
+    def _fatal_error(self) -> None:
+        self.panic()
+
+
+def say(widget: Any, text: str, *, error: bool = False) -> None:
+    """`BaseApp.say`, from any widget or screen."""
+    widget.app.say(text, error=error)
+
+
+def launch(make_app: Callable[[], BaseApp], no_terminal: str = NO_TERMINAL) -> int:
+    """Run an app and give its exit status. An InputError that ended it is raised again."""
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        print(no_terminal, file=sys.stderr)
+        return 2
+    app = make_app()
+    app.run()
+    if isinstance(app.failure, InputError):
+        raise app.failure
+    if app.failure:
+        # Not the message either: it may quote a key.
+        trace = "".join(format_tb(app.failure.__traceback__))
+        name = type(app.failure).__name__
+        print(f"{trace}courseware stopped on a fault of its own ({name}).", file=sys.stderr)
+        return 2
+    return app.return_code or 0

@@ -1,0 +1,191 @@
+"""Any figure in a frame, with its title and its note."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from pathlib import Path
+from typing import ClassVar
+
+from rich.segment import Segment
+from textual import events
+from textual.binding import BindingType
+from textual.content import Content
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from courseware.figures import Figure, Plot, Staircase, Table
+from courseware.figures.cells import Line, Span, draw, nudge, price_at
+from courseware.figures.letters import width_of, wrap
+from courseware.files import InputError
+from courseware.files.writing import printable
+from courseware.tui.app import say
+from courseware.tui.keys import key
+from courseware.tui.text import plain
+from courseware.tui.theme import inks
+
+FRAME_WIDTH, FRAME_HEIGHT = 4, 2
+PLOT_HEIGHT = 11  # The least in which a plot reads well.
+
+
+def note_of(figure: Figure) -> str:
+    return printable(figure.note or figure.table.note)
+
+
+def note_lines(figure: Figure, width: int) -> list[Line]:
+    """A note too long for the frame's lower edge goes inside, under the picture."""
+    note = note_of(figure)
+    return [] if width_of(note) <= width - 2 else [[Span(x, "dim")] for x in wrap(note, width)]
+
+
+def stretches(figure: Figure) -> bool:
+    return isinstance(figure, Plot | Staircase)
+
+
+def height_for(figure: Figure, width: int, most: int) -> int:
+    """The height that a pane of this width wants, up to `most`."""
+    width -= FRAME_WIDTH
+    around = FRAME_HEIGHT + len(note_lines(figure, width))
+    inner = PLOT_HEIGHT if stretches(figure) else len(draw(figure, width, most - around))
+    return min(inner + around, most)
+
+
+class FigurePane(Widget, can_focus=True):
+    """Its keys work while it has the focus. A screen may also call its actions."""
+
+    DEFAULT_CSS = """
+    FigurePane {
+        height: 1fr; padding: 0 1; border: round $line; background: $background;
+        border-title-color: $foreground; border-subtitle-color: $muted;
+        border-subtitle-align: left;
+    }
+    FigurePane:focus { border: heavy $primary; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("left", "nudge(-1)", "price"),
+        key("right", "nudge(1)"),
+        key("up", "slide(-1)", "scroll"),
+        key("down", "slide(1)"),
+        key("pageup", "slide(-10)"),
+        key("pagedown", "slide(10)"),
+        key("t,f3", "flip", "table"),
+        key("s,f6", "save", "save"),
+    ]
+
+    class PriceMoved(Message):
+        def __init__(self, alpha: Fraction) -> None:
+            super().__init__()
+            self.alpha = alpha
+
+    def __init__(self, figure: Figure | None = None, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.figure: Figure = figure or Table("", [], [])
+        self.alpha = Fraction(0)
+        self.as_table = False
+        self.whole = False  # Scroll a large tree, in place of folding it.
+        self.top = 0
+        self._drawn: list[Line] = []
+        self._note: list[Line] = []
+
+    @property
+    def shown(self) -> Figure:
+        return self.figure.table if self.as_table else self.figure
+
+    @property
+    def hidden(self) -> int:
+        """How many lines do not fit."""
+        return max(len(self._drawn) + len(self._note) - self.size.height, 0)
+
+    def show(self, figure: Figure, alpha: Fraction | None = None) -> None:
+        """Change the figure, or a staircase's price. This posts no PriceMoved."""
+        if figure.title != self.figure.title:
+            self.top, self.alpha = 0, Fraction(0)
+        self.figure, self.alpha = figure, self.alpha if alpha is None else alpha
+        self.redraw()
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def redraw(self) -> None:
+        width, height = self.size
+        if width:
+            scrolled = bool(self.hidden)
+            self._note = note_lines(self.figure, width)
+            room = height - len(self._note)
+            self._drawn = draw(self.shown, width, room, alpha=self.alpha, whole=self.whole)
+            self.action_slide(0)
+            if scrolled != bool(self.hidden):
+                self.refresh_bindings()
+
+    def render_line(self, y: int) -> Strip:
+        room = self.size.height - len(self._note)
+        lines, index = (self._drawn, y + self.top) if y < room else (self._note, y - room)
+        ground, styles = self.rich_style, inks(self.app.theme)
+        spans = lines[index] if index < len(lines) else []
+        strip = Strip(Segment(text, ground + styles[role]) for text, role in spans)
+        return strip.adjust_cell_length(self.size.width, ground)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return {
+            "nudge": isinstance(self.shown, Staircase),
+            "slide": bool(self.hidden),
+            "flip": not isinstance(self.figure, Table),
+        }.get(action, True)
+
+    def action_flip(self) -> None:
+        self.as_table, self.top = not self.as_table, 0
+        self.redraw()
+        self.refresh_bindings()
+
+    def action_slide(self, lines: int) -> None:
+        self.top = max(min(self.top + lines, self.hidden), 0)
+        counts = {"↑": self.top, "↓": self.hidden - self.top}
+        more = plain("".join(f" {way} {n} more" for way, n in counts.items() if n), "$accent")
+        title = plain(printable(self.figure.title), "bold")
+        title = title.truncate(max(self.size.width - 2 - more.cell_length, 1), ellipsis=True)
+        self.border_title = title + more
+        self.border_subtitle = Content("" if self._note else note_of(self.figure))
+        self.refresh()
+
+    def action_nudge(self, steps: int) -> None:
+        if isinstance(figure := self.shown, Staircase):
+            self._move(nudge(figure, self.alpha, steps, self.size.width))
+
+    def action_save(self) -> None:
+        save(self, [self.figure])
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        self._point(event)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if event.button:
+            self._point(event)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.action_slide(2)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.action_slide(-2)
+
+    def _point(self, event: events.MouseEvent) -> None:
+        if (
+            isinstance(figure := self.shown, Staircase)
+            and event.get_content_offset(self) is not None
+        ):
+            self._move(price_at(figure, event.x - self.gutter.left, self.size.width))
+
+    def _move(self, alpha: Fraction) -> None:
+        if alpha != self.alpha:
+            self.show(self.figure, alpha)
+            self.post_message(self.PriceMoved(alpha))
+
+
+def save(widget: Widget, figures: Sequence[Figure]) -> None:
+    """Save figures in the current folder, and say where."""
+    from courseware.tui.saving import save_figure
+
+    try:
+        names = [path.name for figure in figures for path in save_figure(figure, Path())]
+    except InputError as error:
+        say(widget, str(error), error=True)
+    else:
+        say(widget, f"Saved {', '.join(names)} in {Path.cwd()}")

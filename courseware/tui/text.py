@@ -1,0 +1,102 @@
+"""Text that is never read as markup, wrapped with hanging indents, with parts to click."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from textual.content import Content
+from textual.events import Click
+from textual.geometry import Size
+from textual.style import Style
+from textual.widget import Widget
+
+from courseware.files.writing import printable
+
+EMPTY = Content("")
+
+
+class Block(NamedTuple):
+    """A paragraph."""
+
+    body: Content = EMPTY
+    lead: Content = EMPTY  # Before the first line.
+    hang: Content | None = None  # Before the others. Spaces, unless set.
+    tail: Content = EMPTY  # At the right edge of the first line.
+
+
+GAP = Block()
+
+
+def plain(text: str, style: str = "") -> Content:
+    """The text exactly as it is, with control characters spelled out."""
+    shown = "\n".join(map(printable, text.split("\n")))
+    return Content.styled(shown, style) if style else Content(shown)
+
+
+def line(text: str, style: str = "", lead: str = "") -> Block:
+    return Block(plain(text, style), plain(lead, style))
+
+
+def clickable(content: Content, action: str) -> Content:
+    return content.stylize(Style.from_meta({"action": action}))
+
+
+def button(label: str, action: str, colour: str = "$primary") -> Content:
+    # Unbreakable spaces keep it on one line, and reverse video shows it without colour.
+    return clickable(plain(f" {label} ".replace(" ", "\xa0"), f"bold reverse {colour}"), action)
+
+
+def spaced(*groups: Iterable[Block]) -> list[Block]:
+    """The groups that hold anything, with a blank line between them."""
+    filled = filter(None, map(list, groups))
+    return [block for group in filled for block in (GAP, *group)][1:]
+
+
+def wrap(block: Block, width: int) -> list[Content]:
+    body, lead, hang, tail = block
+    room = max(width - lead.cell_length - (tail.cell_length + 2 if tail else 0), 1)
+    fits = body.cell_length <= room and "\n" not in body.plain
+    first, *rest = [body] if fits else body.wrap(room) or [EMPTY]
+    if tail:
+        first += Content(" " * (room - first.cell_length + 2)) + tail
+    hang = Content(" " * lead.cell_length) if hang is None else hang
+    return [lead + first, *(hang + each for each in rest)]
+
+
+class Text(Widget):
+    DEFAULT_CSS = "Text { height: auto; text-wrap: nowrap; text-overflow: clip; }"
+
+    def __init__(self, blocks: Iterable[Block] = (), id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.blocks = list(blocks)
+        self._wrapped: dict[int, list[Content]] = {}
+
+    def show(self, blocks: Iterable[Block]) -> None:
+        width = self.size.width
+        before = self.lines(width) if width else []
+        self.blocks, self._wrapped = list(blocks), {}
+        after = self.lines(width) if width else []
+        if not width or len(before) != len(after):
+            self.refresh(layout=True)
+        elif not all(map(Content.is_same, before, after)):
+            self.refresh()
+
+    def lines(self, width: int) -> list[Content]:
+        if width not in self._wrapped:
+            self._wrapped[width] = [each for block in self.blocks for each in wrap(block, width)]
+        return self._wrapped[width]
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self.lines(width))
+
+    def render(self) -> Content:
+        return Content("\n").join(self.lines(self.size.width))
+
+    def on_click(self, event: Click) -> None:
+        run_clicked(self, event)
+
+
+def run_clicked(widget: Widget, event: Click) -> None:
+    """Run a clicked action in the app's queue, so that it keeps its turn among the keys."""
+    if action := event.style.meta.get("action"):
+        event.stop()
+        widget.app.call_later(widget.app.run_action, action, widget)

@@ -2,15 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from heapq import heappop, heappush
-from typing import NamedTuple
 
-
-class Cut(NamedTuple):
-    """The links that give way at one price, which is `added / removed`."""
-
-    added: int
-    removed: int
-    nodes: list[int]
+# The links that give way at one price: risk added, leaves removed, and the nodes that are cut.
+Cut = tuple[int, int, list[int]]
 
 
 def weakest_links(
@@ -55,9 +49,9 @@ def weakest_links(
     nodes: list[int] = []
     for negated, more_risk, more_leaves, node in sorted(heap, reverse=True):
         if -negated > level + slack:
-            cuts.append(Cut(added, removed, nodes))
+            cuts.append((added, removed, nodes))
             level, added, removed, nodes = -negated, 0, 0, []
         added += more_risk
         removed += more_leaves
         nodes.append(node)
-    return [*cuts, Cut(added, removed, nodes)]
+    return [*cuts, (added, removed, nodes)]

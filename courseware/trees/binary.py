@@ -7,7 +7,8 @@ from courseware.trees.frontier import Frontier
 from courseware.trees.gains import gains
 from courseware.trees.problem import Problem
 
-LANE_LIMIT = 2**16 - 1
+# A count must fit in its byte, so longer runs are summed in pieces.
+LANE_LIMIT = 255
 
 
 def binary_gains(problem: Problem, front: Frontier, lanes: Array) -> Floats:
@@ -25,11 +26,15 @@ def binary_gains(problem: Problem, front: Frontier, lanes: Array) -> Floats:
     filled = lengths.nonzero()[0]
     starts = (lengths.cumsum() - lengths).take(filled)
     if lengths.max() <= LANE_LIMIT:
-        sums = np.add.reduceat(cells, starts).view(np.uint16)
+        sums = np.add.reduceat(cells, starts).view(np.uint8)
     else:
-        sums = np.add.reduceat(cells.view(np.uint16), starts, dtype=np.intp)
-    ones = np.zeros((width, len(lengths)), dtype=np.intp)
-    ones[:, filled] = sums[:, :width].T
+        begins = np.zeros(len(cells), dtype=bool)
+        begins[::LANE_LIMIT] = begins[starts] = True
+        pieces = begins.nonzero()[0]
+        partial = np.add.reduceat(cells, pieces).view(np.uint8).astype(np.intp)
+        sums = np.add.reduceat(partial, pieces.searchsorted(starts))
+    ones = np.zeros((len(lengths), width), dtype=np.intp)
+    ones[filled] = sums[:, :width]
+    counts = ones.reshape(-1, nodes, width)
     # A split's gain is the same from either side, so the 1s can stand for the left.
-    counts = ones.reshape(width, -1, nodes).swapaxes(0, 1)
-    return gains(problem, front, np.arange(nodes), counts.sum(axis=0), counts[1:])
+    return gains(problem, front, np.arange(nodes)[:, None], counts.sum(axis=0), counts[1:]).T

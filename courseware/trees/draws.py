@@ -65,7 +65,8 @@ def split(seed: Seed, rows: int, held_out: int) -> tuple[Ints, Ints]:
 def scramble(words: Array) -> Array:
     """A hash of each 64-bit word: the finaliser of SplitMix64."""
     for shift, factor in _ROUNDS:
-        words = (words ^ (words >> shift)) * factor
+        words = words ^ (words >> shift)
+        words *= factor
     words ^= words >> _LAST_SHIFT
     return words
 
@@ -76,11 +77,12 @@ def lots(keys: Array, count: int) -> Array:
     return drawn
 
 
-_ROUNDS = (
-    (np.uint64(30), np.uint64(0xBF58476D1CE4E5B9)),
-    (np.uint64(27), np.uint64(0x94D049BB133111EB)),
-)
-_LAST_SHIFT, _ONE = np.uint64(31), np.uint64(1)
+# Arrays of no dimensions are quicker operands than scalars.
+_ROUNDS = [
+    (np.array(shift, dtype=np.uint64), np.array(factor, dtype=np.uint64))
+    for shift, factor in [(30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)]
+]
+_LAST_SHIFT, _ONE = np.array(31, dtype=np.uint64), np.array(1, dtype=np.uint64)
 
 
 @lru_cache(maxsize=16)

@@ -36,11 +36,8 @@ class Family:
 
     def errors(self, X: ArrayLike, y: ArrayLike) -> Floats:
         """Each member's error rate, or mean squared error, on these rows."""
-        leaf = self.grown.apply(X)
-        if not len(leaf):
-            raise ValueError("an error needs at least one row")
-        loss, _ = self.grown.losses(leaf, self.grown.schema.target(y, len(leaf)))
-        return self.total(loss) / len(leaf)
+        loss, rows = self.grown.losses_on(X, y)
+        return self.total(loss) / rows
 
     def best_on(self, X: ArrayLike, y: ArrayLike) -> int:
         """The member with the least error on validation rows; of several, the smallest."""

@@ -32,14 +32,14 @@ class Frontier(NamedTuple):
             self.tally.take(kept, axis=1),
         )
 
-    def standardised(self) -> Floats:
-        """A regression target with mean 0 and variance 1 in each node, whatever its scale."""
+    def standardised(self) -> "Frontier":
+        """With a regression target of mean 0 and variance 1 in each node, whatever its scale."""
         mean, variance = self.tally
         scores: Floats = self.y - mean.take(self.node)
         # Far from 0 the mean itself is rounded, and what that leaves over would break ties.
         scores -= (np.bincount(self.node, scores) / self.size).take(self.node)
         scores /= np.sqrt(variance).take(self.node)
-        return scores
+        return self._replace(y=scores)
 
 
 def gather(row: Ints, node: Ints, y: Array, key: Array, classes: int) -> Frontier:

@@ -1,6 +1,7 @@
 """Price the splits of grown trees, and add up node values over nested subtrees."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -28,15 +29,18 @@ def prices(nodes: Nodes, by: str) -> Floats:
         unit, slack = np.where(risk[roots] > 0, risk[roots], 1) / GRAIN, GRAIN // ROUNDING
         risk = np.rint(risk / unit.take(nodes.root)).astype(np.int64)
     left, right, whole = nodes.left.tolist(), nodes.right.tolist(), risk.tolist()
-    at, alphas = [], []
+    alphas = {}
     for upward, scale, rows in zip(
         _upward(nodes), unit.tolist(), nodes.rows.tolist(), strict=False
     ):
-        for step, cut in enumerate(weakest_links(upward, left, right, whole, slack)):
-            at += cut.nodes
-            alphas += [cut.added / (cut.removed * rows) * scale if step else 0] * len(cut.nodes)
+        for step, (added, removed, cut) in enumerate(
+            weakest_links(upward, left, right, whole, slack)
+        ):
+            price_of_step = added / (removed * rows) * scale if step else 0
+            for node in cut:
+                alphas[node] = price_of_step
     price = np.where(nodes.left < 0, 0, np.inf)
-    price[at] = alphas
+    price[list(alphas)] = list(alphas.values())
     return nodes.least_above(price)
 
 
@@ -54,7 +58,8 @@ def totals(nodes: Nodes, values: Array, strength: Array, limits: Array) -> Array
 
 
 def _upward(nodes: Nodes) -> Iterator[list[int]]:
-    lists: list[list[int]] = [[] for _ in range(nodes.roots)]
-    for node, root in zip(nodes.inner.tolist(), nodes.root.take(nodes.inner).tolist(), strict=True):
-        lists[root].append(node)
-    return (inner[::-1] for inner in lists)
+    """The inner nodes of each tree, children first."""
+    tree = nodes.root.take(nodes.inner)
+    inner = nodes.inner.take(tree.argsort(kind="stable")).tolist()
+    bounds = [0, *np.bincount(tree, minlength=nodes.roots).cumsum().tolist()]
+    return (inner[start:stop][::-1] for start, stop in pairwise(bounds))

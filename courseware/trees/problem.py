@@ -86,6 +86,16 @@ class Problem:
         return np.delete(np.arange(len(self.schema.names)), list(self.schema.categories))
 
     @cached_property
+    def slots(self) -> Ints:
+        """The place of each column in `numeric`; any place for a categorical one."""
+        return self.numeric[:-1].searchsorted(np.arange(len(self.schema.names)))
+
+    @cached_property
+    def member_bytes(self) -> int:
+        """Room for a bit for each code of any categorical column."""
+        return max((len(levels) // 8 + 1 for levels in self.schema.categories.values()), default=0)
+
+    @cached_property
     def ranks(self) -> Ranks:
         table = np.zeros(self.matrix.shape[::-1], dtype=np.uint32)
         values = [np.zeros(1)] * len(table)
@@ -97,15 +107,15 @@ class Problem:
 
     @cached_property
     def lanes(self) -> Array | None:
-        """A table of 0s and 1s, four cells to a word, so that one addition counts four columns."""
-        if not self.classes or self.schema.categories or self.matrix[0].max() > 1:
+        """A table of 0s and 1s, eight cells to a word, so that one addition counts them all."""
+        matrix = self.matrix
+        if not self.classes or self.schema.categories or matrix.max() > 1 or matrix.min() < 0:
             return None
-        ones = self.matrix == 1
-        if not (ones | (self.matrix == 0)).all():
+        if matrix.dtype.kind == "f" and ((matrix > 0) & (matrix < 1)).any():
             return None
-        rows, width = ones.shape
-        padded = np.zeros((rows, -(-width // 4) * 4), dtype=np.uint16)
-        padded[:, :width] = ones
+        rows, width = matrix.shape
+        padded = np.zeros((rows, -(-width // 8) * 8), dtype=np.uint8)
+        padded[:, :width] = matrix
         return padded.view(np.uint64)
 
 

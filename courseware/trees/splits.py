@@ -9,9 +9,9 @@ from courseware.trees.binary import binary_gains
 from courseware.trees.draws import lots
 from courseware.trees.frontier import Frontier
 from courseware.trees.gains import FORBIDDEN, tie_width
-from courseware.trees.ordered import Scanner
+from courseware.trees.ordered import Thresholds
 from courseware.trees.problem import Problem
-from courseware.trees.subsets import best_subsets
+from courseware.trees.subsets import Subsets
 
 # A gain that falls short of the least gain only by rounding error is enough.
 GAIN_SLACK = 1 - 1e-9
@@ -30,9 +30,7 @@ class Splits(NamedTuple):
 
 
 def no_splits(problem: Problem, nodes: int) -> Splits:
-    categories = problem.schema.categories
-    width = max(map(len, categories.values())) // 8 + 1 if categories else 0
-    members = np.zeros((nodes, width), dtype=np.uint8)
+    members = np.zeros((nodes, problem.member_bytes), dtype=np.uint8)
     return Splits(np.full(nodes, -1), np.full(nodes, np.nan), members, np.zeros(nodes))
 
 
@@ -50,7 +48,10 @@ def goes_right(splits: Splits, matrix: Array, row: Ints, node: Ints) -> Mask:
 
 
 def choose(problem: Problem, front: Frontier) -> Splits:
+    """The split of each node. Where its feature is -1, the other fields mean nothing."""
     rules = problem.rules
+    if not problem.classes:
+        front = front.standardised()
     splits = _search(problem, front, rules.max_features)
     if rules.max_features is not None and (stuck := splits.feature < 0).any():
         # None of the columns drawn could split these nodes, so they may look at the rest.
@@ -64,47 +65,46 @@ def choose(problem: Problem, front: Frontier) -> Splits:
 def _search(problem: Problem, front: Frontier, draw: int | None) -> Splits:
     """The best split of each node, among `draw` columns drawn for it, or among all."""
     nodes, width = len(front.size), problem.matrix.shape[1]
-    node = np.arange(nodes)
     # The highest lots are drawn, and the highest lot wins a tie.
     lot = lots(front.key, width)
     drawn = lot.argsort(axis=0)[-draw:] if draw is not None and draw < width else None
-
-    scanner = None
-    if problem.lanes is not None:
-        gain = binary_gains(problem, front, problem.lanes)
-    else:
-        gain = np.full((width, nodes), FORBIDDEN)
-        if len(problem.numeric):
-            scanner = Scanner(problem, front)
-            if drawn is None:
-                gain[problem.numeric] = scanner.best(problem.numeric)
-            else:
-                gain[drawn, node] = scanner.best(drawn)
+    gain, thresholds = _numeric_gains(problem, front, drawn)
     subsets = {}
     for column in problem.schema.categories:
-        gain[column], subsets[column] = best_subsets(problem, front, column)
+        subsets[column] = Subsets(problem, front, column)
+        gain[column] = subsets[column].best
     if drawn is not None:
-        gain[lot < lot[drawn[0], node]] = FORBIDDEN
+        gain[lot < lot[drawn[0], np.arange(nodes)]] = FORBIDDEN
 
-    best = gain.max(axis=0)
+    best = np.maximum.reduce(gain)
     enough = best - tie_width(problem, front)
     feature = (lot * (gain >= enough)).argmax(axis=0)
-    splits = no_splits(problem, nodes)
-    if scanner is None:
-        splits.threshold[:] = 0.5
-    elif drawn is None:
-        slot = problem.numeric.searchsorted(feature) % len(problem.numeric)
-        splits.threshold[:] = scanner.thresholds(feature, slot, enough)
+    if thresholds is None:
+        threshold = np.full(nodes, 0.5)
     else:
-        slot = (drawn == feature).argmax(axis=0)
-        splits.threshold[:] = scanner.thresholds(feature, slot, enough)
-    for column, members in subsets.items():
+        slot = problem.slots.take(feature) if drawn is None else (drawn == feature).argmax(axis=0)
+        threshold = thresholds.lowest(feature, slot, enough)
+    members = np.zeros((nodes, problem.member_bytes), dtype=np.uint8)
+    for column, found in subsets.items():
         if len(won := (feature == column).nonzero()[0]):
-            packed = np.packbits(members.take(won, axis=0), axis=1, bitorder="little")
-            splits.members[won, : packed.shape[1]] = packed
-            splits.threshold[won] = np.nan
-    splits.feature[:] = np.where(best > FORBIDDEN, feature, -1)
-    splits.gain[:] = np.maximum(best, 0) / (
-        front.size if problem.classes else front.size / front.tally[1]
-    )
-    return splits
+            packed = np.packbits(found.members(won, enough), axis=1, bitorder="little")
+            members[won, : packed.shape[1]] = packed
+            threshold[won] = np.nan
+    feature[best == FORBIDDEN] = -1
+    # A standardised target's gains are in units of its node's variance.
+    unit = front.size if problem.classes else front.size / front.tally[1]
+    return Splits(feature, threshold, members, np.maximum(best, 0) / unit)
+
+
+def _numeric_gains(
+    problem: Problem, front: Frontier, drawn: Ints | None
+) -> tuple[Floats, Thresholds | None]:
+    if problem.lanes is not None:
+        return binary_gains(problem, front, problem.lanes), None
+    gain = np.empty((problem.matrix.shape[1], len(front.size)))
+    if not len(problem.numeric):
+        return gain, None
+    thresholds = Thresholds(problem, front, problem.numeric if drawn is None else drawn)
+    where = problem.numeric if drawn is None else (drawn, np.arange(len(front.size)))
+    gain[where] = thresholds.best
+    return gain, thresholds

@@ -1,12 +1,14 @@
 """Find the best set of categories to send left, in all the nodes of a level at once."""
 
+from collections.abc import Iterator
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from courseware.trees.arrays import Array, Floats, Ints, Mask
 from courseware.trees.frontier import Frontier
-from courseware.trees.gains import gains, tie_width
+from courseware.trees.gains import gains
 from courseware.trees.problem import Problem
 from courseware.trees.schema import MAX_CATEGORIES
 
@@ -19,45 +21,71 @@ ORDERS = 4
 CELLS = 1 << 21
 
 
-def best_subsets(problem: Problem, front: Frontier, column: int) -> tuple[Floats, Mask]:
-    """Each node's best gain, and which codes (across) go left for it."""
-    named = len(problem.schema.categories[column])
-    levels = max(2, named + (named == MAX_CATEGORIES))
-    exhaustive = levels <= (EXHAUSTIVE_MULTI_CLASS if problem.classes > 2 else EXHAUSTIVE)
-    nodes = len(front.size)
-    step = max(
-        1, CELLS // ((problem.classes or 1) * (2**levels if exhaustive else levels * ORDERS))
-    )
-    if nodes > step:
-        block = np.arange(nodes) // step
-        parts = [
-            best_subsets(problem, front.only(block == b), column) for b in range(block[-1] + 1)
-        ]
-        return np.concatenate([p[0] for p in parts]), np.concatenate([p[1] for p in parts])
+class Scored(NamedTuple):
+    rows: Array  # by node and category
+    orders: Ints | None  # whose beginnings are the candidates, unless all subsets are
+    gain: Floats  # by node and candidate
 
-    table = _tabulate(problem, front, column, levels)
-    if exhaustive:
-        left = table @ _subsets(levels)
-    else:
-        orders = _orders(problem, front, table)
-        running = [np.take_along_axis(table, order[None], 2).cumsum(axis=2) for order in orders]
-        left = np.concatenate(running, axis=2)
-    node = np.arange(nodes)
-    gain = gains(problem, front, node[:, None], left[0], left[1:])
-    best = gain.max(axis=1)
-    choice = (gain >= (best - tie_width(problem, front))[:, None]).argmax(axis=1)
-    if exhaustive:
-        members = _subsets(levels).T.take(choice, axis=0) > 0
-    else:
-        members = orders[choice // levels, node].argsort(axis=1) <= (choice % levels)[:, None]
 
-    # Categories that the node has not seen go right, so make that the larger side. The pool of
-    # rare categories has no name to list, so it must go right too.
-    flip = 2 * left[0][node, choice] > front.size
-    present = table[0] > 0
-    if levels > MAX_CATEGORIES:
-        flip = np.where(present[:, -1], members[:, -1], flip)
-    return best, (members != flip[:, None]) & present
+class Subsets:
+    """`best` is each node's best gain from one categorical column."""
+
+    def __init__(self, problem: Problem, front: Frontier, column: int) -> None:
+        self.problem, self.front, self.column = problem, front, column
+        named = len(problem.schema.categories[column])
+        self.levels = max(2, named + (named == MAX_CATEGORIES))
+        most = EXHAUSTIVE_MULTI_CLASS if problem.classes > 2 else EXHAUSTIVE
+        self.exhaustive = self.levels <= most
+        candidates = 2**self.levels if self.exhaustive else self.levels * ORDERS
+        self.step = max(1, CELLS // ((problem.classes or 1) * candidates))
+        nodes = len(front.size)
+        self.whole = self._score(front) if nodes <= self.step else None
+        if self.whole is None:
+            parts = self._in_parts(np.arange(nodes))
+            self.best = np.concatenate([scored.gain.max(axis=1) for _, scored in parts])
+        else:
+            self.best = np.maximum.reduce(self.whole.gain, axis=1)
+
+    def members(self, nodes: Ints, enough: Floats) -> Mask:
+        """For these nodes, which codes (across) go left in the first subset that gains enough."""
+        if self.whole is not None:
+            return self._pick(self.whole, enough).take(nodes, axis=0)
+        parts = self._in_parts(nodes)
+        return np.concatenate([self._pick(scored, enough[part]) for part, scored in parts])
+
+    def _in_parts(self, nodes: Ints) -> Iterator[tuple[Ints, Scored]]:
+        for first in range(0, len(nodes), self.step):
+            part = nodes[first : first + self.step]
+            keep = np.zeros(len(self.front.size), dtype=bool)
+            keep[part] = True
+            yield part, self._score(self.front.only(keep))
+
+    def _score(self, front: Frontier) -> Scored:
+        table = _tabulate(self.problem, front, self.column, self.levels)
+        if self.exhaustive:
+            orders, left = None, table @ _subsets(self.levels)
+        else:
+            orders = _orders(self.problem, front, table)
+            running = [np.take_along_axis(table, order[None], 2).cumsum(axis=2) for order in orders]
+            left = np.concatenate(running, axis=2)
+        node = np.arange(len(front.size))[:, None]
+        return Scored(table[0], orders, gains(self.problem, front, node, left[0], left[1:]))
+
+    def _pick(self, scored: Scored, enough: Floats) -> Mask:
+        rows, orders, gain = scored
+        choice = (gain >= enough[:, None]).argmax(axis=1)
+        if orders is None:
+            members = _subsets(self.levels).T.take(choice, axis=0) > 0
+        else:
+            order = orders[choice // self.levels, np.arange(len(rows))]
+            members = order.argsort(axis=1) <= (choice % self.levels)[:, None]
+        # Categories that the node has not seen go right, so make that the larger side. The pool
+        # of rare categories has no name to list, so it must go right too.
+        flip = np.add.reduce(np.where(members, rows, -rows), axis=1) > 0
+        if self.levels > MAX_CATEGORIES:
+            flip = np.where(rows[:, -1] > 0, members[:, -1], flip)
+        left: Mask = (members != flip[:, None]) & (rows > 0)
+        return left
 
 
 def _tabulate(problem: Problem, front: Frontier, column: int, levels: int) -> Array:
@@ -68,7 +96,7 @@ def _tabulate(problem: Problem, front: Frontier, column: int, levels: int) -> Ar
         table = np.bincount(front.y * cells + cell, minlength=problem.classes * cells)
         table[:cells] = np.bincount(cell, minlength=cells)
     else:
-        sums = np.bincount(cell, front.standardised(), cells)
+        sums = np.bincount(cell, front.y, cells)
         table = np.concatenate([np.bincount(cell, minlength=cells), sums])
     return table.reshape(-1, len(front.size), levels)
 

@@ -71,6 +71,13 @@ class Tree(Nodes):
         """Each class's share of the training rows in each row's leaf."""
         return (self.counts / self.rows[:, None])[self.apply(X)]
 
+    def losses_on(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, int]:
+        """Each node's loss as a leaf on those of these rows that pass it, and how many rows."""
+        leaf = self.apply(X)
+        if not len(leaf):
+            raise ValueError("an error needs at least one row")
+        return self.losses(leaf, self.schema.target(y, len(leaf)))[0], len(leaf)
+
     def keep(self, splitting: Mask) -> "Tree":
         """The tree in which only these nodes split, and only while all above them do."""
         splitting = self.least_above(splitting & (self.feature >= 0))

@@ -170,11 +170,12 @@ def study():
 
     def ours():
         *many, last = trees.grow_many(X, y, row_sets, "entropy")
-        for tree in many:
-            tree.by_depth([10, 21]).errors(*test)
-            tree.by_size([3]).errors(*test)
-        last.by_depth(depths).errors(*test)
-        last.by_size(least).errors(*test)
+        studies = [(tree, [10, 21], [3]) for tree in many] + [(last, depths, least)]
+        errors = []
+        for tree, its_depths, its_sizes in studies:
+            loss, rows = tree.losses_on(*test)
+            for family in tree.by_depth(its_depths), tree.by_size(its_sizes):
+                errors.append(family.total(loss) / rows)
 
     def theirs():
         fits = [

@@ -1,0 +1,130 @@
+"""Score every threshold of sorted columns, in all the nodes of a level at once.
+
+A scan is given a row of sorted keys for each column. A key packs a cell's node, its rank and, in
+the low bits, its class (in regression, its entry), so running sums give every left side.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from courseware.trees.arrays import Array, Floats, Ints
+from courseware.trees.frontier import Frontier
+from courseware.trees.gains import FORBIDDEN, gains
+from courseware.trees.problem import Problem
+
+
+class Layout(NamedTuple):
+    """What all the sorted columns of one level share."""
+
+    problem: Problem
+    front: Frontier
+    low_bits: int
+    starts: Ints  # each node's first position
+    position: Ints
+    node: Ints  # by position
+    rows: Ints  # by position: how many rows a cut after it sends left
+
+
+class NumberScan:
+    """In regression, any change of value may be the best cut, so every cell is scored."""
+
+    def __init__(self, layout: Layout, keys: Array) -> None:
+        self.layout, self.keys = layout, keys
+        sums = layout.front.y.take(keys & ((1 << layout.low_bits) - 1))
+        sums.cumsum(axis=1, out=sums)
+        if len(layout.starts) > 1:
+            # Each node sums to 0, but its rounding error must not reach the next.
+            drift = sums[0].take(layout.starts - 1)
+            drift[0] = 0
+            sums -= drift.take(layout.node)
+        self.gain = gains(layout.problem, layout.front, layout.node, layout.rows, [sums])
+        flat = keys.ravel()
+        tied = flat[1:] ^ flat[:-1] < 1 << layout.low_bits
+        np.putmask(self.gain.ravel()[:-1], tied, FORBIDDEN)
+        self.best = np.maximum.reduceat(self.gain, layout.starts, axis=1)
+
+    def first(self, slot: Ints, enough: Floats) -> Ints:
+        """For each node, the first cell in its row of keys after which a cut gains enough."""
+        layout = self.layout
+        cells = (slot * len(layout.node)).take(layout.node) + layout.position
+        hit = self.gain.take(cells) >= enough.take(layout.node)
+        # A last resort, so that every node has an answer.
+        hit[-1] = True
+        hits = hit.nonzero()[0]
+        return cells.take(hits.take(hits.searchsorted(layout.starts)))
+
+
+class ClassScan:
+    """In classification, cells are taken in runs of one class, and only their ends are scored."""
+
+    def __init__(self, layout: Layout, keys: Array) -> None:
+        self.layout, self.keys = layout, keys
+        columns, entries = keys.shape
+        # The last cell of each node, in each column.
+        lasts = np.arange(-1, keys.size - 1, entries)[:, None] + (layout.starts + layout.front.size)
+        ends, cuts = self._run_ends(lasts)
+        self.cells = ends if cuts is None else ends.take(cuts)
+        bounds = self.cells.searchsorted(lasts.ravel())
+        position = self.cells - self.cells // entries * entries
+        self.gain = gains(
+            layout.problem,
+            layout.front,
+            layout.node.take(position),
+            layout.rows.take(position),
+            self._counts(ends, cuts, bounds.reshape(columns, -1)),
+        )
+        self.starts = np.concatenate([[0], bounds[:-1] + 1])
+        self.best = np.maximum.reduceat(self.gain, self.starts).reshape(columns, -1)
+        self.lengths = bounds - self.starts + 1
+
+    def first(self, slot: Ints, enough: Floats) -> Ints:
+        """For each node, the first cell in its row of keys after which a cut gains enough."""
+        mine = slot * len(slot) + np.arange(len(slot))
+        needed = np.full(len(self.starts), np.inf)
+        needed[mine] = enough
+        hit = self.gain >= needed.repeat(self.lengths)
+        hit[-1] = True
+        hits = hit.nonzero()[0]
+        return self.cells.take(hits.take(hits.searchsorted(self.starts.take(mine))))
+
+    def _run_ends(self, lasts: Ints) -> tuple[Ints, Ints | None]:
+        """The last cell of each run, and which runs a cut may follow, unless all."""
+        rules, one = self.layout.problem.rules, 1 << self.layout.low_bits
+        flat = self.keys.ravel()
+        change = np.empty_like(flat)
+        np.bitwise_xor(flat[1:], flat[:-1], out=change[:-1])
+        change[lasts] = 2 * one - 1
+        new_value, new_class = change >= one, change & (one - 1) != 0
+        end = new_value.copy()
+        if rules.min_samples_leaf == 1 and not rules.chi_square:
+            # The best cut never parts two values that hold one and the same class (Fayyad and
+            # Irani, 1992), unless a rule forbids better ones.
+            end[1:-1] &= ~(new_value[:-2] & new_value[2:])
+        end |= new_class
+        ends = end.nonzero()[0]
+        cut = new_value.take(ends)
+        return ends, None if cut.all() else cut.nonzero()[0]
+
+    def _counts(self, ends: Ints, cuts: Ints | None, lasts: Ints) -> Iterator[Array]:
+        """The count of each class but the first at every cut; several share one running sum."""
+        tally = self.layout.front.tally
+        label = (self.keys.take(ends) & ((1 << self.layout.low_bits) - 1)).astype(np.intp)
+        length = ends + 1
+        length[1:] = ends[1:] - ends[:-1]
+        if cuts is not None:
+            lasts = cuts.take(lasts)
+        bits = int(tally.max()).bit_length()
+        for first in range(1, len(tally), 63 // bits):
+            shifts = range(0, min(63 // bits, len(tally) - first) * bits, bits)
+            unit = np.zeros(len(tally), dtype=np.int64)
+            unit[first : first + len(shifts)] = [1 << shift for shift in shifts]
+            sums = unit.take(label)
+            sums *= length
+            # Start afresh for the next node. No cut follows a node's last cell, so it can pay.
+            sums[lasts] -= unit @ tally
+            sums.cumsum(out=sums)
+            packed = sums if cuts is None else sums.take(cuts)
+            for shift in shifts:
+                yield packed if len(shifts) == 1 else packed >> shift & ((1 << bits) - 1)

@@ -21,7 +21,8 @@ def reference_faults(lesson: Lesson) -> Iterator[tuple[Any, Fault]]:
         yield lesson, lesson.fault(lesson, message)
         return
     yield from ((None, fault) for fault in _task_faults(lesson))
-    for name in lesson.fixtures:
+    for name, fixture in lesson.fixtures.items():
+        yield from ((fixture, fault) for fault in fixture.faults(lesson))
         if fault := name_fault(name):
             yield None, lesson.fault(lesson, fault, "fixtures", name)
     for place, part, local in walk(lesson):

@@ -1,0 +1,74 @@
+"""The same models on many splits of the data: how much of one result is luck?"""
+
+from collections import Counter
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+from courseware.figures import Axis, Figure, Plot, Progress, Series, Table
+from courseware.labs.fits import averaged, measured
+from courseware.labs.fitting import fit
+from courseware.labs.memory import shared
+from courseware.labs.outcome import Column, Findings, Outcome, rate_columns, written
+from courseware.labs.plan import Plan
+from courseware.labs.samples import sampled
+
+BINS = 16
+WIDTHS = [Fraction(thousandths, 1000) for thousandths in (1, 2, 5, 10, 20, 50, 100)]
+
+
+def run(plan: Plan, progress: Progress) -> Outcome:
+    rows: list[dict[str, Any]] = []
+    runs, rival = {}, None
+    for model, part in shared(progress, plan.models):
+        fits = fit(sampled(plan), model.learner, part)
+        errors = measured(fits, "held_out_error")
+        rival = rival or errors
+        row = {"name": model.name, "label": model.label, **averaged(fits)}
+        row |= {"least_error": min(errors), "most_error": max(errors)}
+        if len(plan.models) > 1:
+            row |= {"wins": _fewer(errors, rival), "losses": _fewer(rival, errors)}
+        runs[model.label if len(plan.models) > 1 else "Held-out rows"] = errors
+        if "validation_error" in row:
+            watched = measured(fits, "validation_error")
+            row["flattered"] = _fewer(watched, errors)
+            if len(plan.models) == 1:
+                runs["Validation rows"] = watched
+        rows.append(row)
+    rates = rate_columns(plan)
+    places = rates["held_out_error"].places
+    columns = {
+        "label": Column("Model"),
+        "leaves": rates["leaves"],
+        "validation_error": Column("Validation error", places),
+        "held_out_error": Column("Held-out error", places),
+        "true_error": Column("True error", places),
+        "least_error": Column("Least", places),
+        "most_error": Column("Most", places),
+        "wins": Column("Wins", 0),
+        "losses": Column("Losses", 0),
+        "flattered": Column("Splits flattered", 0),
+    }
+    findings = Findings(plan, columns, rows)
+    return Outcome(findings, lambda _: [_histogram(plan, runs, findings.table())])
+
+
+def _fewer(errors: list[Fraction], others: list[Fraction]) -> int:
+    return sum(error < other for error, other in zip(errors, others, strict=True))
+
+
+def _histogram(plan: Plan, runs: Mapping[str, list[Fraction]], table: Table) -> Figure:
+    every = [error for errors in runs.values() for error in errors]
+    width = next(width for width in WIDTHS if max(every) // width - min(every) // width < BINS)
+    bins = range(min(every) // width, max(every) // width + 1)
+    bars = []
+    for name, errors in runs.items():
+        counts = Counter(error // width for error in errors)
+        bars.append(
+            Series(name, [float(n * width) for n in bins], [counts[n] for n in bins], "bars")
+        )
+    x = Axis(f"Error, rounded down to steps of {written(width)}")
+    note = f"Means over {plan.repeats} splits."
+    if len(plan.models) > 1:
+        note += f" Wins and losses are against: {plan.models[0].label}."
+    return Plot(plan.title, x, Axis("Splits"), bars, table._replace(note=note))

@@ -89,7 +89,9 @@ def load_data(
     sheet = read_sheet(Path(path), expect=[target] if target else [], data=content)
     if not target:
         _refuse(sheet, f"Say which column to predict, with --target. {_columns(sheet)}")
-    (goal,) = _places(sheet, [target])
+    goal, *more = _places(sheet, [target])
+    if more:
+        _refuse(sheet, "A tree predicts one column. Give --target only one.")
     wanted = range(len(sheet.header)) if features is None else _places(sheet, features)
     unwanted, as_text = {goal, *_places(sheet, ignore)}, _places(sheet, categorical)
     cells = Cells(sheet, decimal)
@@ -140,8 +142,11 @@ def _columns(sheet: Sheet) -> str:
 
 
 def _places(sheet: Sheet, names: Iterable[str]) -> list[int]:
-    """The columns with these names, whatever their case and spacing."""
+    """The columns with these names, whatever their case and spacing. "a,b" names two."""
     known = {column_key(name): index for index, name in enumerate(sheet.header) if name}
+    names = [
+        x for name in names for x in ([name] if column_key(name) in known else name.split(","))
+    ]
     for name in names:
         if column_key(name) not in known:
             near = suggest(name, sheet.header)
@@ -208,7 +213,7 @@ def _outcome(sheet: Sheet, column: Column, task: Task | None) -> tuple[Array, tu
     if not column.levels and task is None:
         few = count == 2 or (count <= min(FEW, rows // 2) and not (found % 1).any())
         task, other = ("classification", "regression") if few else ("regression", "classification")
-        if 2 < count <= MAX_CLASSES and not (found % 1).any():
+        if 2 < count <= 3 * FEW and not (found % 1).any():
             note = f"{name} has {count} whole values, taken for {task}. Or use --task {other}."
     if task == "regression":
         return column.values, (), note

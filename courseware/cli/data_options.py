@@ -1,0 +1,85 @@
+"""How `explore` and `new` are told to read a data file. Importing this does not load numpy."""
+
+import re
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from courseware.figures import Progress
+
+if TYPE_CHECKING:
+    from courseware.labs.data import Dataset
+
+MARKS = {"point": ".", "comma": ","}
+
+
+def add_data_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("the data").add_argument
+    add("--target", metavar="COLUMN", help="the column to predict")
+    for option, does in {
+        "--features": "predict from these columns only",
+        "--ignore": "leave these columns out",
+        "--categorical": "read these columns as categories, whatever they hold",
+    }.items():
+        add(option, action="append", default=[], metavar="A,B", help=does)
+    add(
+        "--task",
+        choices=["classification", "regression"],
+        help="(default: classification for text, or for up to 10 whole numbers)",
+    )
+    add("--decimal", choices=list(MARKS), help="the decimal mark, where 1,234 leaves it in doubt")
+    add(
+        "--seed",
+        type=whole(0),
+        metavar="N",
+        help="draws held-out rows, folds and ties (default: 0)",
+    )
+
+
+def whole(least: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if not re.fullmatch("[0-9]{1,18}", text) or int(text) < least:
+            raise ArgumentTypeError(f"give a whole number, {least} or more")
+        return int(text)
+
+    return read
+
+
+def loaded(path: Path, args: Namespace, content: bytes | None = None) -> "Dataset":
+    from courseware.labs.data import load_data
+
+    with progress_bar("Reading") as progress:
+        progress(0)
+        return load_data(
+            path,
+            args.target,
+            args.features or None,
+            ignore=args.ignore,
+            categorical=args.categorical,
+            task=args.task,
+            decimal=MARKS.get(args.decimal),
+            content=content,
+        )
+
+
+@contextmanager
+def progress_bar(doing: str) -> Iterator[Progress]:
+    """A bar on standard error, if that is a terminal. It is wiped at the end."""
+    from courseware.labs.playground.views import progress_text
+
+    shown = ""
+
+    def show(share: float) -> None:
+        nonlocal shown
+        if sys.stderr.isatty() and (text := f"{doing} {progress_text(share)}") != shown:
+            shown = text
+            print(text, end="\r", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        if shown:
+            print(" " * len(shown), end="\r", file=sys.stderr, flush=True)

@@ -1,0 +1,1 @@
+"""What `courseware explore` computes and shows, apart from any screen."""

@@ -1,0 +1,1 @@
+"""The playground of `courseware explore`."""

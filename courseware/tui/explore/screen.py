@@ -1,0 +1,186 @@
+"""The playground's screen: its keys, and the fits that they ask for."""
+
+from fractions import Fraction
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.screen import Screen
+
+from courseware.figures import Progress
+from courseware.figures.cells import nudge
+from courseware.figures.stairs import roundest
+from courseware.labs.data import Dataset
+from courseware.labs.playground.comparison import Ensembles, compare, fit_ensembles, obstacle
+from courseware.labs.playground.model import Pruning, Settings, deeper, fit, larger
+from courseware.labs.playground.views import Pictures, pictures
+from courseware.tui.explore import lines
+from courseware.tui.explore.jobs import Job
+from courseware.tui.explore.tabs import CompareTab, PruneTab, Tab
+from courseware.tui.keys import KeyBar, key
+from courseware.tui.pane import FigurePane
+from courseware.tui.sheet import Sheet
+from courseware.tui.text import Text
+
+NEED_DATA = {"choose", "depth", "size", "reseed", "tab"}
+
+
+class Playground(Screen[None]):
+    DEFAULT_CSS = """
+    Playground > Text { padding: 0 1; height: 1; }
+    Playground > KeyBar { height: auto; }
+    Playground > #heading { background: $surface; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("left", "price(-1)", "price"),
+        key("right", "price(1)"),
+        key("[,shift+left", "step(-1)"),
+        key("],shift+right", "step(1)"),
+        key("b", "choose('least error')", "least CV"),
+        key("o", "choose('1-SE')", "1-SE"),
+        key("-", "depth(-1)"),
+        key("+,=", "depth(1)"),
+        key("<,comma", "size(-1)"),
+        key(">,.", "size(1)"),
+        key("r", "reseed"),
+        key("c", "swap", "curves"),
+        key("w", "whole"),
+        key("1", "tab(0)"),
+        key("2", "tab(1)"),
+        key("question_mark,f1", "help", "help"),
+    ]
+
+    def __init__(self, name: str, source: Dataset | Pruning, settings: Settings) -> None:
+        super().__init__()
+        self.source, self.settings = source, settings
+        self.caption = f"{name} → {source.target}" if isinstance(source, Dataset) else name
+        self.heading, self.knobs, self.status = Text(id="heading"), Text(), Text()
+        self.prune, self.comparison = PruneTab(), CompareTab()
+        self.comparison.display = False
+        self.growing: Job[tuple[Pruning, Pictures]] = Job(self, "Growing", self.show_lines)
+        self.bagging: Job[Ensembles] = Job(self, "Forest and boosting", self.show_lines)
+        self.ensembles: Ensembles | None = None
+
+    def compose(self) -> ComposeResult:
+        yield from (self.heading, self.knobs, self.prune, self.comparison, self.status, KeyBar())
+
+    @property
+    def tab(self) -> Tab:
+        return self.prune if self.prune.display else self.comparison
+
+    def on_mount(self) -> None:
+        self.grow(self.settings)
+
+    def on_resize(self) -> None:
+        self.show_lines()
+
+    def grow(self, settings: Settings) -> None:
+        def work(progress: Progress) -> tuple[Pruning, Pictures]:
+            source = self.source
+            pruning = fit(source, settings, progress) if isinstance(source, Dataset) else source
+            pruning.sketch()
+            return pruning, pictures(pruning)
+
+        if settings.seed != self.settings.seed:  # The ensembles depend on no other knob.
+            self.ensembles = None
+            self.bagging.stop()
+        self.settings = settings
+        self.growing.start(work, lambda found: self.grown(*found))
+
+    def grown(self, pruning: Pruning, shown: Pictures) -> None:
+        self.prune.load(pruning, shown)
+        self.show_comparison()
+        self.refresh_bindings()
+
+    def move(self, alpha: Fraction) -> None:
+        step = self.prune.step
+        self.prune.move(alpha)
+        self.show_lines()
+        if step != self.prune.step:
+            self.show_comparison()
+
+    def show_lines(self) -> None:
+        pruning, grows = self.prune.pruning, isinstance(self.source, Dataset)
+        tab = int(self.comparison.display) if grows else None
+        self.heading.show([lines.heading(self.caption, tab, self.size.width)])
+        self.knobs.show([lines.knobs(self.prune.alpha, pruning, self.settings if grows else None)])
+        jobs = self.growing, self.bagging
+        busy = [lines.working(job.doing, job.share) for job in jobs if job.share is not None]
+        self.status.show(busy[:1] or ([lines.status(pruning)] if pruning else []))
+
+    def show_comparison(self) -> None:
+        if not self.comparison.display:
+            return
+        pruning = self.prune.pruning
+        if not (pruning and (grown := pruning.fit) and grown.settings.seed == self.settings.seed):
+            self.comparison.load("The tree comes first.")
+        elif self.ensembles:
+            self.comparison.load(compare(pruning, self.prune.step, self.ensembles))
+        elif reason := obstacle(grown):
+            self.comparison.load(reason)
+        else:
+            self.comparison.load("Fitting a forest and boosting on the tree's training rows.")
+            if self.bagging.share is None:
+                self.bagging.start(lambda progress: fit_ensembles(grown, progress), self.bagged)
+
+    def bagged(self, ensembles: Ensembles) -> None:
+        self.ensembles = ensembles
+        self.show_comparison()
+
+    def on_figure_pane_price_moved(self, event: FigurePane.PriceMoved) -> None:
+        self.move(event.alpha)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "swap":
+            return not self.tab.tall
+        return action not in NEED_DATA or isinstance(self.source, Dataset)
+
+    def action_price(self, way: int) -> None:
+        if (prune := self.prune).pruning:
+            self.move(nudge(prune.staircase, prune.alpha, way, prune.stairs.size.width or 32))
+
+    def action_step(self, way: int) -> None:
+        self.action_go(self.prune.step + way)
+
+    def action_go(self, step: int) -> None:
+        if self.prune.pruning and 0 <= step < len(stairs := self.prune.staircase.stairs):
+            start = stairs[step].alpha
+            end = stairs[step + 1].alpha if step + 1 < len(stairs) else 2 * start
+            self.move(roundest(start, end))
+
+    def action_choose(self, choice: str) -> None:
+        if pruning := self.prune.pruning:
+            self.action_go(pruning.choices[choice])
+
+    def action_depth(self, way: int) -> None:
+        if (pruning := self.prune.pruning) and pruning.fit:
+            self.regrow(deeper(pruning.fit, self.settings, way))
+
+    def action_size(self, way: int) -> None:
+        self.regrow(larger(self.settings, way))
+
+    def action_reseed(self) -> None:
+        self.regrow(self.settings._replace(seed=self.settings.seed + 1))
+
+    def regrow(self, settings: Settings) -> None:
+        if settings != self.settings:
+            self.grow(settings)
+
+    def action_swap(self) -> None:
+        self.tab.swap()
+
+    def action_whole(self) -> None:
+        pane = self.prune.tree_pane
+        pane.whole = not pane.whole
+        pane.redraw()
+
+    def action_tab(self, tab: int) -> None:
+        self.prune.display, self.comparison.display = not tab, bool(tab)
+        self.show_comparison()
+        self.show_lines()
+        self.set_focus(None if tab else self.prune.tree_pane)
+
+    def action_help(self) -> None:
+        pruning = self.prune.pruning
+        about = [pruning.about, *pruning.notes] if pruning else []
+        self.app.push_screen(Sheet("About this tree", lines.help_text(about)))

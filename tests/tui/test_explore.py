@@ -1,0 +1,129 @@
+import asyncio
+import threading
+from contextlib import asynccontextmanager
+from functools import wraps
+
+import pytest
+
+from courseware.figures.layout import count_leaves
+from courseware.labs.data import penguins
+from courseware.labs.playground.model import Settings, fit
+from courseware.labs.playground.rpart import read_printout
+from courseware.tui.app import BaseApp
+from courseware.tui.explore import screen as module
+from courseware.tui.explore.screen import Playground
+
+
+def in_loop(test):
+    return wraps(test)(lambda *args, **named: asyncio.run(test(*args, **named)))
+
+
+@asynccontextmanager
+async def playing(source=None, size=(80, 24), name="penguins.csv", wait=True):
+    app = BaseApp(lambda: Playground(name, source or penguins(), Settings()))
+    async with app.run_test(size=size) as pilot:
+        if wait:
+            await press(pilot)
+        yield pilot, app.screen
+    assert app.failure is None
+
+
+async def press(pilot, *keys):
+    await pilot.press(*keys)
+    await pilot.pause()
+    while not all(worker.is_finished for worker in pilot.app.workers):
+        await pilot.pause(0.01)
+    await pilot.pause()
+
+
+def lines(pilot):
+    return [strip.text for strip in pilot.app.screen._compositor.render_strips()]
+
+
+def seen(pilot):
+    return "\n".join(lines(pilot))
+
+
+async def click(pilot, text):
+    y, line = next((y, line) for y, line in enumerate(lines(pilot)) if text in line)
+    await pilot.click(offset=(line.index(text) + len(text) - 1, y))
+    await press(pilot)
+
+
+@in_loop
+async def test_raising_alpha_passes_through_every_tree_on_the_path():
+    async with playing() as (pilot, screen):
+        steps, drawn = screen.prune.pruning.steps, []
+        for _ in range(45):
+            drawn.append(count_leaves(screen.prune.tree_pane.figure.root))
+            screen.action_price(1)
+        assert list(dict.fromkeys(drawn)) == [step.leaves for step in steps]
+        await press(pilot, "o", "[", "]")
+        chosen = steps[screen.prune.pruning.fit.one_se]
+        assert f"The tree · {chosen.leaves} leaves · 1-SE" in seen(pilot)
+        for label, error in ("training", chosen[3]), ("CV", chosen[4]), ("held-out", chosen[6]):
+            assert f"│ {label} {error:.3f} " in " ".join(seen(pilot).split())
+
+
+@in_loop
+async def test_the_mouse_moves_the_price_turns_knobs_and_opens_tabs():
+    async with playing(size=(160, 45)) as (pilot, screen):
+        prune = screen.prune
+        await pilot.click(prune.stairs, offset=(prune.stairs.size.width, 4))
+        await press(pilot)
+        assert "The tree · 1 leaf" in seen(pilot)
+        await click(pilot, " least CV")
+        assert prune.step == prune.pruning.fit.best
+        await click(pilot, "2  >")
+        assert prune.pruning.fit.settings.min_size == 3
+        assert screen.ensembles is None
+        await click(pilot, "2 Compare")
+        assert "Forest, 100 trees" in seen(pilot)
+
+
+@in_loop
+async def test_quick_keys_end_on_the_fit_that_was_asked_for_last():
+    async with playing() as (pilot, screen):
+        await press(pilot, "2")
+        before = screen.ensembles
+        await press(pilot, "-", "-", "r", ">", "r", ">", "<")
+        assert screen.settings._replace(depth=None) == Settings(seed=2, min_size=3)
+        assert screen.settings.depth
+        assert screen.prune.pruning.steps == fit(penguins(), screen.settings).steps
+        assert screen.ensembles.staged != before.staged
+
+
+@in_loop
+async def test_keys_work_during_a_fit_and_leaving_stops_it(monkeypatch):
+    stopped = threading.Event()
+
+    def endless(data, settings, progress):
+        try:
+            while not stopped.wait(0.005):
+                progress(0.5)
+        finally:
+            stopped.set()
+
+    monkeypatch.setattr(module, "fit", endless)
+    async with playing(wait=False) as (pilot, _):
+        await pilot.press("right", "]", "b", "-", "c", "w", "2", "1")
+        assert "Growing" in seen(pilot)
+        assert "50%" in seen(pilot)
+    in_time = stopped.wait(2)
+    stopped.set()
+    assert in_time
+
+
+@pytest.mark.parametrize("size", [(80, 24), (30, 8)])
+@in_loop
+async def test_a_printout_has_a_path_and_no_knobs_and_its_text_stays_text(size, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    tree = read_printout("f", b"1) root 10 90 5\n2) [/]R[t]< 1 5 10 2 *\n3) [/]R[t]>=1 5 20 8 *")
+    async with playing(tree, size, name="[/].txt") as (pilot, screen):
+        await press(pilot, "2", "b", "-", "r")
+        if size[0] == 80:
+            assert "[/]R[t] < 1" in seen(pilot)
+            assert "[/].txt" in seen(pilot)
+        assert "depth" not in seen(pilot)
+        await press(pilot, "]", "c", "?", "escape")
+        assert screen.prune.step == 1

@@ -7,6 +7,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
+from math import inf
 from pathlib import Path
 from stat import S_ISREG
 from typing import BinaryIO
@@ -46,13 +47,12 @@ def run(args: Namespace) -> int:
     pins = Pins(args.course, args.lesson, args.variant, args.variant_per_learner)
     sources = _without_output(find(args.paths), pins, args.output)
     notes: list[str] = []
-    bar = ProgressBar() if sys.stderr.isatty() else None
+    bar = ProgressBar()
     try:
         lines = needs_lines(args.format)
         results = grade_all(sources, pins, lines=lines, note=notes.append, progress=bar)
     finally:
-        if bar:
-            bar.clear()
+        bar.clear()
         for note in notes:
             print(loggable(f"Note: {note}"), file=sys.stderr)
     if args.output:
@@ -100,12 +100,13 @@ def _without_output(sources: list[Source], pins: Pins, output: Path | None) -> l
 
 
 class ProgressBar:
-    """Appears only once a run has taken long enough to need it."""
+    """Appears only on a terminal, once a run has taken long enough to need it."""
 
     DELAY, PAUSE, WIDTH = 0.5, 0.1, 24
 
     def __init__(self) -> None:
-        self.due, self.drawn = time.monotonic() + self.DELAY, 0
+        self.due = time.monotonic() + self.DELAY if sys.stderr.isatty() else inf
+        self.drawn = 0
 
     def __call__(self, label: str, done: int, total: int) -> None:
         if (now := time.monotonic()) >= self.due:

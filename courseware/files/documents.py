@@ -1,6 +1,7 @@
 """Read TOML and JSON, and say where in them something stands."""
 
 import json
+import os
 import re
 from collections.abc import Callable
 from functools import cached_property
@@ -12,6 +13,7 @@ from courseware.files.faults import Fault, InputError
 
 SIZE_LIMIT = 1024 * 1024
 CHUNK = 64 * 1024
+READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
 class Document:
@@ -41,10 +43,14 @@ def read_text(file: str) -> str:
 def read_bytes(file: str, limit: int = SIZE_LIMIT) -> bytes:
     """The whole file, or enough of it to show that it is over the limit."""
     try:
-        with open(file, "rb", buffering=0) as stream:
-            data = stream.read(CHUNK)
-            while len(data) <= limit and (chunk := stream.read(max(len(data), CHUNK))):
+        # A file object would double the cost, which is paid for every learner in a class.
+        handle = os.open(file, READ)
+        try:
+            data = os.read(handle, CHUNK)
+            while len(data) <= limit and (chunk := os.read(handle, max(len(data), CHUNK))):
                 data += chunk
+        finally:
+            os.close(handle)
     except OSError as error:
         raise InputError(cannot_read(file, error)) from None
     return data

@@ -1,5 +1,6 @@
 """Find the line of each key and list item in TOML or JSON text that is known to parse."""
 
+import json
 import re
 from collections import Counter, deque
 from contextlib import suppress
@@ -13,6 +14,15 @@ TOKEN = re.compile(
     | [][{}=:,] | [^][{}=:,\#"'\s]+''',
     re.VERBOSE | re.DOTALL,
 )
+
+
+def _key_parts(word: str) -> list[str]:
+    if word[0] not in "\"'":
+        return [part for part in word.split(".") if part]
+    if word[0] == '"' and "\\" in word:
+        with suppress(ValueError):  # TOML has a few escapes that JSON lacks.
+            return [json.loads(word)]
+    return [word[1:-1]]
 
 
 def locate(text: str) -> dict[Place, int]:
@@ -31,7 +41,7 @@ def locate(text: str) -> dict[Place, int]:
     def key(place: Place, arrays: Counter[Place]) -> Place:
         while not take("=", ":", "]"):
             word, line = tokens.popleft()
-            for part in [word[1:-1]] if word[0] in "\"'" else filter(None, word.split(".")):
+            for part in _key_parts(word):
                 place += (arrays[place] - 1, part) if place in arrays else (part,)
                 lines.setdefault(place, line)
         return place

@@ -41,6 +41,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         draft = target.with_name(f".{target.name}.{os.getpid()}.part")
         try:
             with draft.open("wb") as stream:
+                if target.exists():  # Marks that were private stay so.
+                    draft.chmod(target.stat().st_mode)
                 yield stream
                 stream.flush()
                 os.fsync(stream.fileno())

@@ -124,7 +124,7 @@ class Columns:
         """A slip in a heading would otherwise cost the whole class that task's marks."""
         wanted = {column_key(id): id for id in self.absent}
         for id, places in self.parts.items():
-            gaps = (n for n, place in enumerate(places, start=1) if place is None)
+            gaps = (n for n, place in enumerate([*places, None], start=1) if place is None)
             wanted |= {column_key(f"{id}.{n}"): f"{id}.{n}" for n in gaps}
         for name in self.unused if wanted else ():
             if near := get_close_matches(column_key(name)[:100], wanted, n=1, cutoff=0.75):

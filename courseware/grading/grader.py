@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
+from operator import length_hint
 
 from courseware.course.lesson import Lesson
 from courseware.course.variants import Poser, variant_name
@@ -18,6 +19,7 @@ from courseware.grading.submissions import Submission
 # Told what is being counted, how many are done, and how many there are.
 Progress = Callable[[str, int, int], None]
 
+BATCH = 64
 NOTHING = "Nothing was found to grade. Name an answer file, a class sheet or a folder of them."
 
 
@@ -80,25 +82,13 @@ def grade_all(
     *,
     lines: bool = False,
     note: Note = _ignore,
-    progress: Progress | None = None,
+    progress: Progress = _ignore,
 ) -> list[Result]:
     """A result for each submission, in the order found. `lines` finds each answer's line."""
     results: list[Result | None] = []
     settings: dict[str, _Setting] = {}
-    done = 0
-
-    def counted() -> Iterator[Source]:
-        nonlocal done
-        for done, source in enumerate(sources):  # noqa: B007
-            yield source
-
-    for submission in submissions(counted(), pins, note):
-        if progress:
-            progress(f"{len(results):,} read", done, len(sources))
-        lesson, variant = (
-            pins.lesson,
-            variant_name(submission.variant) if submission.faults else None,
-        )
+    for submission in _read(sources, pins, note, progress):
+        lesson, variant = pins.lesson, None
         try:
             if submission.faults:
                 raise InputError(*submission.faults)
@@ -116,8 +106,20 @@ def grade_all(
             results.append(None)
     if not results:
         raise InputError(Fault("grade", None, NOTHING))
-    _mark_waiting(list(settings.values()), results, progress or _ignore)
+    _mark_waiting(list(settings.values()), results, progress)
     return _flag_duplicates([result for result in results if result])
+
+
+def _read(
+    sources: Sequence[Source], pins: Pins, note: Note, tell: Progress
+) -> Iterator[Submission]:
+    """In batches, since turning from reading to marking for each file slows both."""
+    left, count = iter(sources), 0
+    found = submissions(left, pins, note)
+    while batch := list(islice(found, BATCH)):
+        yield from batch
+        count += len(batch)
+        tell(f"{count:,} read", len(sources) - length_hint(left), len(sources))
 
 
 def _mark_waiting(settings: list[_Setting], results: list[Result | None], tell: Progress) -> None:

@@ -94,20 +94,14 @@ class LessonSummary:
 
     @cached_property
     def _patterns(self) -> list[tuple[list[int], int]]:
-        """Each distinct row of task scores, scaled to whole numbers, and how many had it."""
-        sample: dict[tuple[int, ...], Result] = {}
-        counts: Counter[tuple[int, ...]] = Counter()
-        for result in self.results:
-            row = tuple([task.score.as_integer_ratio()[0] for task in result.tasks])
-            row += tuple([task.status == "correct" for task in result.tasks])
-            sample[row] = result
-            counts[row] += 1
-        rows = {row: [task.score for task in result.tasks] for row, result in sample.items()}
-        scale = lcm(*{score.denominator for scores in rows.values() for score in scores})
-        return [
-            ([each.numerator * scale // each.denominator for each in scores], counts[row])
-            for row, scores in rows.items()
-        ]
+        """Rows of task scores, scaled to whole numbers, and how many had each."""
+        # Equal scores are mostly one object, and its id is far quicker to hash than its value.
+        columns = [[task.score for task in column] for column in self._columns]
+        rows = Counter(zip(*(map(id, column) for column in columns), strict=True))
+        scores = dict(pair for each in columns for pair in zip(map(id, each), each, strict=True))
+        scale = lcm(*{score.denominator for score in scores.values()})
+        whole = {key: int(score * scale) for key, score in scores.items()}
+        return [([whole[key] for key in row], count) for row, count in rows.items()]
 
     def _discrimination(self, place: int) -> float | None:
         """Pearson's correlation of a task's score with the total of the other tasks."""

@@ -25,9 +25,8 @@ class Lesson(BaseModel): id: str; rows: list[Row]; exercises: list[Exercise]
 
 # The least that could be called grading: typed keys, no arithmetic, no feedback, no report.
 CHECKS = """
-import sys, tomli
+import os, sys, tomli
 from decimal import Decimal, InvalidOperation
-from pathlib import Path
 KEYS = {"price-1": Decimal(2) / 375, "price-2": Decimal("0.013"), "price-3": Decimal("0.054")}
 def load(path):
     with open(path, "rb") as file:
@@ -41,12 +40,15 @@ def right(answers, id):
         return False
 """
 BARE = f"""{CHECKS}
-for path in sorted(Path(sys.argv[1]).glob("*.toml")):
-    answers = load(path)
-    print(path, sum(right(answers, id) for id in [*KEYS, "grid"]))
+scores = []
+for name in sorted(os.listdir(sys.argv[1])):
+    answers = load(sys.argv[1] + "/" + name)
+    scores.append((name, sum(right(answers, id) for id in [*KEYS, "grid"])))
+print(scores)
 """
 PYTEST = f"""{CHECKS}
 import functools, pytest
+from pathlib import Path
 @pytest.mark.parametrize("id", [*KEYS, "grid"])
 @pytest.mark.parametrize("path", sorted(Path("class").glob("*.toml")), ids=str)
 def test_answer(path, id, load=functools.cache(load)):

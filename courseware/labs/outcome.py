@@ -80,8 +80,9 @@ class Findings:
 
     def reading(self, index: int) -> str:
         """One row, in words."""
-        row = self.rows[index]
-        return " · ".join(f"{self.columns[k].heading} {self.text(row, k)}" for k in self.shown)
+        row, keys = self.rows[index], [key for key in self.shown[1:] if key != "standard_error"]
+        cells = (f"{self.columns[key].heading.lower()} {self.text(row, key)}" for key in keys)
+        return f"At {row['name']}: {', '.join(cells)}."
 
 
 class Outcome(NamedTuple):

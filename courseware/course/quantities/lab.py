@@ -5,9 +5,11 @@ from itertools import pairwise
 from typing import Any
 
 from courseware.arithmetic.formulas import number
+from courseware.arithmetic.operations import FormulaError
 from courseware.course.quantities.base import Quantity, Slip, Slips
 from courseware.course.quantities.general import lowest, where
 from courseware.course.values import Record, spoken
+from courseware.figures import Live, Table
 
 TRAINING = Slip(
     "training-error",
@@ -72,3 +74,14 @@ def row_at(rows: list[Record], column: str, value: Any) -> Record:
 def rises(values: list[Fraction]) -> int:
     """How many of the numbers are greater than the one before."""
     return sum(later > earlier for earlier, later in pairwise(values))
+
+
+@Quantity
+def numbers(fixture: Record) -> Table | Live:
+    """A fixture's table without its picture. An experiment's is at its starting settings."""
+    if not fixture.draw:
+        raise FormulaError("numbers needs a fixture, and this is one row of a table.")
+    if not isinstance(figure := fixture.draw(), Live):
+        return figure.table
+    run = figure.run
+    return figure._replace(knobs=[], run=lambda _, progress: [run({}, progress)[0].table])

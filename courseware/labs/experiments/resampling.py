@@ -40,7 +40,8 @@ def run(plan: Plan, progress: Progress) -> Outcome:
 
     def draw(view: View) -> list[Figure]:
         trial = view.trial + 1
-        pair = [_top(roots[0])._replace(edge="before"), _top(roots[trial])._replace(edge="after")]
+        old, new = _top(roots[0]), _top(roots[trial])
+        pair = [old._replace(edge="before"), _marked(new, old)._replace(edge="after")]
         root = Node(f"Trial {trial}: {plan.swap} of {plan.train:,} rows swapped", children=pair)
         row = findings.rows[trial]
         note = (
@@ -57,3 +58,10 @@ def _top(node: Node, levels: int = LEVELS) -> Node:
     if levels:
         return node._replace(children=[_top(child, levels - 1) for child in node.children])
     return node._replace(children=(), detail=f"…{count_leaves(node)}" if node.children else "")
+
+
+def _marked(new: Node, old: Node) -> Node:
+    """With ≠ on the highest nodes that differ. What lies under them cannot be compared."""
+    if new.label != old.label:
+        return new._replace(label=f"≠ {new.label}")
+    return new._replace(children=list(map(_marked, new.children, old.children)))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from courseware.figures import Axis, Figure, Plot, Progress, Series, Table
+from courseware.figures import Axis, Plot, Progress, Series, Table
 from courseware.labs.fits import averaged, measured
 from courseware.labs.fitting import fit
 from courseware.labs.memory import shared
@@ -50,25 +50,26 @@ def run(plan: Plan, progress: Progress) -> Outcome:
         "flattered": Column("Splits flattered", 0),
     }
     findings = Findings(plan, columns, rows)
-    return Outcome(findings, lambda _: [_histogram(plan, runs, findings.table())])
+    note = f"Errors are means over {plan.repeats} splits."
+    if len(plan.models) > 1:
+        note += f" Wins and losses are against: {plan.models[0].label}."
+    summary = findings.table()._replace(note=note)
+    return Outcome(findings, lambda _: [summary, _histogram(runs)])
 
 
 def _fewer(errors: list[Fraction], others: list[Fraction]) -> int:
     return sum(error < other for error, other in zip(errors, others, strict=True))
 
 
-def _histogram(plan: Plan, runs: Mapping[str, list[Fraction]], table: Table) -> Figure:
+def _histogram(runs: Mapping[str, list[Fraction]]) -> Plot:
     every = [error for errors in runs.values() for error in errors]
     width = next(width for width in WIDTHS if max(every) // width - min(every) // width < BINS)
     bins = range(min(every) // width, max(every) // width + 1)
-    bars = []
-    for name, errors in runs.items():
-        counts = Counter(error // width for error in errors)
-        bars.append(
-            Series(name, [float(n * width) for n in bins], [counts[n] for n in bins], "bars")
-        )
-    x = Axis(f"Error, rounded down to steps of {written(width)}")
-    note = f"Means over {plan.repeats} splits."
-    if len(plan.models) > 1:
-        note += f" Wins and losses are against: {plan.models[0].label}."
-    return Plot(plan.title, x, Axis("Splits"), bars, table._replace(note=note))
+    counts = {name: Counter(error // width for error in errors) for name, errors in runs.items()}
+    starts = [float(n * width) for n in bins]
+    bars = [
+        Series(name, starts, [count[n] for n in bins], "bars") for name, count in counts.items()
+    ]
+    rows = [[written(n * width), *(str(count[n]) for count in counts.values())] for n in bins]
+    title, x = "How the splits fell", Axis(f"Error, rounded down to steps of {written(width)}")
+    return Plot(title, x, Axis("Splits"), bars, Table(title, ["Error from", *runs], rows))

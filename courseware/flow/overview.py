@@ -1,12 +1,15 @@
 """Where a learner stands in a whole course."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from itertools import count
 from typing import NamedTuple
 
+from courseware.course.catalog import Course
 from courseware.course.lesson import Lesson
 from courseware.course.values import listed
 from courseware.course.variants import Poser
+from courseware.files import InputError
 from courseware.flow.session import Session
 from courseware.flow.state import Standing
 from courseware.flow.store import Store
@@ -70,6 +73,17 @@ def overview(lessons: Sequence[Lesson], progress: Mapping[str, Progress]) -> lis
         ready, key=lambda e: (e.progress.standing != "started", e.lesson.optional), default=None
     )
     return [entry._replace(next=entry is best) for entry in entries]
+
+
+def assumed(lesson: Lesson, course: Course, store: Store) -> str:
+    """A line on the prerequisites that are not passed, if there are any. It may be slow."""
+    earlier, progress = [], {}
+    for id in lesson.needs:
+        with suppress(InputError):  # A fault in another lesson is no reason to hold this one up.
+            earlier.append(course.lesson(id))
+            progress[id] = progress_in(earlier[-1], store)
+    entry = overview([lesson, *earlier], progress)[0]
+    return "" if entry.open else entry.reason
 
 
 def fresh_variant(lesson: Lesson, store: Store) -> str:

@@ -11,9 +11,9 @@ class Refused(Exception):
 
 
 class Session:
-    def __init__(self, problem: Problem, store: Store) -> None:
+    def __init__(self, problem: Problem, store: Store, rules: type[State] = State) -> None:
         self.store = store
-        self.state = State(problem)
+        self.state = rules(problem)
         self._key = problem.lesson.id, problem.variant
         self._last = 0
         self.refresh()

@@ -41,7 +41,8 @@ class BaseApp(App[None], inherit_bindings=False):
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         key("d,f9", "flip_theme"),
-        key("q,ctrl+q,ctrl+c", "quit", "quit"),
+        key("q,ctrl+q", "quit", "quit"),
+        key("ctrl+c", "quit"),
     ]
 
     def __init__(self, first: Callable[[], Screen[Any]] = Screen) -> None:

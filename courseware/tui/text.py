@@ -62,11 +62,18 @@ def wrap(block: Block, width: int) -> list[Content]:
     return [lead + first, *(hang + each for each in rest)]
 
 
+def height_of(blocks: Iterable[Block], width: int) -> int:
+    return sum(len(wrap(block, width)) for block in blocks)
+
+
 class Text(Widget):
     DEFAULT_CSS = "Text { height: auto; text-wrap: nowrap; text-overflow: clip; }"
 
-    def __init__(self, blocks: Iterable[Block] = (), id: str | None = None) -> None:
+    def __init__(
+        self, blocks: Iterable[Block] = (), id: str | None = None, owner: Widget | None = None
+    ) -> None:
         super().__init__(id=id)
+        self.owner = owner  # Whose actions the clicks run, if not its own.
         self.blocks = list(blocks)
         self._wrapped: dict[int, list[Content]] = {}
 
@@ -92,11 +99,7 @@ class Text(Widget):
         return Content("\n").join(self.lines(self.size.width))
 
     def on_click(self, event: Click) -> None:
-        run_clicked(self, event)
-
-
-def run_clicked(widget: Widget, event: Click) -> None:
-    """Run a clicked action in the app's queue, so that it keeps its turn among the keys."""
-    if action := event.style.meta.get("action"):
-        event.stop()
-        widget.app.call_later(widget.app.run_action, action, widget)
+        if action := event.style.meta.get("action"):
+            event.stop()
+            # In the app's queue, so that it keeps its turn among the keys.
+            self.app.call_later(self.app.run_action, action, self.owner or self)

@@ -1,0 +1,99 @@
+"""The box for a typed number, with what was read from it."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import HorizontalGroup
+from textual.message import Message
+from textual.widget import Widget
+from textual.widgets import Input
+
+from courseware.arithmetic.typed import Unreadable
+from courseware.course.tasks.base import Raw
+from courseware.course.tasks.number import NumberQuestion
+from courseware.files.writing import printable
+from courseware.tui.keys import key
+from courseware.tui.lesson.page import Ask
+from courseware.tui.text import Block, Text, plain
+
+
+class Edited(Message):
+    """An answer has changed."""
+
+
+def in_turn(bindings: Iterable[BindingType]) -> list[BindingType]:
+    """A widget's own keys with priority, so that quick typing cannot overtake a Backspace."""
+    return [replace(each, priority=True, show=False) for each in Binding.make_bindings(bindings)]
+
+
+class Box(Input, inherit_bindings=False):
+    DEFAULT_CSS = """
+    Box, Box:focus {
+        width: 1fr; max-width: 30; height: 1; border: none; padding: 0; background: $surface;
+        background-tint: transparent;
+    }
+    Box > .input--placeholder { color: $muted; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *in_turn(Input.BINDINGS),
+        key("up", "screen.move(-1)"),
+        key("down", "screen.move(1)"),
+    ]
+
+    def replace(self, text: str, start: int, end: int) -> None:
+        super().replace(printable(text.replace("\t", " ")), start, end)  # As when pasted.
+
+
+class NumberField(HorizontalGroup):
+    DEFAULT_CSS = """
+    NumberField > Text { width: 1fr; height: 1; margin-left: 1; }
+    NumberField > #caret { width: 2; margin: 0; background: $surface; }
+    """
+
+    def __init__(self, ask: Ask, raw: Raw) -> None:
+        super().__init__()
+        assert isinstance(ask.question, NumberQuestion)
+        self.question = ask.question
+        self.box = Box(printable(str(raw)), "a number, or arithmetic", select_on_focus=False)
+        self.box.cursor_blink = False
+        self.echo = Text(self._echo())
+        self._last = self.raw
+
+    def compose(self) -> ComposeResult:
+        yield Text([Block(plain("›", "$primary"))], id="caret")
+        yield self.box
+        yield self.echo
+
+    @property
+    def raw(self) -> Raw:
+        return self.box.value
+
+    @property
+    def control(self) -> Widget:
+        return self.box
+
+    def prepare(self) -> bool:
+        return True
+
+    def on_input_changed(self) -> None:
+        if self.raw != self._last:
+            self._last = self.raw
+            self.echo.show(self._echo())
+            self.post_message(Edited())
+
+    def _echo(self) -> list[Block]:
+        question = self.question
+        if not self.box.value.strip():
+            task = question.describe()
+            close = "exact" if task["tolerance"] == "0" else f"± {task['tolerance']}"
+            return [
+                Block(plain(f"in {task['unit']}, {close}" if task["unit"] else close, "$muted"))
+            ]
+        try:
+            value = question.echo(question.read(self.raw))
+        except Unreadable:
+            return [Block(plain("not a number yet", "$muted"))]
+        return [Block(plain("read as ", "$muted") + plain(value, "$primary"))]

@@ -1,0 +1,70 @@
+"""The strip of stages along the top, and the line that says what Enter does."""
+
+from textual.content import Content
+
+from courseware.flow.events import Stage
+from courseware.tui.lesson.page import Page, Place
+from courseware.tui.lesson.work import counted
+from courseware.tui.text import EMPTY, Block, button, clickable, plain
+
+ONWARD: dict[Stage, str] = {
+    "commit": "Make a prediction",
+    "work": "Start the work",
+    "verdict": "See the verdict",
+    "gate": "Go to the gate",
+    "carry": "Write a takeaway",
+}
+PIPS = 12  # With more exercises than this, only the count is shown.
+
+
+def strip(page: Page, width: int, *, wide: bool) -> Block:
+    steps = []
+    for stage, shut in page.shut.items():
+        if stage == page.place.stage:
+            step = plain(f" {stage.title()} ", "bold reverse $primary")
+        elif stage in page.done:
+            step = plain("✓ ", "$success") + plain(stage.title())
+        else:
+            step = plain(f"{'·' if shut else '○'} {stage.title()}", "$muted" if shut else "")
+        steps.append(clickable(step, f"screen.go({stage!r})"))
+    stages = plain(" ── " if wide else "  ", "$line").join(steps)
+    title = plain(" ".join(page.title.split()), "bold")
+    if page.variant:
+        title += plain(f" · {page.variant}", "$accent")
+    return Block(title.truncate(max(width - stages.cell_length - 2, 1), ellipsis=True), tail=stages)
+
+
+def onward_label(page: Page, place: Place) -> str:
+    if place.stage != "work" or page.place.stage == "commit":
+        return ONWARD[place.stage]
+    return "Next exercise" if page.place.stage == "work" else "Back to the work"
+
+
+def status(page: Page, action: str, flash: Content, more: str) -> Block:
+    parts = [button(f"Enter: {action}", "screen.onward"), flash]
+    if page.place.stage == "work":
+        tally = page.tallies[page.place.exercise]
+        if tally.tasks and not tally.shut:
+            ink = "$success" if tally.accepted == tally.tasks else ""
+            parts.append(plain(f"{tally.accepted} of {tally.tasks} accepted", ink))
+        if tally.accepted < tally.tasks and any(r.open and not r.read for r in page.body.rungs):
+            parts.append(clickable(plain("◈ hint open", "bold $accent"), "screen.hints"))
+        elif tally.runs and not flash:
+            parts.append(plain(counted(tally.runs, "run"), "$muted"))
+    tail = [clickable(plain(more, "$accent"), "screen.page(1)"), _pips(page)]
+    return Block(plain("  ").join(filter(None, parts)), tail=plain("  ").join(filter(None, tail)))
+
+
+def _pips(page: Page) -> Content:
+    if page.place.stage != "work" or len(page.tallies) < 2:
+        return EMPTY
+    pips = []
+    for number, tally in enumerate(page.tallies[: PIPS * (len(page.tallies) <= PIPS)]):
+        if number == page.place.exercise:
+            pip = plain("●", "$primary")
+        elif tally.shut:
+            pip = plain("·", "$muted")
+        else:
+            pip = plain("✓", "$success") if tally.accepted == tally.tasks else plain("○")
+        pips.append(clickable(pip + " ", f"screen.go('work', {number})"))
+    return EMPTY.join(pips) + plain(f"{page.place.exercise + 1}/{len(page.tallies)}", "$muted")

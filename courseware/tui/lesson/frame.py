@@ -1,0 +1,225 @@
+"""Lays a page out and keeps the focus in view. What the keys change is the screen's job."""
+
+from collections.abc import Mapping
+
+from textual.app import ComposeResult
+from textual.containers import Vertical, VerticalGroup
+from textual.content import Content
+from textual.geometry import Size
+from textual.screen import Screen
+from textual.widget import Widget
+
+from courseware.course.tasks.base import Raw
+from courseware.tui.keys import KeyBar
+from courseware.tui.lesson.chrome import onward_label, status, strip
+from courseware.tui.lesson.column import Card, Column, Item
+from courseware.tui.lesson.gallery import Gallery
+from courseware.tui.lesson.page import Note, Page, Place
+from courseware.tui.text import EMPTY, Text, height_of, line
+
+WIDE = 120  # From this width, figures stand beside the work.
+READABLE = 92  # The longest line of prose.
+BANNER_LINES = 8
+WORK_LINES = 7  # What figures must leave for the task in hand.
+
+
+class Frame(Screen[None]):
+    AUTO_FOCUS = ""
+    DEFAULT_CSS = """
+    Frame { overflow: hidden; }
+    Frame #strip { padding: 0 1; background: $surface; }
+    Frame #banner { padding: 0 1; max-height: 8; }
+    Frame #status { padding: 0 1; }
+    Frame #below { padding-left: 2; }
+    Frame #body.flowing { overflow-y: auto; scrollbar-gutter: stable; padding-top: 1; }
+    Frame #body.pinned > Gallery { dock: top; }
+    Frame #body.beside { layout: horizontal; padding: 1 1 0 1; align-horizontal: center; }
+    """
+
+    ending = "Finish"  # What Enter does on the last page.
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.page: Page | None = None
+        self.flash: Content = EMPTY
+        self.zoomed = False
+        self.strip = Text([line(title, "bold")], id="strip")
+        self.banner = Text(id="banner")
+        self.column, self.gallery = Column(), Gallery()
+        # The status follows the column where there is room, and otherwise keeps to the bottom.
+        self.below, self.status = Text(id="below"), Text(id="status")
+        self.side = VerticalGroup(self.column, self.below)
+        self.body = Vertical(self.side, self.gallery, id="body")
+
+    def compose(self) -> ComposeResult:
+        yield self.strip
+        yield self.banner
+        yield self.body
+        yield self.status
+        yield KeyBar()
+
+    @property
+    def scroller(self) -> Widget:
+        return self.body if self.body.has_class("flowing") else self.column
+
+    @property
+    def item(self) -> Item | None:
+        return self.column.current
+
+    @property
+    def card(self) -> Card | None:
+        """The task that is being answered."""
+        return self.item if isinstance(self.item, Card) and not self.gallery.has_focus else None
+
+    async def draw(self, page: Page, typed: Mapping[str, Raw], *, keep: bool) -> None:
+        self.page, self.zoomed = page, self.zoomed and keep
+        held = self.item.item.id if self.item and keep else None
+        with self.app.batch_update():
+            await self.column.show(page.body, typed, keep=keep)
+            items = [each for each in self.column.items if each.control.can_focus]
+            same = (each for each in items if each.item.id == held)
+            self.hold(next(same, None) or next(iter(self.column.cards or items[::-1]), None))
+            if not keep:
+                for each in (self.column, self.body):
+                    each.scroll_to(y=0, animate=False, immediate=True)
+
+    def hold(self, item: Item | None) -> None:
+        self.column.mark(item)
+        self.set_focus(item.control if item else None, scroll_visible=False)
+        self.lay_out()
+
+    def lay_out(self) -> None:
+        if not (page := self.page):
+            return
+        width, height = self.app.size
+        wide = width >= WIDE
+        figures = self.item.item.figures if self.item else page.body.figures
+        reading = page.place.stage in ("brief", "verdict", "gate")
+        mode = "beside" if wide else "flowing" if reading and not self.zoomed else "pinned"
+        height -= 3 + min(height_of(self.banner.blocks, width - 2), BANNER_LINES)
+        side = width
+        if self.zoomed:
+            room = Size(width - 2 * wide, height - wide)
+        elif wide:
+            any_figures = figures or any(each.figures for each in page.body.items)
+            side = min(width * 9 // 20, READABLE) if any_figures else READABLE
+            room = Size(min(width - 3 - side, 120) if any_figures else 0, height - 1)
+        elif reading:
+            side -= 1
+            room = Size(side, height)
+        else:
+            room = Size(width, height - max(WORK_LINES, height * 2 // 5 if height > 21 else 0))
+        if not self.body.has_class(mode):
+            self.body.set_classes(mode)
+        self.side.display = not self.zoomed
+        self.side.styles.width = side
+        self.side.styles.padding = (int(mode == "pinned" and not figures), 0, 0, 0)
+        self.side.styles.height = "1fr" if mode == "pinned" else "auto"
+        self.column.styles.height = "1fr" if mode == "pinned" else "auto"
+        self.column.styles.max_height = height - 2 if wide else None
+        self.below.display, self.status.display = wide, not wide
+        self.gallery.show(figures, room, flowing=mode == "flowing", whole=self.zoomed)
+        self.strip.show([strip(page, width - 2, wide=wide)])
+        self.show_status()
+        self.refresh_bindings()
+        self.call_after_refresh(self.show_status)
+
+    def show_status(self) -> None:
+        if self.page:
+            more = "↓ more" if self.more_below and not self.zoomed else ""
+            shown = self.below if self.below.display else self.status
+            shown.show([status(self.page, self.next_step()[0], self.flash, more)])
+
+    @property
+    def more_below(self) -> bool:
+        return self.scroller.max_scroll_y - self.scroller.scroll_offset.y > 1
+
+    def next_step(self) -> tuple[str, Item | Place | None]:
+        """What Enter does now: its name, and where it leads."""
+        assert self.page
+        page = self.page
+        if self.zoomed or self.gallery.has_focus:
+            return "Back", self.item
+        if card := self.card:
+            if card.item.kind == "prediction":
+                return "Commit" if card.field.raw else "Choose", card
+            return "Keep" if card.item.kind == "text" else "Check", card
+        if self.item and (later := self.pending(after=self.item)):
+            return "Continue", later[0]
+        if not self.item and self.more_below and page.place.stage != "carry":
+            return "Read on", page.place
+        place = page.beside(1)
+        if not place and page.place.stage == "gate":
+            undone = (n for n, tally in enumerate(page.tallies) if tally.accepted < tally.tasks)
+            place = Place("work", next(undone, 0))
+        return (onward_label(page, place), place) if place else (self.ending, None)
+
+    def pending(self, after: Item) -> list[Item]:
+        """What is still to be answered, or has been revealed, further down."""
+        items = self.column.items
+        return [
+            each
+            for each in items[items.index(after) + 1 :]
+            if not isinstance(each.item, Note) or (each.item.reveal and not each.item.shut)
+        ]
+
+    def visit(self, item: Item | None) -> None:
+        self.zoomed = False
+        self.hold(item)
+        self.call_after_refresh(self.column.bring_into_view)
+
+    def on_compose(self) -> None:
+        for each in (self.column, self.body):
+            for name in ("scroll_y", "virtual_size"):
+                self.watch(each, name, lambda: self.call_later(self.show_status), init=False)
+        self.app.theme_changed_signal.subscribe(self, lambda _: self.column.mark(self.item))
+
+    def on_resize(self) -> None:
+        self.lay_out()
+
+    def on_descendant_focus(self) -> None:
+        if (item := self.column.holder(self.focused)) and item is not self.item:
+            self.visit(item)
+
+    def action_move(self, step: int) -> None:
+        """To the next item; or, at either end, a line further."""
+        items = [each for each in self.column.items if each.control.can_focus]
+        index = items.index(self.item) + step if self.item in items else -1
+        if 0 <= index < len(items):
+            self.visit(items[index])
+        else:
+            self.scroller.scroll_relative(y=step, animate=False, immediate=True)
+
+    def action_cycle(self, step: int) -> None:
+        if self.gallery.has_focus:
+            self.visit(self.item)
+        elif items := [each for each in self.column.items if each.control.can_focus]:
+            index = items.index(self.item) + step if self.item in items else 0
+            self.visit(items[index % len(items)])
+
+    def action_page(self, step: int) -> None:
+        if self.gallery.has_focus:
+            self.gallery.slide(step * 10)
+        else:
+            lines = step * max(self.scroller.size.height - 2, 1)
+            self.scroller.scroll_relative(y=lines, animate=False, immediate=True)
+
+    def action_zoom(self) -> None:
+        if self.zoomed:
+            self.visit(self.item)
+        else:
+            self.zoomed = True
+            self.action_knobs()
+
+    def action_knobs(self) -> None:
+        if self.gallery.has_focus and not self.zoomed:
+            self.visit(self.item)
+        else:
+            self.set_focus(self.gallery, scroll_visible=False)
+            self.lay_out()
+
+    async def action_figures(self, action: str, *steps: int) -> None:
+        await self.gallery.run_action(f"{action}({', '.join(map(str, steps))})")
+        self.call_after_refresh(
+            self.column.bring_into_view if action == "next_leaf" else self.show_status
+        )

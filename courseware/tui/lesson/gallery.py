@@ -1,0 +1,238 @@
+"""The figures beside the work, and the knobs of any experiment among them."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.geometry import Size
+from textual.timer import Timer
+from textual.widget import Widget
+
+from courseware.figures import Figure, Knob, Live, Staircase, Table
+from courseware.tui.keys import key
+from courseware.tui.lesson.labs import Lab, dial, progress_line
+from courseware.tui.lesson.packing import Slot, pack
+from courseware.tui.lesson.page import Shown
+from courseware.tui.pane import FigurePane, save
+from courseware.tui.text import Block, Text, clickable, height_of, plain
+
+ROOMY = 20  # From this height, each knob has a line and a track.
+ENDLESS = 10_000
+
+
+class Gallery(Widget, can_focus=True):
+    DEFAULT_CSS = """
+    Gallery { height: 0; }
+    Gallery > Text { padding: 0 1; }
+    Gallery > FigurePane { position: absolute; }
+    Gallery:focus > FigurePane { border: heavy $primary; }
+    """
+    FOCUS_ON_CLICK = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("up", "upright(-1)", "move"),
+        key("down", "upright(1)"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.bar = Text(owner=self)
+        self.panes: list[FigurePane] = []
+        self.shown: Sequence[Shown] = ()
+        self.labs: list[Lab] = []
+        self.leaves: list[list[Slot]] = []
+        self.leaf = self.knob = 0
+        self.as_table = self.flowing = self.whole = False
+        self.room = Size(0, 0)
+        self._known: list[Lab] = []
+        self._ticker: Timer | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self.bar
+
+    def show(self, shown: Sequence[Shown], room: Size, *, flowing: bool, whole: bool) -> None:
+        """`flowing` stacks every figure, for a parent that scrolls. `whole` unfolds trees."""
+        if (shown, room, flowing, whole) == (self.shown, self.room, self.flowing, self.whole):
+            return
+        if shown != self.shown:
+            self.leaf, self.knob, self.as_table = 0, 0, False
+            before, self.labs = self.labs, [self._lab(x) for x in shown if isinstance(x, Live)]
+            for lab in before:
+                if lab not in self.labs:
+                    lab.stop()
+            for lab in self.labs:
+                if lab not in before and not lab.figures:
+                    self._start(lab)
+        self.shown, self.room, self.flowing, self.whole = shown, room, flowing, whole
+        self.lay_out()
+
+    def _lab(self, live: Live) -> Lab:
+        if not (lab := next((each for each in self._known if each.live == live), None)):
+            self._known.append(lab := Lab(live))
+        return lab
+
+    @property
+    def figures(self) -> list[Figure]:
+        each = (self._lab(x).figures if isinstance(x, Live) else [x] for x in self.shown)
+        return [figure for figures in each for figure in figures]
+
+    @property
+    def knobs(self) -> list[tuple[Lab, Knob]]:
+        return [(lab, knob) for lab in self.labs for knob in lab.live.knobs]
+
+    @property
+    def visible_panes(self) -> list[FigurePane]:
+        return self.panes[: len(self.leaves[self.leaf])] if self.leaves else []
+
+    @property
+    def running(self) -> bool:
+        return any(lab.share is not None for lab in self.labs)
+
+    def lay_out(self) -> None:
+        width, height = self.room
+        self.leaves = []
+        for _ in range(2):  # If there are several leaves, their tabs take a line.
+            top = height_of(self._controls(), width - 2)
+            most = max(height - top, 4)
+            self.leaves = pack(self.figures, width, ENDLESS if self.flowing else most, most)
+            self.leaf = min(self.leaf, max(len(self.leaves) - 1, 0))
+            if len(self.leaves) < 2 or self.labs:
+                break
+        slots = self.leaves[self.leaf] if self.leaves else []
+        while len(self.panes) < len(slots):
+            self.panes.append(pane := FigurePane())
+            pane.can_focus = False
+            self.mount(pane)
+        for pane in self.panes[len(slots) :]:
+            pane.display = False
+        for pane, (figure, region) in zip(self.panes, slots, strict=False):
+            pane.display, pane.as_table, pane.whole = True, self.as_table, self.whole
+            pane.styles.offset = (region.x, region.y + top)
+            pane.styles.width, pane.styles.height = region.size
+            pane.show(figure)
+        self.bar.styles.height = top
+        self.bar.show(self._controls())
+        self.styles.width = width
+        self.styles.height = top + max((slot.region.bottom for slot in slots), default=0)
+        self.refresh_bindings()
+
+    def _controls(self) -> list[Block]:
+        knobs, roomy = self.knobs, self.room.height >= ROOMY
+        label = max((len(knob.label) for _, knob in knobs), default=0) if roomy else 0
+        track = self.room.width - label - 24 if roomy or len(knobs) == 1 else 0
+        dials = [
+            dial(lab, knob, n, label, track, held=self.has_focus and n == self.knob)
+            for n, (lab, knob) in enumerate(knobs)
+        ]
+        blocks = [Block(x) for x in (dials if roomy else [plain("  ").join(dials)]) if x]
+        if state := next(filter(None, map(progress_line, self.labs)), None):
+            return [*blocks, state]
+        # An experiment keeps this line, so that its figures do not jump while it runs.
+        return [*blocks, self._tabs()] if self.labs or len(self.leaves) > 1 else blocks
+
+    def _tabs(self) -> Block:
+        if len(self.leaves) < 2:
+            return Block(plain(" · ".join(lab.live.title for lab in self.labs), "$muted"))
+        titles = [plain(" ".join(slots[0].figure.title.split())) for slots in self.leaves]
+        size, room = self.room.width, self.room.width - 2 - 4 * len(titles)
+        while size > 1 and sum(min(title.cell_length, size) for title in titles) > room:
+            size -= 1
+        tabs = []
+        for number, whole in enumerate(titles):
+            glyph, style = ("▸", "bold $primary") if number == self.leaf else ("▹", "$muted")
+            title = whole.truncate(size, ellipsis=True)
+            tabs.append(clickable((plain(f"{glyph} ") + title).stylize(style), f"leaf({number})"))
+        return Block(plain("  ").join(tabs))
+
+    def watch_has_focus(self, _has_focus: bool) -> None:
+        super().watch_has_focus(_has_focus)
+        self.bar.show(self._controls())
+
+    def _start(self, lab: Lab) -> None:
+        work = lab.start()
+        self.run_worker(lambda: self.call_later(partial(self._finish, work())), thread=True)
+        self._ticker = self._ticker or self.set_interval(0.1, self._tick)
+
+    def _tick(self) -> None:
+        if self.running:
+            self.bar.show(self._controls())
+
+    def _finish(self, settle: Callable[[], None]) -> None:
+        settle()
+        self.lay_out()
+
+    def on_unmount(self) -> None:
+        for lab in self.labs:
+            lab.stop()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Whether an action would do anything now."""
+        panes = self.visible_panes
+        pictures = any(not isinstance(pane.figure, Table) for pane in panes)
+        stairs = any(isinstance(pane.shown, Staircase) for pane in panes)
+        return {
+            "table": pictures and not self.as_table,
+            "picture": pictures and self.as_table,
+            "price": stairs and not self.knobs,
+            "knob": bool(self.knobs),
+            "next_leaf": len(self.leaves) > 1,
+            "save": bool(panes),
+            "stop": self.running,
+            "run": not self.running and not all(lab.figures for lab in self.labs),
+            "upright": len(self.knobs) > 1 or any(pane.hidden for pane in panes),
+        }.get(action, True)
+
+    def action_table(self) -> None:
+        self.as_table = not self.as_table
+        self.lay_out()
+
+    action_picture = action_table
+
+    def action_leaf(self, number: int) -> None:
+        self.leaf = number % len(self.leaves)
+        self.lay_out()
+
+    def action_next_leaf(self) -> None:
+        self.action_leaf(self.leaf + 1)
+
+    def action_save(self) -> None:
+        save(self, [pane.figure for pane in self.visible_panes])
+
+    def action_price(self, step: int) -> None:
+        for pane in self.visible_panes:
+            pane.action_nudge(step)
+
+    def action_knob(self, step: int) -> None:
+        lab, knob = self.knobs[self.knob]
+        self.action_turn(self.knob, lab.place(knob) + step)
+
+    def action_turn(self, number: int, place: int) -> None:
+        self.knob = number
+        lab, knob = self.knobs[number]
+        if lab.turn(knob, place):
+            self._start(lab)
+            self.refresh_bindings()
+        self.bar.show(self._controls())
+
+    def action_upright(self, step: int) -> None:
+        if 0 <= self.knob + step < len(self.knobs) and not any(p.top for p in self.visible_panes):
+            self.knob += step
+            self.bar.show(self._controls())
+        else:
+            self.slide(step)
+
+    def slide(self, lines: int) -> None:
+        for pane in self.visible_panes:
+            pane.action_slide(lines)
+
+    def action_stop(self) -> None:
+        for lab in self.labs:
+            lab.stop()
+        self.lay_out()
+
+    def action_run(self) -> None:
+        for lab in self.labs:
+            if not lab.figures:
+                self._start(lab)
+        self.lay_out()

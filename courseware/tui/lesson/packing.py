@@ -1,0 +1,52 @@
+"""Share a rectangle among figures, on as many leaves as they need."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from textual.geometry import Region
+
+from courseware.figures import Drawing, Figure
+from courseware.tui.pane import height_for, stretches
+
+PAIR_WIDTH = 76  # From here, two trees stand side by side.
+TALLEST = 26
+
+
+class Slot(NamedTuple):
+    figure: Figure
+    region: Region
+
+
+def pack(figures: Sequence[Figure], width: int, height: int, most: int) -> list[list[Slot]]:
+    """Leaves of up to `height` lines, with no figure taller than `most`."""
+    leaves: list[list[tuple[list[Figure], int]]] = []
+    for row in _rows(figures, width):
+        wanted = max(height_for(figure, width // len(row), most) for figure in row)
+        if not leaves or sum(size for _, size in leaves[-1]) + wanted > height:
+            leaves.append([])
+        leaves[-1].append((row, wanted))
+    return [_slots(leaf, width, height, most) for leaf in leaves]
+
+
+def _rows(figures: Sequence[Figure], width: int) -> list[list[Figure]]:
+    rows: list[list[Figure]] = []
+    for figure in figures:
+        pair = [*rows[-1], figure] if rows else []
+        if width >= PAIR_WIDTH and len(pair) == 2 and all(isinstance(x, Drawing) for x in pair):
+            rows[-1] = pair
+        else:
+            rows.append([figure])
+    return rows
+
+
+def _slots(rows: list[tuple[list[Figure], int]], width: int, height: int, most: int) -> list[Slot]:
+    spare = height - sum(size for _, size in rows)
+    share = spare // max(sum(stretches(row[0]) for row, _ in rows), 1)
+    slots, top = [], 0
+    for row, size in rows:
+        if stretches(row[0]):
+            size = max(min(size + share, TALLEST, most), size)
+        each = width // len(row)
+        slots += [Slot(x, Region(n * each, top, each, size)) for n, x in enumerate(row)]
+        top += size
+    return slots

@@ -1,0 +1,36 @@
+"""A lesson as a learner opens it."""
+
+import asyncio
+from collections.abc import Callable
+
+from courseware.tui.lesson.desk import Desk
+from courseware.tui.lesson.page import Place
+from courseware.tui.lesson.working import Working
+from courseware.tui.text import line
+
+
+class LessonScreen(Working):
+    def __init__(
+        self, desk: Desk, assumes: Callable[[], str] = str, *, from_map: bool = False
+    ) -> None:
+        """`assumes` gives a line on any prerequisites that are not passed. It may be slow."""
+        super().__init__(desk.lesson.title)
+        self.desk, self.assumes, self.from_map = desk, assumes, from_map
+        if from_map:
+            self.ending = "Back to the map"
+        if desk.lesson.slow:
+            self.patience = 0.1
+
+    async def on_mount(self) -> None:
+        await self.perform(self.open)
+        if self.desk.lesson.needs:
+            self.call_after_refresh(self.run_worker, self._show_assumed)
+
+    async def _show_assumed(self) -> None:
+        if text := await asyncio.to_thread(self.assumes):
+            self.banner.show([line(text, "$warning", "! ")])
+            self.lay_out()
+
+    async def go(self, place: Place) -> None:
+        self.banner.show([])
+        await super().go(place)

@@ -1,0 +1,174 @@
+"""The course map: where the learner stands, and where to go next."""
+
+import asyncio
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Vertical
+from textual.geometry import Region
+from textual.screen import Screen
+
+from courseware.course.catalog import BUNDLED, Course
+from courseware.course.lesson import Lesson
+from courseware.files import Fault, InputError
+from courseware.flow.overview import Entry, Progress, overview, progress_in
+from courseware.flow.store import Store
+from courseware.tui.keys import KeyBar, key
+from courseware.tui.map_text import detail, heading, row, takeaways, troubles
+from courseware.tui.sheet import Sheet, key_table
+from courseware.tui.text import GAP, Text, height_of, line, spaced
+
+WIDE = 120
+KEYS = [
+    ("↑↓  1-9", "Choose a lesson"),
+    ("Enter", "Open it, or resume it"),
+    ("PgUp  PgDn", "Scroll your takeaways"),
+    ("d", "Light or dark"),
+    ("q", "Quit"),
+]
+MARKS = (
+    "✓ passed   ◐ started   ○ open   · not yet. Any lesson can be opened. "
+    "A pass is assisted if you read an answer first; passing on new numbers clears that."
+)
+
+
+class MapScreen(Screen[None]):
+    DEFAULT_CSS = """
+    MapScreen #strip { padding: 0 1; background: $surface; }
+    MapScreen #body { padding: 1 1 0 1; }
+    MapScreen #list { height: auto; max-height: 55%; overflow-y: auto; }
+    MapScreen #about { overflow-y: auto; border-top: solid $line; padding: 0 1; }
+    MapScreen #body.wide { layout: horizontal; align-horizontal: center; }
+    MapScreen .wide #list { width: 1fr; max-width: 84; height: 1fr; max-height: 100%; }
+    MapScreen .wide #about {
+        width: 1fr; max-width: 76; margin-left: 2; padding: 1 2; border: round $line;
+    }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("up", "step(-1)", "choose"),
+        key("down", "step(1)"),
+        key("k,shift+tab", "step(-1)"),
+        key("j,tab", "step(1)"),
+        key("enter", "open", "open"),
+        key("pageup", "page(-1)"),
+        key("pagedown", "page(1)"),
+        key("d", "app.flip_theme", "light or dark"),
+        *(key(str(digit), f"choose({digit - 1})") for digit in range(1, 10)),
+        key("question_mark,f1", "help", "help"),
+    ]
+
+    def __init__(self, course: Course, store: Store) -> None:
+        super().__init__()
+        self.course, self.store = course, store
+        self.lessons, self.faults = course.contents
+        self.progress: dict[str, Progress] = {}
+        self.unknown = {lesson.id for lesson in self.lessons}  # Still being worked out.
+        self.failed: dict[str, tuple[Fault, ...]] = {}
+        self.chosen: int | None = None  # Until the learner chooses, the next lesson.
+        self.strip, self.rows, self.about = Text(id="strip"), Text(), Text()
+        self.list, self.panel = Vertical(self.rows, id="list"), Vertical(self.about, id="about")
+        self.body = Vertical(self.list, self.panel, id="body")
+
+    def compose(self) -> ComposeResult:
+        yield self.strip
+        yield self.body
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.unknown = {each.id for each in self.lessons if self.store.variants(each.id)}
+        self.redraw()
+        begun = [lesson for lesson in self.lessons if lesson.id in self.unknown]
+        self.call_after_refresh(self.run_worker, self._work_out(begun))
+
+    async def _work_out(self, lessons: list[Lesson]) -> None:
+        # Marking a lab's answers runs its experiments, so the labs come last.
+        for lesson in sorted(lessons, key=lambda lesson: bool(lesson.slow)):
+            try:
+                self.progress[lesson.id] = await asyncio.to_thread(progress_in, lesson, self.store)
+            except InputError as error:
+                self.failed[lesson.id] = error.faults
+            self.unknown.discard(lesson.id)
+            self.redraw()
+
+    @property
+    def entries(self) -> list[Entry]:
+        found = overview(self.lessons, self.progress)
+        return [entry._replace(next=False) for entry in found] if self.unknown else found
+
+    @property
+    def cursor(self) -> int:
+        following = (n for n, entry in enumerate(self.entries) if entry.next)
+        return next(following, 0) if self.chosen is None else self.chosen
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def redraw(self) -> None:
+        entries, cursor = self.entries, self.cursor
+        wide = self.app.size.width >= WIDE
+        self.body.set_class(wide, "wide")
+        known = [not self.unknown & {e.lesson.id, *e.lesson.needs} for e in entries]
+        rows = [
+            row(entry, n, chosen=n == cursor, known=known[n], roomy=wide) + [GAP] * wide
+            for n, entry in enumerate(entries)
+        ]
+        self.strip.show([heading(entries)])
+        self.rows.show(block for blocks in rows for block in blocks)
+        faults = [*self.faults, *(fault for each in self.failed.values() for fault in each)]
+        about = detail(entries[cursor], entries, known=known[cursor], roomy=wide)
+        self.about.show(spaced(about, troubles(faults), takeaways(entries)))
+        heights = [height_of(blocks, self.rows.size.width or 76) for blocks in rows]
+        region = Region(0, sum(heights[:cursor]), 1, heights[cursor])
+        self.list.scroll_to_region(region, animate=False)
+
+    def action_step(self, step: int) -> None:
+        self.action_choose((self.cursor + step) % len(self.lessons))
+
+    def action_choose(self, number: int) -> None:
+        if number < len(self.lessons):
+            self.chosen = number
+            self.redraw()
+
+    async def action_click(self, number: int) -> None:
+        if number == self.cursor:
+            await self.action_open()
+        else:
+            self.action_choose(number)
+
+    def action_page(self, step: int) -> None:
+        self.panel.scroll_relative(y=step * max(self.panel.size.height - 1, 1), animate=False)
+
+    async def action_open(self) -> None:
+        from courseware.flow.overview import assumed
+        from courseware.tui.lesson.desk import Desk
+        from courseware.tui.lesson.screen import LessonScreen
+
+        lesson = self.lessons[self.cursor]
+        folder = self.course.folder
+        address = [lesson.id, *([] if folder == BUNDLED else [f"--course={folder}"])]
+        variant = next(iter(self.store.variants(lesson.id)), None)
+
+        def returned(_: None) -> None:
+            self.unknown.add(lesson.id)
+            self.failed.pop(lesson.id, None)
+            self.run_worker(self._come_back(lesson))
+
+        screen = LessonScreen(
+            Desk(lesson, variant, self.store, address),
+            lambda: assumed(lesson, self.course, self.store),
+            from_map=True,
+        )
+        self.chosen = self.cursor
+        await self.app.push_screen(screen, returned)
+
+    async def _come_back(self, lesson: Lesson) -> None:
+        before, cursor = self.progress.get(lesson.id, Progress()).standing, self.chosen
+        await self._work_out([lesson])
+        now = self.progress.get(lesson.id, Progress()).standing
+        if now != before and now != "started" and self.chosen == cursor:
+            self.chosen = None
+            self.redraw()
+
+    async def action_help(self) -> None:
+        await self.app.push_screen(Sheet("Keys", spaced(key_table(KEYS), [line(MARKS, "$muted")])))

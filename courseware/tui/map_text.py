@@ -1,0 +1,87 @@
+"""The words on the course map."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from courseware.course.values import listed
+from courseware.files import Fault
+from courseware.flow.overview import DONE, Entry
+from courseware.tui.text import EMPTY, Block, button, clickable, line, plain, spaced
+
+
+def heading(entries: Sequence[Entry]) -> Block:
+    passed = sum(entry.progress.standing in DONE for entry in entries)
+    cells = min(2 * len(entries), 24)
+    filled = cells * passed // len(entries)
+    bar = plain("█" * filled, "$success") + plain("░" * (cells - filled), "$line")
+    return Block(plain("Course map", "bold"), tail=bar + f" {passed} of {len(entries)} passed")
+
+
+def _state(entry: Entry) -> tuple[str, str, str]:
+    """A glyph, the words, and their style."""
+    progress = entry.progress
+    if progress.standing == "passed":
+        return "✓", "passed", "$success"
+    if progress.standing == "assisted":
+        return "✓", "passed, assisted", "$warning"
+    if progress.standing == "started":
+        tasks = sum(task.graded for task in entry.lesson.tasks)
+        return "◐", f"{progress.accepted} of {tasks} accepted", "$primary"
+    return ("○", "open", "") if entry.open else ("·", "not yet", "$muted")
+
+
+def row(entry: Entry, number: int, *, chosen: bool, known: bool, roomy: bool) -> list[Block]:
+    lesson, action = entry.lesson, f"screen.click({number})"
+    glyph, words, style = _state(entry) if known else (" ", "…", "$muted")
+    lead = plain(f"{number + 1:>2} ", "$muted") + plain(f"{glyph} ", style)
+    dim = "$muted" if glyph == "·" else "bold"
+    title = plain(f" {lesson.title} ", "bold reverse $primary" if chosen else dim)
+    kinds = ["lab"] * bool(lesson.slow) + ["optional"] * lesson.optional
+    title += plain(f" {', '.join(kinds)}", "$muted")
+    tail = plain("→ next  " * entry.next, "bold $accent") + plain(f"{words} ", style)
+    blocks = [
+        Block(clickable(title, action), clickable(lead, action), tail=clickable(tail, action))
+    ]
+    if roomy and lesson.summary:
+        blocks.append(Block(clickable(plain(lesson.summary, "$muted"), action), plain(" " * 6)))
+    return blocks
+
+
+def detail(entry: Entry, entries: Sequence[Entry], *, known: bool, roomy: bool) -> list[Block]:
+    lesson, progress = entry.lesson, entry.progress
+    facts = [entry.reason if known else "Working out your progress…"]
+    if later := [each.lesson.title for each in entries if lesson.id in each.lesson.needs]:
+        facts.append(f"It leads to {listed(later)}.")
+    elif lesson.optional:
+        facts.append("It is optional, and holds nothing up.")
+    if progress.variant:
+        facts.append(f"You were last on variant {progress.variant}.")
+    verbs = {"started": "Resume", "not-started": "Start" if entry.open else "Open it anyway"}
+    verb = verbs.get(progress.standing, "Look again") if known else "Open"
+    groups = [
+        [line(lesson.title, "bold $primary")] * roomy,
+        [line(lesson.summary)] if lesson.summary else [],
+        [line(" ".join(facts), "$muted")],
+        [Block(button(f"Enter: {verb}", "screen.open"), EMPTY)],
+    ]
+    return spaced(*groups) if roomy else [block for group in groups for block in group]
+
+
+def takeaways(entries: Sequence[Entry]) -> list[Block]:
+    kept = [
+        Block(
+            plain(f"{lesson.title}: ", "$muted") + plain(progress.takeaway), plain("★ ", "$accent")
+        )
+        for lesson, progress, *_ in entries
+        if progress.takeaway
+    ]
+    empty = line("Each lesson ends with one, in your own words. They gather here.", "$muted")
+    return [line("Your takeaways", "bold"), *(kept or [empty])]
+
+
+def troubles(faults: Sequence[Fault]) -> list[Block]:
+    """The first fault of each broken file."""
+    first = {fault.file: fault for fault in reversed(faults)}
+    named = [str(fault._replace(file=Path(fault.file).name)) for fault in reversed(first.values())]
+    title = [line("These files have faults. Run courseware check to see them all.", "bold $error")]
+    return [*title, *(line(text, "$error", "✗ ") for text in named)] if named else []

@@ -1,0 +1,179 @@
+"""A lesson shown live while its author edits it. Nothing is saved."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import cached_property, partial
+from pathlib import Path
+from typing import ClassVar
+
+from textual.binding import BindingType
+from watchfiles import awatch
+
+from courseware.course.lesson import Exercise, Lesson, Reveal
+from courseware.course.loading import load_lesson
+from courseware.course.variants import Poser
+from courseware.files import Fault, InputError
+from courseware.flow.events import Check, Stage
+from courseware.flow.session import Refused, Session
+from courseware.flow.state import Rung, State, Verdict
+from courseware.flow.store import Store
+from courseware.grading.writing import key_answers
+from courseware.tui.keys import key
+from courseware.tui.lesson.desk import Desk
+from courseware.tui.lesson.page import Place
+from courseware.tui.lesson.work import counted
+from courseware.tui.lesson.working import Working
+from courseware.tui.sheet import Sheet
+from courseware.tui.text import Block, clickable, line, plain
+
+VARIANTS = 20  # Tried after each save. `courseware check` tries more.
+FAULTS_SHOWN = 2
+
+
+class Unlocked(State):
+    """A state in which every stage, exercise, reveal and rung is open."""
+
+    def shut(self, stage: Stage) -> None:
+        return None
+
+    def waiting(self, part: Exercise | Reveal) -> None:
+        return None
+
+    def rungs(self, exercise: int) -> list[Rung]:
+        return [rung._replace(open=True) for rung in super().rungs(exercise)]
+
+    @property
+    def verdict(self) -> Verdict | None:
+        made = self.prediction
+        self.prediction = made or self.problem.prediction.key
+        try:
+            return super().verdict
+        finally:
+            self.prediction = made
+
+
+class UnlockedDesk(Desk):
+    @cached_property
+    def session(self) -> Session:
+        return Session(Poser(self.lesson).pose(self.variant), self.store, Unlocked)
+
+
+class PreviewScreen(Working):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("v,f12", "variant(1)", "variant"),
+        key("V,shift+f12", "variant(-1)"),
+        key("l,ctrl+l", "lock", "locks"),
+        key("g,ctrl+g", "solve", "give the keys"),
+        key("e,ctrl+o", "faults"),
+    ]
+    more_keys = (
+        ("v  F12", "Next variant. With Shift, the one before"),
+        ("l  ^L", "Lock what a learner would find shut, or open it all again"),
+        ("g  ^G", "Give the right answers to this exercise"),
+        ("e  ^O", "List every fault"),
+    )
+
+    def __init__(self, path: Path, variant: str | None) -> None:
+        super().__init__(path.name)
+        self.path, self.store = path, Store(None)
+        self.named, self.number = variant, 0
+        self.locked = False
+        self.faults: Sequence[Fault] = ()
+        self.checking = True
+        self.lesson: Lesson | None = None  # The last that loaded.
+
+    async def on_mount(self) -> None:
+        self.run_worker(self._watch())
+        await self.perform(self._reload)
+
+    async def _watch(self) -> None:
+        # The folder, since an editor may save by renaming another file over this one.
+        file = self.path.resolve()
+        changes = awatch(
+            file.parent,
+            watch_filter=lambda _, name: Path(name) == file or name.lower().endswith(".csv"),
+            recursive=False,
+            step=15,
+        )
+        async for _ in changes:
+            await self.perform(self._reload)
+
+    async def _reload(self) -> None:
+        self.faults, self.checking = (), True
+        try:
+            self.lesson = await asyncio.to_thread(load_lesson, self.path)
+            await self._reopen()
+        except InputError as error:
+            self.faults = error.faults
+        self._show_banner()
+        self.call_after_refresh(self.run_worker, self._check_file, group="check", exclusive=True)
+
+    async def _check_file(self) -> None:
+        def check() -> list[Fault]:
+            from courseware.authoring.checking import check_file
+
+            return check_file(self.path, VARIANTS, lab_runs=0)
+
+        await asyncio.sleep(0.1)  # A burst of saves is checked once.
+        found = await asyncio.to_thread(check)
+        self.faults, self.checking = found or self.faults, False
+        self._show_banner()
+
+    async def _reopen(self) -> None:
+        if self.lesson:
+            variant = f"preview-{self.number}" if self.number else self.named
+            kind = Desk if self.locked else UnlockedDesk
+            desk = kind(self.lesson, variant, self.store, [str(self.path)])
+            same = self.page is not None and self.page.variant == variant
+            await self.begin(desk, self.page.place if self.page else Place(), same=same)
+
+    def fail(self, error: InputError | Refused) -> None:
+        if isinstance(error, InputError):
+            self.faults = error.faults
+            self._show_banner()
+        else:
+            super().fail(error)
+
+    def _fault_lines(self) -> list[Block]:
+        named = (fault._replace(file=Path(fault.file).name) for fault in self.faults)
+        return [line(str(fault), "$error", "✗ ") for fault in named]
+
+    def _show_banner(self) -> None:
+        if self.faults:
+            found = clickable(plain(counted(len(self.faults), "fault"), "$error"), "screen.faults")
+            found += plain(" (^O lists all)" * (len(self.faults) > FAULTS_SHOWN), "$muted")
+        else:
+            found = (
+                plain("checking…", "$muted") if self.checking else plain("✓ no faults", "$success")
+            )
+        locks = "locked as for a learner" if self.locked else "all open"
+        about = plain(f" {self.path.name} · {locks} · F12 variant", "$muted")
+        title = Block(plain("Preview", "bold $accent") + about, tail=found)
+        self.banner.show([title, *self._fault_lines()[:FAULTS_SHOWN]])
+        self.lay_out()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "faults":
+            return bool(self.faults)
+        if action == "solve":
+            return bool(self.page and self.page.place.stage == "work" and self.column.cards)
+        return action != "again" and super().check_action(action, parameters)
+
+    async def action_variant(self, step: int) -> None:
+        self.number = max(self.number + step, 0)
+        await self.perform(self._reopen)
+
+    async def action_lock(self) -> None:
+        self.locked = not self.locked
+        await self.perform(self._reopen)
+        self._show_banner()
+
+    async def action_solve(self) -> None:
+        async def solve(ids: list[str]) -> None:
+            keys = await self.desk.do(lambda: key_answers(self.desk.session.state.problem))
+            await self.send(Check({id: keys[id] for id in ids if id in keys}))
+
+        await self.perform(partial(solve, [card.item.id for card in self.column.cards]))
+
+    async def action_faults(self) -> None:
+        await self.app.push_screen(Sheet("Faults", self._fault_lines()))

@@ -56,6 +56,26 @@ def losses(tree: Tree) -> Ints:
     return chance
 
 
+def bit_sets(X: Array, y: Array) -> list[int]:
+    """The rows that have a 1 in each column, and then in y, as the bits of whole numbers."""
+    packed = np.packbits(np.column_stack([X, y]).T, axis=1, bitorder="little")
+    return [int.from_bytes(column.tobytes(), "little") for column in packed]
+
+
+def counted(tree: Tree, sets: list[int], rows: int) -> list[int]:
+    """For each node, how many of these rows reach it and have the other label.
+
+    One AND sends all the rows down a split, which is several times as fast as tracing each.
+    """
+    reach = [(1 << rows) - 1]
+    for node, column in zip(tree.inner.tolist(), tree.feature[tree.inner].tolist(), strict=True):
+        ones = reach[node] & sets[column]
+        reach += reach[node] ^ ones, ones
+    other = sets[-1], sets[-1] ^ reach[0]
+    labels = tree.prediction.tolist()
+    return [(there & other[label]).bit_count() for there, label in zip(reach, labels, strict=True)]
+
+
 @cache
 def _halves() -> tuple[Ints, Ints]:
     """Weights of the chain's two halves, by label, by what was asked, and by X0 and X7.

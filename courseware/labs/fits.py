@@ -64,10 +64,9 @@ class Grown:
     def losses(self) -> Ints:
         """A row of ones, to count leaves by; then training, held-out and any true errors."""
         tree, rule = self.tree, self.samples.rule
-        X, y = self.samples.rows(self.sample.held_out)
-        held_out, _ = tree.losses(tree.apply(X), tree.schema.target(y, len(y)))
+        held_out = self.samples.held_out_losses(tree, self.sample)
         known = [rule.losses(tree)] if rule else []
-        return np.array([np.ones(len(held_out)), tree.errors, held_out, *known], dtype=np.int64)
+        return np.array([np.ones(len(tree.rows)), tree.errors, held_out, *known], dtype=np.int64)
 
     def cut(self, learner: Learner) -> "Cut":
         tree = self.tree
@@ -94,7 +93,7 @@ class Cut(Fit):
 
     @cached_property
     def measures(self) -> dict[str, Fraction]:
-        tree, rule, noise = self.grown.tree, self.samples.rule, self.samples.noise
+        tree, rule = self.grown.tree, self.samples.rule
         ends = (self.splitting.take(tree.parent) | (tree.parent < 0)) & ~self.splitting
         leaves, train, held_out, *true = (self.grown.losses @ ends).tolist()
         found = {
@@ -103,7 +102,9 @@ class Cut(Fit):
             "held_out_error": Fraction(held_out, len(self.sample.held_out)),
         }
         if rule:  # A flip turns a right answer wrong, and a wrong one right.
-            found["true_error"] = noise + (1 - 2 * noise) * Fraction(true[0], rule.WHOLE)
+            flips, of = self.samples.noise.as_integer_ratio()
+            wrong = true[0] * (of - flips) + (rule.WHOLE - true[0]) * flips
+            found["true_error"] = Fraction(wrong, rule.WHOLE * of)
         if self.grown.watched is not None:
             found["validation_error"] = self.error_on(self.grown.watched)
         return found

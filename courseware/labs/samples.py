@@ -3,22 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from courseware.labs import chain, xor
 from courseware.labs.data import Dataset, load_data, penguins
 from courseware.labs.plan import Data, Plan, Unfit
-from courseware.trees import draws
+from courseware.trees import Tree, draws
 from courseware.trees.arrays import Array, Ints
 from courseware.trees.draws import Seed
 
 # Sources made by a known rule. Each has NAMES, WHOLE, rows(words) and losses(tree).
 RULES = {"chain": chain, "xor": xor}
 NOISE_BITS = 64 - chain.BITS
+BIT_SET_LIMIT = 2**27  # Nodes × rows: 16 MB.
 
 
 class Sample(NamedTuple):
@@ -43,6 +45,17 @@ class Samples:
 
     def rows(self, numbers: Ints) -> tuple[Array, Array]:
         return self.table.X.take(numbers, axis=0), self.table.y.take(numbers)
+
+    def held_out_losses(self, tree: Tree, sample: Sample) -> ArrayLike:
+        """For each node, the held-out rows that it would get wrong as a leaf."""
+        if self.rule is chain and len(tree.rows) * len(sample.held_out) <= BIT_SET_LIMIT:
+            return chain.counted(tree, self._bit_sets, len(sample.held_out))
+        X, y = self.rows(sample.held_out)
+        return tree.losses(tree.apply(X), tree.schema.target(y, len(y)))[0]
+
+    @cached_property
+    def _bit_sets(self) -> list[int]:
+        return chain.bit_sets(*self.rows(self.each[0].held_out))  # Made samples share them.
 
 
 def sampled(plan: Plan) -> Samples:
@@ -93,7 +106,9 @@ def _made(data: Data, train: int, repeats: int) -> Samples:
     X, y = rule.rows(words)
     flipped = words >> np.uint64(64 - NOISE_BITS) < round(data.noise * 2**NOISE_BITS)
     levels = dict.fromkeys(range(X.shape[1]), ("0", "1")) if rule is chain else {}
-    table = Dataset(data.source, "Y", rule.NAMES, X, (y ^ flipped) * 1, levels, ("Y = 0", "Y = 1"))
+    table = Dataset(
+        data.source, "Y", rule.NAMES, X, (y ^ flipped).view(np.uint8), levels, ("Y = 0", "Y = 1")
+    )
     *sets, held_out = np.split(np.arange(len(words)), train * np.arange(1, repeats + 1))
     each = [Sample(rows, held_out, (data.seed, repeat)) for repeat, rows in enumerate(sets)]
     return Samples(table, each, rule, data.noise)

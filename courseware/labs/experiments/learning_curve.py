@@ -32,7 +32,7 @@ def run(plan: Plan, progress: Progress) -> Outcome:
                 columns[key] = column._replace(heading=owner + column.heading)
                 runs[key] = [measured(fits, measure) for fits in steps]
                 for row, values in zip(rows, runs[key], strict=True):
-                    row[key] = median(values)
+                    row[key] = median(sorted(values, key=float))  # Fractions compare slowly.
     findings = Findings(plan, columns, rows)
 
     def draw(view: View) -> list[Figure]:

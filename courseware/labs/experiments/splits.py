@@ -29,11 +29,8 @@ def run(plan: Plan, progress: Progress) -> Outcome:
         if len(plan.models) > 1:
             row |= {"wins": _fewer(errors, rival), "losses": _fewer(rival, errors)}
         runs[model.label if len(plan.models) > 1 else "Held-out rows"] = errors
-        if "validation_error" in row:
-            watched = measured(fits, "validation_error")
-            row["flattered"] = _fewer(watched, errors)
-            if len(plan.models) == 1:
-                runs["Validation rows"] = watched
+        if "validation_error" in row and len(plan.models) == 1:
+            runs["Validation rows"] = measured(fits, "validation_error")
         rows.append(row)
     rates = rate_columns(plan)
     places = rates["held_out_error"].places
@@ -47,7 +44,6 @@ def run(plan: Plan, progress: Progress) -> Outcome:
         "most_error": Column("Most", places),
         "wins": Column("Wins", 0),
         "losses": Column("Losses", 0),
-        "flattered": Column("Splits flattered", 0),
     }
     findings = Findings(plan, columns, rows)
     note = f"Errors are means over {plan.repeats} splits."

@@ -78,7 +78,8 @@ def parse_toml(file: str, text: str, parse_float: Callable[[str], Any]) -> Docum
         return Document(file, text, tomli.loads(text, parse_float=parse_float))
     except tomli.TOMLDecodeError as error:
         source = text.split("\n")[error.lineno - 1].strip()
-        raise InputError(Fault(file, error.lineno, _toml_cure(error.msg, source))) from None
+        message = _pasted(source) or _toml_cure(error.msg, source)
+        raise InputError(Fault(file, error.lineno, message)) from None
     except (RecursionError, ValueError, ArithmeticError) as error:
         raise _too_much(file, error) from None
 
@@ -86,9 +87,9 @@ def parse_toml(file: str, text: str, parse_float: Callable[[str], Any]) -> Docum
 def parse_json(file: str, text: str) -> Document:
     """Numbers stay as the text that was typed."""
     try:
-        return Document(file, text, _JSON.decode(text))
+        return Document(file, text, _JSON.decode(text) if text.strip() else {})
     except json.JSONDecodeError as error:
-        message = (
+        message = _pasted(text[error.pos :][:3]) or (
             f"This is not valid JSON: {error.msg}. Put names and arithmetic in straight double "
             'quotes, as in "a": "13/1000", with commas only between items.'
         )
@@ -125,8 +126,19 @@ def _too_much(file: str, error: Exception) -> InputError:
     return InputError(Fault(file, None, f"{cause}. Write the value more simply."))
 
 
+def _pasted(source: str) -> str:
+    """The cure for what copying from a page or a chat leaves behind, if this shows any."""
+    if source.startswith("```"):
+        return "This ``` belongs to the page that the text came from. Remove the line."
+    if "\xa0" in re.split("[\"'#]", source)[0]:
+        return "This line has a no-break space, as copied text often does. Type its spaces again."
+    return ""
+
+
 def _toml_cure(cause: str, source: str) -> str:
     key, equals, value = (part.strip() for part in source[:300].partition("="))
+    if "\r" in source:
+        return "Lines here end in CR alone. Save the file again with LF or CRLF line ends."
     if cause.startswith(("Cannot overwrite", "Cannot declare")):
         return f"{key} is given twice. Keep one."
     if cause.startswith(("Unescaped '\\'", "Invalid hex")):

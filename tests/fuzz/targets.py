@@ -15,6 +15,7 @@ from courseware.arithmetic.typed import Unreadable, read_number
 from courseware.course.catalog import BUNDLED
 from courseware.course.quantities import QUANTITIES
 from courseware.files import InputError
+from courseware.files.documents import decode
 from courseware.grading.finding import find
 from courseware.grading.grader import grade_all
 from courseware.grading.marking import Marker, mark_one
@@ -72,7 +73,7 @@ def pencil_lessons():
 def work_through(text, variant):
     """All that a learner can make a lesson compute."""
     with suppress(InputError):
-        problem = pose(text, variant)
+        problem = pose(decode("lesson.toml", text.encode(errors="surrogatepass")), variant)
         lesson, marker = problem.lesson, Marker(problem)
         marker.mark(key_answers(problem))
         marker.mark(dict.fromkeys(problem.questions, "0.5"))

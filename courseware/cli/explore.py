@@ -8,7 +8,7 @@ from pathlib import Path
 from courseware.cli import PASSED
 from courseware.cli.data_options import add_data_options, loaded, progress_bar, whole
 from courseware.figures.cells import draw
-from courseware.files import Fault, InputError
+from courseware.files.documents import read_bytes
 from courseware.files.sheets import MAX_BYTES
 from courseware.files.writing import printable
 from courseware.labs.data import PENGUIN_CREDIT, PENGUIN_FEATURES, PENGUINS, Dataset
@@ -90,12 +90,7 @@ def _source(args: Namespace) -> Dataset | Pruning:
         args.target, args.features = args.target or "sex", args.features or PENGUIN_FEATURES
         data = loaded(PENGUINS, args)
         return data._replace(notes=(*data.notes, PENGUIN_CREDIT))
-    try:
-        with args.file.open("rb") as stream:  # Only once, since it may be a pipe.
-            content = stream.read(MAX_BYTES + 1)
-    except OSError as error:
-        message = f"{error.strerror}. Name a data file, or a text file of rpart's print(fit)."
-        raise InputError(Fault(str(args.file), None, message)) from None
+    content = read_bytes(str(args.file), MAX_BYTES)  # Only once, since it may be a pipe.
     if is_printout(content):
         return read_printout(str(args.file), content)
     return loaded(args.file, args, content)
@@ -103,6 +98,7 @@ def _source(args: Namespace) -> Dataset | Pruning:
 
 def _text(pruning: Pruning) -> str:
     table = path_table(pruning)
+    note = f"Each tree is kept from its α up to the next. The measure is {pruning.measure}."
     # A row stays on one line however narrow the terminal, for grep and awk.
     rows = ("".join(span.text for span in line) for line in draw(table, sys.maxsize, 0))
-    return "\n".join([printable(pruning.about), "", *rows, "", table.note])
+    return "\n".join([printable(pruning.about), "", *rows, "", note])

@@ -54,7 +54,7 @@ class Cells:
             for part, cells in zip(parts, zip(*chunk, strict=True), strict=True):
                 part.append(GAP.join(cells))
         parts.reverse()
-        self.texts = [GAP + GAP.join(parts.pop()) for _ in sheet.header]
+        self.texts = [_without_unit(GAP + GAP.join(parts.pop())) for _ in sheet.header]
         self.marks = [_decimal_marks(text) for text in self.texts]
         self.file_marks = set("" if sheet.delimiter else ".").union(*self.marks)
 
@@ -175,10 +175,23 @@ def _categories(name: str, cells: Sequence[str]) -> Column:
     values = np.array([codes.get(cell, math.nan) for cell in cells], dtype=float)
     first: dict[str, str] = {}
     for level in levels:
-        if (twin := first.setdefault(level.casefold(), level)) != level:
+        if (twin := first.setdefault(_loosely(level), level)) != level:
             note = f"{name} has both {_quoted(twin)} and {_quoted(level)}, which are kept apart."
             return Column(name, values, levels, note)
     return Column(name, values, levels)
+
+
+def _loosely(level: str) -> str:
+    return unicodedata.normalize("NFKC", level).casefold().rstrip(".")
+
+
+def _without_unit(text: str) -> str:
+    """A column of "39.1 mm" and "40 mm" as its numbers, if it has one unit throughout."""
+    first = re.match(rf"(?:{GAP}(?:NA)?)*+[-+]?[\d.,]+( [^\W\d_]{{1,3}})(?={GAP}|$)", text)
+    if not first or not all(c in MISSING or c.endswith(first[1]) for c in text.split(GAP)):
+        return text
+    bare = re.sub(rf"{first[1]}(?={GAP}|$)", "", text)
+    return bare if all(c in MISSING or DRESSED.fullmatch(c) for c in bare.split(GAP)) else text
 
 
 def _quoted(cell: str) -> str:

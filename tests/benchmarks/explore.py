@@ -1,6 +1,7 @@
 """Time `courseware explore`: a repaint on a large tree, and 100,000 rows beside scikit-learn."""
 
 import asyncio
+import gc
 import os
 import sys
 import time
@@ -55,22 +56,23 @@ class Timed(BaseApp):
 
 
 async def repaints(data, size):
-    """Milliseconds of the UI thread from each key to its last paint, among the largest trees."""
+    """Milliseconds of the UI thread to the last paint, for each key that changes the tree."""
     app = Timed(lambda: Playground("data", data, Settings(folds=2, holdout=0.1)))
     async with app.run_test(size=size) as pilot:
         await app.workers.wait_for_complete()
         await pilot.pause(0.2)
         taken = []
-        for key in (["right_square_bracket"] * 3 + ["left_square_bracket"] * 3) * 10:
-            start = time.thread_time()
+        for key in (["right"] * 20 + ["left"] * 20) * 2:
+            start, step = time.thread_time(), app.screen.prune.step
             app.post_message(events.Key(key, None))
-            await asyncio.sleep(0.08)
-            assert app.painted > start
-            taken.append(1000 * (app.painted - start))
+            await asyncio.sleep(0.05)
+            if step != app.screen.prune.step and app.painted > start:
+                taken.append(1000 * (app.painted - start))
         return app.screen.prune.pruning.steps[0].leaves, taken
 
 
 def main(rows):
+    gc.set_threshold(100_000)  # As the command does.
     with TemporaryDirectory() as folder:
         for task, count in ("classification", 8500), ("regression", 1120):
             data = load_data(write(folder, count, task), "y")

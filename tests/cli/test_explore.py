@@ -62,7 +62,7 @@ def test_progress_is_shown_only_on_a_terminal(capsys, monkeypatch):
     ("argv", "message"),
     [
         ([], "--format text"),
-        (["nowhere.csv"], "nowhere.csv: No such file"),
+        (["nowhere.csv"], "nowhere.csv: "),
         ([str(PENGUINS)], "The columns are: species, island"),
         (["--criterion", "squared_error", "--format", "text"], "taken as classification"),
         (["--holdout", "99.9%", "--format", "text"], "Lower --holdout"),

@@ -37,6 +37,7 @@ def test_the_penguins_are_the_333_complete_rows():
         (["1.234,5", "2.000", "1.000.000"], ";", [1234.5, 2000, 1e6]),
         (["1,234.5", "2,000"], ",", [1234.5, 2000]),
         (["1 234,5", "−2", "1,5e-2"], ";", [1234.5, -2, 0.015]),
+        (["1,5 mm", "40 mm", "NA"], ";", [1.5, 40]),
         (["12.5%", "0.2", "-$3.50", "4 €"], ",", [0.125, 0.2, -3.5, 4]),
     ],
 )
@@ -68,6 +69,11 @@ def test_a_word_that_is_one_of_few_values_makes_categories_and_says_so():
     assert "line 5 has “5more”" in data.notes[0]
     with pytest.raises(InputError, match="unknown"):
         column(*range(40), *["unknown"] * 10)
+
+
+def test_mixed_units_and_near_twins_are_never_merged():
+    assert column("1 m", "2 km", "1 m").levels == {0: ("1 m", "2 km")}
+    assert "both “MALE.” and “male”" in column("male", "MALE.", "male").notes[0]
 
 
 def test_rows_with_gaps_are_left_out_and_counted():

@@ -45,6 +45,7 @@ def path_of(content):
         FIT.replace("\n", "\r\n").encode("utf-16"),
         FIT.replace("shop", "café").encode("cp1252"),
         FIT.replace(".", ","),
+        FIT.replace("\n", "\r"),
         FIT + FIT,
     ],
 )

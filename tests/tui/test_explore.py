@@ -66,6 +66,18 @@ async def test_raising_alpha_passes_through_every_tree_on_the_path():
 
 
 @in_loop
+async def test_repainting_only_what_changed_leaves_nothing_stale():
+    async with playing(size=(160, 45)) as (pilot, screen):
+        for key in ("b", "right", "]", "o"):
+            before = seen(pilot)
+            await press(pilot, key)
+            partly = seen(pilot)
+            for pane in screen.query("FigurePane"):
+                pane.refresh()
+            assert before != partly == seen(pilot)
+
+
+@in_loop
 async def test_the_mouse_moves_the_price_turns_knobs_and_opens_tabs():
     async with playing(size=(160, 45)) as (pilot, screen):
         prune = screen.prune

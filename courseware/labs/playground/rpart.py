@@ -45,7 +45,7 @@ class Line(NamedTuple):
 
 def is_printout(content: bytes) -> bool:
     # Without its zero bytes, the UTF-16 that PowerShell saves is plain enough to recognise.
-    return bool(SIGNS.search(content[: 2**20].replace(b"\0", b"")))
+    return bool(SIGNS.search(content[: 2**20].replace(b"\0", b"").replace(b"\r", b"\n")))
 
 
 def read_printout(file: str, content: bytes) -> Pruning:

@@ -55,8 +55,7 @@ def path_table(pruning: Pruning) -> Table:
         if pruning.choices:
             cells["choice"] = chosen_as(pruning, index)
         rows.append(list(cells.values()))
-    note = f"Each tree is kept from its α up to the next. The measure is {pruning.measure}."
-    return Table("The pruning path", list(cells), rows, note)
+    return Table("The pruning path", list(cells), rows)
 
 
 def pictures(pruning: Pruning) -> Pictures:

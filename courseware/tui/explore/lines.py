@@ -1,5 +1,6 @@
 """The playground's text: its tabs, knobs, scores, status and help."""
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -96,7 +97,8 @@ def _cells(pruning: Pruning, tree: Subtree, full: bool) -> dict[str, str]:
     cells["leaves"] = f"{tree.leaves:,}"
     for label, error in errors_of(tree).items():
         if full or label != "± SE":
-            cells[label] = error_text(pruning, error)
+            text = error_text(pruning, error)
+            cells[label] = text if len(text) <= 6 else re.sub(r"e\+?(-?)0?", r"e\1", f"{error:.2e}")
     return cells
 
 

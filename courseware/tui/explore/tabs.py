@@ -6,31 +6,18 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widget import Widget
 
-from courseware.figures import Drawing, Marker, Staircase
-from courseware.figures.cells import Line, Span
-from courseware.figures.cells.canvas import line_width
+from courseware.figures import Staircase
 from courseware.figures.layout import leaves_text
 from courseware.figures.stairs import index_at
 from courseware.labs.playground import views
 from courseware.labs.playground.comparison import Comparison
 from courseware.labs.playground.model import Pruning
 from courseware.tui.explore import lines
+from courseware.tui.explore.panes import CurvesPane, SteadyPane, TreePane
 from courseware.tui.pane import FigurePane
-from courseware.tui.text import Text, line, plain, spaced
+from courseware.tui.text import Text, line, plain
 
 TALL, WIDE = 30, 132  # From this height all pictures are on show; from this width, in a row.
-
-
-class TreePane(FigurePane):
-    """A tree with room to spare stands in the middle."""
-
-    def redraw(self) -> None:
-        super().redraw()
-        if isinstance(self.shown, Drawing) and self._drawn and not self.hidden:
-            width, height = self.size
-            margin = Span(" " * ((width - max(map(line_width, self._drawn))) // 2))
-            above: list[Line] = [[] for _ in range((height - len(self._drawn)) // 3)]
-            self._drawn = [*above, *([margin, *each] for each in self._drawn)]
 
 
 class Tab(Widget):
@@ -63,23 +50,27 @@ class PruneTab(Tab):
     PruneTab { layout: horizontal; }
     PruneTab FigurePane { width: 1fr; }
     PruneTab > Vertical { width: 42%; min-width: 36; }
-    PruneTab #scores { padding: 0 1; border: round $line; border-title-color: $foreground; }
+    PruneTab #legend { display: none; padding-top: 1; }
+    PruneTab.wide #legend { display: block; }
+    PruneTab #board { height: auto; padding: 0 1; border: round $line; }
+    PruneTab #board { border-title-color: $foreground; }
     PruneTab.wide { layout: vertical; }
     PruneTab.wide > Vertical { layout: horizontal; width: 100%; height: 40%; max-height: 20; }
-    PruneTab.wide #scores { width: 44; height: 100%; }
+    PruneTab.wide #board { width: 44; height: 100%; }
     """
 
     def __init__(self) -> None:
         super().__init__()
-        self.tree_pane, self.stairs, self.curves = TreePane(), FigurePane(), FigurePane()
-        self.scores = Text(id="scores")
+        self.tree_pane, self.stairs, self.curves = TreePane(), SteadyPane(), CurvesPane()
+        self.scores, self.legend = Text(), Text(id="legend")
+        self.board = Vertical(self.scores, self.legend, id="board")
         self.pruning: Pruning | None = None
         self.alpha, self.step = Fraction(0), -1
         self.charts = self.stairs, self.curves
 
     def compose(self) -> ComposeResult:
         yield self.tree_pane
-        yield Vertical(self.stairs, self.curves, self.scores)
+        yield Vertical(self.stairs, self.curves, self.board)
 
     @property
     def staircase(self) -> Staircase:
@@ -90,9 +81,11 @@ class PruneTab(Tab):
         self.call_after_refresh(self._show_scores)
 
     def load(self, pruning: Pruning, shown: views.Pictures) -> None:
-        self.pruning, self.plot, self.step = pruning, shown.curves, -1
+        self.pruning, self.step = pruning, -1
+        self.curves.show(shown.curves)
+        self.legend.show(lines.legend(pruning))
         self.stairs.figure = shown.staircase
-        self.scores.border_title = plain(pruning.measure.capitalize(), "bold")
+        self.board.border_title = plain(pruning.measure.capitalize(), "bold")
         self.move(self.alpha)
 
     def move(self, alpha: Fraction) -> None:
@@ -100,8 +93,7 @@ class PruneTab(Tab):
             return
         self.alpha = alpha
         self.stairs.show(self.staircase, alpha)
-        cursor = Marker("α", min(float(alpha), self.plot.series[0].x[-1]))
-        self.curves.show(self.plot._replace(markers=[*self.plot.markers, cursor]))
+        self.curves.point(float(alpha))
         if (step := index_at(self.staircase, alpha)) != self.step:
             self.step = step
             size, choice = leaves_text(pruning.steps[step].leaves), views.chosen_as(pruning, step)
@@ -112,8 +104,7 @@ class PruneTab(Tab):
     def _show_scores(self) -> None:
         if self.pruning:
             width = self.scores.size.width
-            table = lines.scores(self.pruning, self.step, width, full=self.tall)
-            self.scores.show(spaced(table, lines.legend(self.pruning) * self.has_class("wide")))
+            self.scores.show(lines.scores(self.pruning, self.step, width, full=self.tall))
 
 
 class CompareTab(Tab):

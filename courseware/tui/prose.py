@@ -1,35 +1,26 @@
 """An author's Markdown as blocks of text."""
 
-import re
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from textual.content import Content
 
+from courseware.course.markdown import parser
 from courseware.figures import Table
 from courseware.figures.cells import draw
 from courseware.tui.text import EMPTY, GAP, Block, line, plain
 
 if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
 MARKS = {"strong": "bold", "em": "italic", "link": "underline"}
 TABLE_WIDTH = 70
 
 
-@cache
-def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    # With no HTML, images or references, `<b>` and `R[t]` stay as they were typed.
-    return MarkdownIt("commonmark", {"html": False}).enable("table").disable(["image", "reference"])
-
-
 @lru_cache(256)
 def prose(markdown: str) -> Sequence[Block]:
-    return list(_blocks(_parser().parse(markdown))) if markdown else []
+    return list(_blocks(parser().parse(markdown))) if markdown else []
 
 
 def _blocks(tokens: "list[Token]") -> Iterator[Block]:
@@ -75,20 +66,12 @@ def _blocks(tokens: "list[Token]") -> Iterator[Block]:
 def _inline(tokens: "list[Token]", base: str) -> Content:
     parts: list[Content] = []
     opened: list[tuple[str, str]] = []  # The style of each open mark, and the text that ends it.
-    last = ""
     for token in tokens:
         text, extra = token.content, ""
         if token.nesting > 0:
             address = str(token.attrs.get("href", ""))
-            if token.markup.startswith("*") and re.search(r"[\w)\]]$", last):
-                text = token.markup  # A product, as in 2*a*b.
-                opened.append(("", text))
-            elif token.tag == "a" and not re.match("https?:|mailto:", address):
-                text = "["
-                opened.append(("", f"]({address})"))
-            else:
-                ending = f" ({address})" if address and token.info != "auto" else ""
-                opened.append((MARKS[token.type.removesuffix("_open")], ending))
+            ending = f" ({address})" if address and token.info != "auto" else ""
+            opened.append((MARKS[token.type.removesuffix("_open")], ending))
         elif token.nesting < 0:
             text = opened.pop()[1]
         elif token.type.endswith("break"):
@@ -97,5 +80,4 @@ def _inline(tokens: "list[Token]", base: str) -> Content:
             extra = "$accent"
         styles = [base, *(style for style, _ in opened), extra]
         parts.append(plain(text, " ".join(filter(None, styles))))
-        last = text or last
     return EMPTY.join(parts)

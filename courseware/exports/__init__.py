@@ -1,1 +1,11 @@
-"""Write lessons for other systems."""
+"""Write lessons for other systems. A new target is one module with `export(job)`, and a line here.
+
+`export` returns the file's bytes, and tells `job.note` of all that its target cannot express.
+"""
+
+TARGETS = {
+    "moodle": "Moodle XML, to import into a question bank",
+    "canvas": "a QTI 1.2 zip, to import as a quiz",
+    "gradescope": "an autograder zip",
+    "worksheet": "an HTML page to print",
+}

@@ -1,0 +1,33 @@
+"""What the scripts of a Gradescope autograder run.
+
+python -m courseware.cli.autograder SOURCE ROOT   prints results.json for ROOT/submission
+python -m courseware.cli.autograder SOURCE        proves that this Python can grade
+"""
+
+import json
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from courseware.exports.autograder import NO_FILE, Refusal, can_grade, graded
+from courseware.reports.gradescope import render
+
+
+def main(folders: Sequence[str]) -> int:
+    source, *rest = (Path(folder).resolve() for folder in folders)
+    if not rest:
+        return 0 if can_grade(source) else 1
+    try:
+        if not (rest[0] / "submission").is_dir():
+            raise Refusal(NO_FILE)
+        os.chdir(rest[0] / "submission")
+        report = "".join(render(graded(source, rest[0])))
+    except Refusal as refusal:
+        report = json.dumps({"output_format": "text", "score": 0, "output": str(refusal)})
+    print(report)
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,40 @@
+"""What is to be exported, and what could not be carried over."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from courseware.course.lesson import Lesson
+from courseware.course.problem import Problem
+from courseware.course.variants import Poser
+
+
+class Job:
+    def __init__(
+        self,
+        lesson: Lesson,
+        variants: Sequence[str | None] = (None,),
+        roster: Mapping[str, Sequence[str]] | None = None,
+    ) -> None:
+        self.lesson, self.variants = lesson, variants
+        self.roster = roster or {}  # Each learner's variant, and all that they are known by.
+        self._notes: dict[str, dict[str, None]] = {}
+
+    def problems(self) -> Iterator[Problem]:
+        """One at a time, since an experiment's values can be large."""
+        return map(Poser(self.lesson).pose, self.variants)
+
+    def note(self, message: str, about: Iterable[str] | None = None) -> None:
+        """Say this once, of the lesson or of all the parts named. Of no parts, say nothing."""
+        parts = dict.fromkeys(about or ())
+        if parts or about is None:
+            self._notes.setdefault(message, {}).update(parts)
+
+    @property
+    def notes(self) -> list[str]:
+        return [f"{', '.join(ids)}: {text}" if ids else text for text, ids in self._notes.items()]
+
+    def data_files(self) -> dict[str, Path]:
+        """The files beside the lesson that its fixtures read, by the names that it gives them."""
+        folder = Path(self.lesson.document.file).parent
+        names = (getattr(fixture, "data", "") for fixture in self.lesson.fixtures.values())
+        return {name: folder / name for name in names if (folder / name).is_file()}

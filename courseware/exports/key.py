@@ -1,0 +1,67 @@
+"""The worked key: a page for the instructor, with a sheet for each variant."""
+
+from collections.abc import Iterator
+
+from courseware.course.handout import still_figures
+from courseware.course.tasks.choice import ChoiceQuestion
+from courseware.course.tasks.options import OptionQuestion
+from courseware.course.values import listed
+from courseware.exports.asks import Ask, Number
+from courseware.exports.job import Job
+from courseware.exports.markup import Exhibit, exhibit, paragraphs, prose
+from courseware.exports.pages import figures, heading, page, prompt
+from courseware.exports.paper import Paper, papers
+from courseware.figures.svg.shapes import escaped
+
+
+def worked_key(job: Job) -> bytes:
+    return page(f"Key: {job.lesson.title}", ("".join(_sheet(paper)) for paper in papers(job)))
+
+
+def _sheet(paper: Paper) -> Iterator[str]:
+    problem, lesson = paper.problem, paper.problem.lesson
+    seen: set[Exhibit] = set()
+    yield heading(paper, "Worked key")
+    for number, part in enumerate(paper.parts):
+        yield f"<section><h2>{f'{number}. ' if number else ''}{escaped(part.title)}</h2>"
+        for ask in part.asks:
+            yield f'<div class="task">{prompt(ask.id, ask.prompt)}{_solution(ask)}</div>'
+        if exercise := part.exercise:
+            for rung in exercise.hints:
+                if hint := prose(problem.text(rung.question)):
+                    yield f'<div class="aside"><h3>Hint</h3>{hint}</div>'
+            for reveal in exercise.reveals:
+                yield f"<h3>{escaped(problem.text(reveal.title))}</h3>"
+                yield f'<div class="intro">{prose(problem.text(reveal.text))}</div>'
+                yield figures(map(exhibit, still_figures(problem, reveal.show)), seen)
+        yield "</section>"
+    if lesson.verdict or lesson.verdict_show:
+        yield f"<h2>Verdict</h2>{prose(problem.text(lesson.verdict))}"
+        yield figures(map(exhibit, still_figures(problem, lesson.verdict_show)), seen)
+    if carry := prose(problem.text(lesson.carry)):
+        yield f'<div class="aside"><h3>Takeaway</h3>{carry}</div>'
+
+
+def _solution(ask: Ask) -> str:
+    question = ask.question
+    working = f'<div class="working">{paragraphs(*question.working())}</div>'
+    if not ask.parts:
+        return working + '<p class="note">Not marked.</p>'
+    answer, notes = question.echo(question.key), []
+    if isinstance(question, ChoiceQuestion):
+        answer = listed(map(question.echo, question.right), "or")
+    if isinstance(question, OptionQuestion):
+        # The sheet has only the texts, and a class sheet takes ids for a list.
+        written = question.write(question.key)
+        ids = [written] if isinstance(written, str) else list(written)
+        if not isinstance(question, ChoiceQuestion):
+            answer = "; ".join(question.options[id] for id in ids)
+        if any(question.options[id] != id for id in ids):
+            notes.append(f"In a class sheet: {', '.join(ids)}.")
+    if isinstance(number := ask.parts[0], Number) and number.tolerance:
+        answer += f", {number._replace(unit='').form}"
+    for case in ask.cases[1:]:
+        picks = listed(f"{id} is {pick}" for id, pick in case.scope.problem.chosen.items())
+        notes.append(f"If {picks}: {case.echo(case.key)}.")
+    remarks = "".join(f'<p class="note">{escaped(note)}</p>' for note in notes)
+    return f'{working}<p class="answer">{escaped(answer)}</p>{remarks}'

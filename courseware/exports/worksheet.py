@@ -1,0 +1,84 @@
+"""A page to print, with a sheet for each variant. Nothing in it tells which answer is right."""
+
+from collections.abc import Iterator, Sequence
+
+from courseware.exports.asks import Ask, Number, Pick, decimal
+from courseware.exports.job import Job
+from courseware.exports.losses import note_still
+from courseware.exports.markup import Exhibit
+from courseware.exports.pages import figures, heading, page, prompt
+from courseware.exports.paper import Paper, papers
+from courseware.figures.svg.shapes import escaped
+
+LINES = '<div class="line"></div>' * 3
+SHORT = 12  # Options this short share a line.
+
+
+def export(job: Job) -> bytes:
+    note_still(job)
+    job.note(
+        "The hints are left off the sheet. --key FILE writes them.",
+        (f"exercise {n}" for n, exercise in enumerate(job.lesson.exercises, 1) if exercise.hints),
+    )
+    return page(job.lesson.title, ("".join(_sheet(paper)) for paper in papers(job)))
+
+
+def _sheet(paper: Paper) -> Iterator[str]:
+    yield heading(paper, "Worksheet")
+    yield '<p class="name">Name <span class="line"></span></p>'
+    seen: set[Exhibit] = set()
+    for number, part in enumerate(paper.parts):
+        title = f"<h2>{f'{number}. ' if number else ''}{escaped(part.title)}</h2>"
+        shown = f'<div class="intro">{part.intro}</div>{figures(part.exhibits, seen)}'
+        yield f"<section>{title + shown if number else shown + title}"
+        for ask in part.asks:
+            yield figures(ask.exhibits, seen)
+            marks = _marks(ask) if number else "not scored"
+            yield f'<div class="task"><span class="marks">{marks}</span>'
+            yield f"{prompt(ask.id, ask.prompt)}{_form(ask)}</div>"
+        yield "</section>"
+    yield f'<div class="task"><h2>What will you take from this?</h2>{LINES}</div>'
+
+
+def _marks(ask: Ask) -> str:
+    task = ask.question.task
+    if not task.graded:
+        return "not scored"
+    marks = f"{decimal(ask.weight)} mark{'' if ask.weight == 1 else 's'}"
+    return marks if task.required else f"{marks}, optional"
+
+
+def _form(ask: Ask) -> str:
+    match ask.parts:
+        case []:
+            return LINES
+        case [Number() as number]:
+            return f'<p class="number"><span class="box"></span> {escaped(number.form)}</p>'
+        case [Pick(label="") as pick] if pick.several:
+            return _list(pick, "square", "Mark all that apply.")
+        case [Pick(label="") as pick]:
+            return _list(pick, "round", "")
+        case [Pick() as pick, *_] if ask.question.task.kind == "ordering":
+            return _list(pick, "place", f"Number these from 1 to {len(pick.options)}.")
+    return _grid([part for part in ask.parts if isinstance(part, Pick)])
+
+
+def _list(pick: Pick, box: str, how: str) -> str:
+    """Options go by their texts alone, since an author's id may hint at the answer."""
+    short = " short" if max(map(len, pick.options.values())) <= SHORT else ""
+    items = (f'<li><i class="{box}"></i>{escaped(text)}</li>' for text in pick.options.values())
+    rule = how and f'<p class="note">{how}</p>'
+    return f'{rule}<ul class="options{short}">{"".join(items)}</ul>'
+
+
+def _grid(picks: Sequence[Pick]) -> str:
+    head = "".join(f'<th scope="col">{escaped(pick.label)}</th>' for pick in picks)
+    cells = '<td><i class="round"></i></td>' * len(picks)
+    rows = "".join(
+        f'<tr><th scope="row">{escaped(text)}</th>{cells}</tr>'
+        for text in picks[0].options.values()
+    )
+    return (
+        '<p class="note">Mark one in each column.</p>'
+        f'<table class="grid"><thead><tr><td></td>{head}</tr></thead><tbody>{rows}</tbody></table>'
+    )

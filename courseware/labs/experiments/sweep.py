@@ -34,7 +34,8 @@ def run(plan: Plan, progress: Progress) -> Outcome:
             runs = (measured(fits, "held_out_error") for fits in steps)
             lines[-1] = spread_line(*lines[-1][:3], runs)
             note = f"Means of {plan.repeats} repeats. Shaded: the middle half of them."
-        lines += findings.lines(x, "true_error")
+        if len(lines) < 2:  # It runs so close to held-out error that three lines would blur.
+            lines += findings.lines(x, "true_error")
         plot = Plot(plan.title, axis, Axis("Error", plan.log), lines, findings.table(), note=note)
         if view.step is None:
             return [plot]

@@ -8,7 +8,7 @@ from courseware.arithmetic.formulas import number
 from courseware.arithmetic.operations import FormulaError
 from courseware.course.draws import Draws
 from courseware.course.quantities.base import Quantity, Slip, Slips
-from courseware.course.values import Record, Rows, column_style, spoken
+from courseware.course.values import Record, Rows, column_style, listed, spoken
 from courseware.pruning.subtrees import lower_envelope
 
 NO_PENALTY = Slip("no-penalty", "That goes by training error alone. What do the leaves cost?")
@@ -19,6 +19,9 @@ SUBTRACTED = Slip("penalty-subtracted", "That takes the penalty off. Do leaves e
 BRACKETS = Slip("brackets", "That multiplies the error by the leaves too. What does α multiply?")
 VALIDATION = Slip("validation-as-error", "That goes by validation accuracy. Which column is R?")
 LARGEST = Slip("largest-score", "Those have the largest R_α. Is R_α a reward, or a cost?")
+FREE = Slip("kept-when-free", "That one has the least error. What does a price of 0 keep?")
+DEAR = Slip("kept-when-dear", "That one has the fewest leaves. What does a huge price keep?")
+KEPT = Slip("kept", "Some prices keep that one. Which is overtaken before its own turn comes?")
 
 
 @Quantity
@@ -111,6 +114,17 @@ def never_kept(subtrees: Rows) -> list[Record]:
     """The subtrees that no price keeps."""
     kept = {step.name for step in path(subtrees)}
     return [row for row in subtrees.rows if row.name not in kept]
+
+
+@never_kept.working
+def _never_working(subtrees: Rows) -> str:
+    jumps = listed(f"{step.name} from α {equals(step['start'])}" for step in path(subtrees))
+    return f"A rising price keeps {jumps}. That passes over {spoken(never_kept(subtrees))}."
+
+
+@never_kept.rare_slips
+def _never_slips(subtrees: Rows) -> Slips:
+    return [(FREE, path(subtrees)[0]), (DEAR, subtrees.rows[-1]), (KEPT, subtrees.rows)]
 
 
 @Quantity

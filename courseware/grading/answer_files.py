@@ -53,9 +53,9 @@ def submission_from(document: Document) -> Submission:
         try:
             model = AnswerFile.model_validate(data)
         except ValidationError as error:
-            named = {k: v.strip() for k in ("learner", "lesson") if type(v := data.get(k)) is str}
-            faults = _faults(document, error.errors())
-            return Submission(file, None, **named, faults=faults)  # type: ignore[arg-type]
+            texts = {name: value.strip() for name, value in data.items() if type(value) is str}
+            learner, lesson = texts.get("learner", ""), texts.get("lesson", "")
+            return Submission(file, None, learner, lesson, faults=_faults(document, error.errors()))
     answers, causes = model.answers, {}
     for id, value in answers.items():
         if type(value) is not str:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
-from math import lcm, sqrt
+from math import floor, lcm, log10, sqrt
 from typing import NamedTuple
 
 from courseware.grading.results import Result, TaskResult
@@ -55,16 +55,19 @@ class LessonSummary:
 
     @property
     def histogram(self) -> list[tuple[Fraction, int]]:
-        """A column for each possible score, or for each tenth of full marks if there are many."""
-        if not self.max_score:
-            return [(self.max_score, self.size)]
-        shares = [score / self.max_score for score in self.scores]
-        steps = lcm(*(each.denominator for each in shares), len(self._columns))
-        steps = steps if steps <= COLUMNS else 10
+        """Each column's lowest score and its count. Columns are a round number of marks wide."""
+        full = self.max_score
+        if not full:
+            return [(full, self.size)]
+        steps = lcm(*((score / full).denominator for score in self.scores), len(self._columns))
+        width = full / steps
+        if steps > COLUMNS:
+            power = Fraction(10) ** floor(log10(full / COLUMNS))
+            width = next(n * power for n in (1, 2, 5, 10) if n * power * COLUMNS >= full)
         counts: Counter[int] = Counter()
-        for each, count in zip(shares, self.scores.values(), strict=True):
-            counts[int(each * steps)] += count
-        return [(self.max_score * step / steps, counts[step]) for step in range(steps + 1)]
+        for score, count in self.scores.items():
+            counts[score // width] += count
+        return [(width * step, counts[step]) for step in range(full // width + 1)]
 
     @cached_property
     def variants(self) -> int:

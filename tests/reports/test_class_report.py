@@ -17,7 +17,7 @@ def page(results):
     return BeautifulSoup("".join(render("html", results)), "html.parser")
 
 
-@pytest.mark.parametrize("weight", ["1", "0.3"])
+@pytest.mark.parametrize("weight", ["1", "0.3", "18"])
 def test_statistics_agree_with_numpy(tmp_path, weight):
     lesson = save(
         tmp_path / "l.toml", MAIN.replace('kind = "grid"', f'kind = "grid"\nweight = {weight}')

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 from courseware.arithmetic.formulas import Node
 from courseware.course.fields import Expression, Sentence, walk
 from courseware.course.fixtures.base import Fixture
-from courseware.course.lesson import Lesson
+from courseware.course.lesson import Hint, Lesson
 from courseware.course.scope import Definition, Scope
 from courseware.course.tasks.base import Task
 
@@ -40,6 +40,8 @@ def set_aside(lesson: Lesson, parts: Iterable[Any]) -> None:
                 lesson.fixtures[name] = Gap(names=list(fixture.definitions(name)))
         if isinstance(part, Task):
             part.key = Expression.literal("")
+        if isinstance(part, Hint):
+            part.question = []  # It then has no place on the ladder.
         for _, each, _ in walk(part):
             if isinstance(each, Expression):
                 each.node, each.names = Node("name", value=NOTHING), frozenset([NOTHING])

@@ -13,6 +13,7 @@ class Shown(NamedTuple):
     part: Sentence | Expression  # Text, or the formula of a figure.
     place: Place
     secrets: list[Task]  # The tasks that may still be unanswered while it is in view.
+    only_on_paper: bool = False  # On screen, it waits for other tasks.
 
     @property
     def is_help(self) -> bool:
@@ -38,7 +39,8 @@ def on_show(lesson: Lesson) -> Iterator[Shown]:
             secrets = [task for task in graded if task.id not in known]
             if place[0] != "exercises":
                 secrets.append(lesson.prediction)
-            yield Shown(part, place, secrets)
+            shut = place[0] == "exercises" and lesson.exercises[int(place[1])].after
+            yield Shown(part, place, secrets, bool(shut) and not waits)
 
 
 def _waits(lesson: Lesson, place: Place) -> list[str] | None:

@@ -17,8 +17,8 @@ from courseware.arithmetic.operations import FormulaError
 from courseware.authoring.aside import Reported
 from courseware.authoring.exposure import Shown, on_show
 from courseware.authoring.numerals import Numeral, distinctive, numerals, typed_in
-from courseware.authoring.origins import is_computed_cell, is_given, is_key, resolved
-from courseware.course.fields import Expression, Sentence, names_in
+from courseware.authoring.origins import is_computed_cell, is_given, is_key, resolved, sources
+from courseware.course.fields import Expression, Sentence
 from courseware.course.fixtures.parameters import Parameters
 from courseware.course.fixtures.scores import Scores
 from courseware.course.problem import Problem
@@ -30,8 +30,12 @@ from courseware.figures import Live
 from courseware.files import Fault, InputError
 from courseware.grading.marking import mark_one
 
+Posed = list[tuple[Problem, Question[Any]]]
+
 ANNOUNCES = r"\b(?:answer|result|solution|key)(?: is| here is|:| =)[ *_]*(?:about |the )?[*_]*"
+MAY_TELL = re.compile(rf"(?i)\d|{ANNOUNCES}")
 STATES = r"(?:\b(?:is|are|get|gives|equals|makes)|[=≈])[ *_]*$"
+PRINTED = " This exercise waits on screen, but a worksheet prints this part of it at once."
 ENOUGH = 8  # Variants in which to believe that two numbers move together.
 
 
@@ -48,13 +52,20 @@ def leak_faults(sample: list[Problem], lab_runs: int) -> Iterator[Fault]:
                     leaks.setdefault(cure, []).append(task.id)
         for cure, ids in leaks.items():
             names = listed("the prediction" if id == "prediction" else id for id in ids)
-            yield lesson.fault(shown.part, cure.replace("KEY", f"the key of {names}", 1))
+            message = cure.replace("KEY", f"the key of {names}", 1)
+            yield lesson.fault(shown.part, message + PRINTED * shown.only_on_paper)
 
 
 class _Search:
     def __init__(self, sample: list[Problem], lab_runs: int) -> None:
         self.sample, self.lab_runs, self.lesson = sample, lab_runs, sample[0].lesson
         self.shown = list(on_show(self.lesson))
+        tasks = [*self.lesson.tasks, self.lesson.prediction]
+        self._inputs = {task.id: sources(self.lesson, task.key_parts()) for task in tasks}
+        self._posed: dict[str, Posed] = {
+            task.id: [(each, each.questions.get(task.id) or each.prediction) for each in sample]
+            for task in tasks
+        }
         self._cells: dict[tuple[Problem, Node], dict[tuple[int, ...], Numeral]] = {}
 
     def leak(self, shown: Shown, task: Task) -> str | None:
@@ -67,19 +78,20 @@ class _Search:
             return None
         for piece in part.parts:
             if isinstance(piece, str):
-                if self._typed(piece, task, shown.is_help):
+                if MAY_TELL.search(piece) and self._typed(piece, task, shown.is_help):
                     return "This text holds KEY. Reword it, or move it to a reveal or the verdict."
-            elif self._filled(*piece, task, shown.is_help and not self._stated(piece[0])):
+            elif self._filled(*piece, task, shown.is_help and piece[0].node not in self._stated):
                 return "A placeholder here shows KEY too early. Move it to a reveal or the verdict."
         return None
 
-    def _questions(self, task: Task, *formulas: Expression) -> list[tuple[Problem, Question[Any]]]:
-        names = names_in(task.key_parts(), [*formulas]) & self.lesson.definitions.keys()
-        slow = self.lesson.sources(names) & self.lesson.slow
-        return [
-            (each, each.prediction if task is self.lesson.prediction else each.questions[task.id])
-            for each in self.sample[: self.lab_runs if slow else None]
-        ]
+    def _questions(self, task: Task, formula: Expression | None = None) -> Posed:
+        needs = self._inputs[task.id] | self.lesson.sources(self._names(formula))
+        return self._posed[task.id][: self.lab_runs if needs & self.lesson.slow else None]
+
+    def _names(self, formula: Expression | None) -> list[str]:
+        return (
+            [name for name in formula.names if name in self.lesson.definitions] if formula else []
+        )
 
     # Text.
 
@@ -106,23 +118,23 @@ class _Search:
                         return True
         return False
 
-    def _stated(self, formula: Expression) -> bool:
-        """Whether the statement of the problem has this value in it anyway."""
+    @cached_property
+    def _stated(self) -> set[Node]:
+        """The values that the statement of the problem holds anyway."""
+        found = []
         for part in (shown.part for shown in self.shown if not shown.is_help):
             if isinstance(part, Sentence):
-                stated = [piece[0].node for piece in part.parts if isinstance(piece, tuple)]
+                found += [piece[0] for piece in part.parts if isinstance(piece, tuple)]
             else:
-                stated = [each.node for each in self._listed(part)]
-            if formula.node in stated:
-                return True
-        return formula.node.op != "name"
+                found += self._listed(part)
+        return {formula.node for formula in found}
 
     def _filled(self, formula: Expression, style: str, task: Task, unstated: bool) -> bool:
         """A given may be the key of a task that asks which given matters, if it is stated."""
         node = resolved(self.lesson, formula.node)
         same = is_key(self.lesson, node, task)
         if is_given(self.lesson, node):
-            return same and unstated
+            return same and unstated and node.op == "name"
         if same:
             return True
         posed = self._questions(task, formula)
@@ -130,13 +142,13 @@ class _Search:
             return False
         problem, question = posed[0]
         value = problem.scope.evaluate(formula)
-        inputs = self.lesson.sources(names_in(task.key_parts()) & self.lesson.definitions.keys())
+        inputs = self._inputs[task.id]
         if value is question.key and formula.node.op == "name" and formula.names <= inputs:
             return False  # The task is to pick this one out from others.
         return _moves(posed) or (
             isinstance(question, NumberQuestion)
             and distinctive(question.key)
-            and bool(inputs & self.lesson.sources(formula.names))
+            and bool(inputs & self.lesson.sources(self._names(formula)))
         )
 
     # Figures.
@@ -167,7 +179,9 @@ class _Search:
         if built_on or self._in_cells(formula, task):
             if isinstance(fixture, Scores):
                 return "This table shows KEY. List only the givens under its columns = { … }."
-            return "This figure shows KEY too early. Show it in a reveal whose `after` names them."
+            return (
+                "This figure shows KEY too early. Show it in a reveal whose `after` waits for that."
+            )
         return None
 
     def _in_cells(self, formula: Expression, task: Task) -> bool:
@@ -218,7 +232,7 @@ def _holds(value: Any, number: Fraction, depth: int) -> bool:
     return value is number or (depth > 0 and any(_holds(x, number, depth - 1) for x in inside))
 
 
-def _moves(posed: list[tuple[Problem, Question[Any]]]) -> bool:
+def _moves(posed: Posed) -> bool:
     first = posed[0][1]
     return len(posed) >= ENOUGH and not all(first.accepts(each.key) for _, each in posed)
 

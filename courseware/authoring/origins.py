@@ -1,12 +1,17 @@
-"""Tell from a formula alone whether it is a given, or a task's key."""
+"""Tell from a formula alone what it depends on, and whether it is a given or a key."""
 
 from typing import Any
 
 from courseware.arithmetic.formulas import Node
-from courseware.course.fields import Varying
+from courseware.course.fields import Varying, names_in
 from courseware.course.fixtures.scores import Scores
 from courseware.course.lesson import Lesson
 from courseware.course.tasks.base import Task
+
+
+def sources(lesson: Lesson, *parts: Any) -> frozenset[str]:
+    """All the names that these parts depend on."""
+    return lesson.sources(name for name in names_in(*parts) if name in lesson.definitions)
 
 
 def resolved(lesson: Lesson, node: Node) -> Node:

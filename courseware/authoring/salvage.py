@@ -12,7 +12,7 @@ from pydantic_core import ErrorDetails
 
 from courseware.authoring.aside import Gap, forget, set_aside
 from courseware.course.fields import ID, Place, Sentence, names_in, walk
-from courseware.course.lesson import Hint, Lesson, Reveal
+from courseware.course.lesson import Lesson, Reveal
 from courseware.course.loading import source_faults
 from courseware.course.model_faults import meant, model_fault, written
 from courseware.course.references import reference_faults
@@ -20,6 +20,7 @@ from courseware.files import Fault
 from courseware.files.documents import Document
 
 FAULT_LIMIT = 100
+ROUND_LIMIT = 20  # Each round mends one level of nesting, and a lesson has only a few.
 
 # What takes the place of a part that the lesson cannot do without.
 TASK = {"id": "task", "kind": "number", "prompt": "", "key": 0}
@@ -77,7 +78,9 @@ def salvage(document: Document) -> tuple[Lesson | None, list[Fault]]:
 
 
 def _validated(draft: Draft, faults: list[Fault]) -> Lesson | None:
-    while len(faults) <= FAULT_LIMIT:
+    for _ in range(ROUND_LIMIT):
+        if len(faults) > FAULT_LIMIT:
+            break
         try:
             return Lesson.model_validate(draft.data)
         except ValidationError as error:
@@ -110,7 +113,7 @@ def _respell(draft: Draft, loc: Place) -> None:
 def _unit(loc: Place) -> Place:
     """The smallest part around this place that the rest can do without."""
     match loc:
-        case ("fixtures", _, "values", _, *_) | ("exercises", _, "tasks", _, *_):
+        case ("fixtures", _, "values", str(), *_) | ("exercises", _, "tasks", _, *_):
             return loc[:4]
         case ("exercises", _, "hints" | "reveals", _, *_):
             return loc[:4]
@@ -146,7 +149,7 @@ def _replace(draft: Draft, unit: Place, locs: list[Place]) -> None:
         case ("exercises", _, "tasks"):
             holder[key] = [TASK | {"id": _spare_id(unit)}]
         case ("exercises", _, "hints", _):
-            holder[key] = Hint.model_construct(after=0)
+            holder[key] = {"after": 0, "question": "…"}
         case ("exercises", _, "reveals", _):
             holder[key] = Reveal.model_construct(after=[], title=Sentence(""))
         case _ if len(unit) == 1 and key in STAND_INS:

@@ -1,24 +1,24 @@
 """What must hold of a lesson in any one variant."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple
 
-import tomli
-
+from courseware.authoring.origins import sources
 from courseware.course.fields import Expression, Paragraph, Place, Sentence, names_in, walk
 from courseware.course.handout import still_figures
-from courseware.course.lesson import Exercise, Lesson
+from courseware.course.lesson import Hint, Lesson
 from courseware.course.problem import Problem
 from courseware.course.tasks.base import Question, Raw, Task
-from courseware.course.tasks.choice import ChoiceQuestion
 from courseware.course.tasks.grid import GridQuestion
 from courseware.course.tasks.number import NumberQuestion
 from courseware.figures.text import as_text
+from courseware.grading.answer_files import parse, submission_from
 from courseware.grading.marking import Marker, mark_one
 from courseware.grading.writing import answer_file, key_answers
 
+ZERO = Fraction(0)
 PER_COLUMN = {"heading", "why", "working"}  # What a grid says once for each column.
 
 
@@ -31,31 +31,28 @@ class Trial(NamedTuple):
 def trials(lesson: Lesson) -> list[Trial]:
     found = []
 
-    def add(run: Callable[..., object], part: Any, *more: Any, thorough: bool = False) -> None:
-        sources = lesson.sources(names_in(part, *more) & lesson.definitions.keys())
-        found.append(Trial(partial(run, part, *more), sources, thorough))
+    def add(run: Callable[[Problem], object], *parts: Any, thorough: bool = False) -> None:
+        found.append(Trial(run, sources(lesson, *parts), thorough))
 
     add(_outcome, lesson.prediction)
-    for task in lesson.tasks:
-        add(_key, task)
-        add(_feedback, task, thorough=True)
+    add(lambda problem: problem.prediction.describe(), lesson.prediction, thorough=True)
     for exercise in lesson.exercises:
+        graded = [task for task in exercise.tasks if task.graded]
+        for task in graded:
+            add(partial(_key, task), task.key_parts())
+            add(partial(_feedback, task), task, thorough=True)
         for hint in exercise.hints:
-            sources = lesson.sources(
-                names_in([task.key_parts() for task in exercise.tasks]) & lesson.definitions.keys()
-            )
-            found.append(Trial(partial(_rung, hint, exercise), sources, True))
+            add(partial(_rung, hint, graded), [task.key_parts() for task in graded], thorough=True)
     drawn = set()
     for place, part, local in walk(lesson):
         if is_figure(place, part) and part.node not in drawn:
             drawn.add(part.node)
-            add(_figure, part)
-            add(_drawing, part, thorough=True)
-        elif is_text(place, part) and names_in(part):
+            add(partial(_figure, part), part)
+        elif _is_text(place, part) and any(type(each) is Expression for _, each, _ in walk(part)):
             by_column = names_in(part) & local and PER_COLUMN & {*place}
-            owner = lesson.exercises[int(place[1])].tasks[int(place[3])] if by_column else None
-            add(_text, part, owner)
-    add(_answer_file, lesson.tasks, lesson.prediction, thorough=True)
+            grid = lesson.exercises[int(place[1])].tasks[int(place[3])] if by_column else None
+            add(partial(_text, part, grid), part, grid)
+    add(_answer_files, lesson.tasks, lesson.prediction, thorough=True)
     return found
 
 
@@ -64,7 +61,7 @@ def is_figure(place: Place, part: Any) -> bool:
     return shown and isinstance(part, Expression) and place[0] != "fixtures"
 
 
-def is_text(place: Place, part: Any) -> bool:
+def _is_text(place: Place, part: Any) -> bool:
     """A paragraph, or a sentence that stands outside any."""
     if isinstance(part, Sentence) and place[0] != "fixtures":
         return place[-1] != "text" or "options" in place
@@ -80,31 +77,35 @@ def _text(text: Paragraph | Sentence, grid: Task | None, problem: Problem) -> No
 
 def _figure(formula: Expression, problem: Problem) -> None:
     problem.figures([formula])
-
-
-def _drawing(formula: Expression, problem: Problem) -> None:
     if problem.variant is None:
         for figure in still_figures(problem, [formula]):
             as_text(figure)
 
 
-def _outcome(task: Task, problem: Problem) -> None:
-    if not problem.prediction.right:
+def _outcome(problem: Problem) -> None:
+    question = problem.prediction
+    if not question.right:
         message = "No option is what really happens. Add one that is, or correct the key."
-        raise problem.scope.error(task, message)
-    if not problem.prediction.wrong_answers:
-        raise problem.scope.error(task, "Every option comes true. Add one that does not.")
+        raise problem.scope.error(question.task, message)
+    if not question.wrong_answers:
+        raise problem.scope.error(question.task, "Every option comes true. Add one that does not.")
+
+
+def _by_luck(problem: Problem, *tasks: Task) -> bool:
+    """Whether this is one learner's run of an experiment, which no author can make harder."""
+    lesson = problem.lesson
+    measured = any(lesson.task_sources[task.id] & lesson.slow for task in tasks)
+    return measured and (problem.variant is not None or bool(problem.chosen))
 
 
 def _key(task: Task, problem: Problem) -> None:
     question = problem.questions[task.id]
-    if not task.graded:
-        return
     _accepted(question, question.write(question.key))
-    if not question.wrong_answers:
+    if not question.wrong_answers and not _by_luck(problem, task):
         message = "Every option is right, so any guess passes. Add a wrong one, or correct the key."
         raise problem.scope.error(task, message)
-    if isinstance(question, NumberQuestion) and question.key and question.accepts(Fraction(0)):
+    zero_passes = isinstance(question, NumberQuestion) and question.key and question.accepts(ZERO)
+    if zero_passes and not _by_luck(problem, task):
         message = (
             "The tolerance is so wide that 0 passes. Set a smaller one, such as "
             f"tolerance = {abs(float(question.key)) / 20:.1g}, or ask in a smaller unit."
@@ -126,49 +127,42 @@ def _feedback(task: Task, problem: Problem) -> None:
     """All that a wrong answer or the answer rung can call on."""
     question = problem.questions[task.id]
     question.describe()
-    if not task.graded:
-        return
     question.solution()
     if isinstance(question, NumberQuestion) and problem.variant is None:
         question.diagnose(question.key + 1, "1")
     for slip in task.slips:
-        # Numbers and choices are drawn again until no slip passes. The other kinds are not.
-        passes = question.under(slip.value).accepts(question.key)
-        if (
-            passes
-            and problem.variant is None
-            and not isinstance(question, NumberQuestion | ChoiceQuestion)
-        ):
-            message = f"The slip {slip.id} gives the right answer. Correct its value."
-            raise problem.scope.error(slip, message)
+        if question.under(slip.value).accepts(question.key) and problem.variant is None:
+            message = f"The slip {slip.id} gives an answer that passes. Change it, or the numbers."
+            raise problem.scope.error(task, message)
     if task.follows and not question.under(task.follows).accepts(question.key):
         message = "From right earlier answers, this does not give the key. Correct one of the two."
         raise problem.scope.error(task.follows, message)
 
 
-def _rung(hint: Any, exercise: Exercise, problem: Problem) -> None:
-    questions = [problem.questions[task.id] for task in exercise.tasks if task.graded]
+def _rung(hint: Hint, tasks: list[Task], problem: Problem) -> None:
+    questions = [problem.questions[task.id] for task in tasks]
     # Every wrong answer once, and every right one but the last, each in a run of its own.
     runs = max(sum(question.wrong_answers + 1 for question in questions) - 1, 0)
-    if hint.after > runs:
+    if hint.after > runs and not _by_luck(problem, *tasks):
         raise problem.scope.error(
             hint,
-            f"This rung opens after {hint.after} evaluated runs, but every answer that leaves the "
-            f"exercise unfinished has been tried after {runs:.0f}. Set after = {runs:.0f} or less.",
+            f"No learner can reach this rung: it opens after {hint.after} evaluated runs, and the "
+            f"wrong answers run out after {runs:.0f}. Set after = {runs:.0f} or less.",
         )
 
 
-def _answer_file(tasks: list[Task], _: Task, problem: Problem) -> None:
+def _answer_files(problem: Problem) -> None:
     """The right answer file must pass, and the blank one must not."""
-    for question, raw in _saved(problem, key_answers(problem)).items():
-        if problem.questions[question].task.graded:
-            _accepted(problem.questions[question], raw)
-    marks, _problem = Marker(problem).mark(_saved(problem, {}))
-    for task in tasks:
-        if task.graded and marks[task.id].credit:
-            raise problem.scope.error(task, "A blank answer earns marks here. Correct the key.")
+    right = _saved(problem, key_answers(problem))
+    blank_marks, _ = Marker(problem).mark(_saved(problem, {}))
+    for id, mark in blank_marks.items():
+        question = problem.questions[id]
+        _accepted(question, right[id])
+        if mark.credit:
+            message = "A blank answer earns marks here. Correct the key."
+            raise problem.scope.error(question.task, message)
 
 
-def _saved(problem: Problem, answers: dict[str, Raw]) -> dict[str, Raw]:
-    saved = tomli.loads(answer_file(problem, answers))["answers"]
-    return {id: raw if isinstance(raw, str) else tuple(raw) for id, raw in saved.items()}
+def _saved(problem: Problem, answers: dict[str, Raw]) -> Mapping[str, Raw]:
+    document = parse(problem.lesson.document.file, answer_file(problem, answers).encode(), False)
+    return submission_from(document).answers

@@ -17,8 +17,8 @@ CURES = {
     "int_type": "must be a whole number, without quotes",
     "bool_type": "must be true or false, without quotes",
     "list_type": "must be a list: write [ … ], or [[double brackets]] for a section",
-    "dict_type": "must be a table: write { name = value }, or [single brackets] for a section",
-    "model_type": "must be a table: write { name = value }, or [single brackets] for a section",
+    "dict_type": "must be a table: write {{ name = value }}, or [single brackets] for a section",
+    "model_type": "must be a table: write {{ name = value }}, or [single brackets] for a section",
     "string_pattern_mismatch": "may hold only letters, digits, - and _, up to 64 of them",
     "too_short": "needs at least {min_length} item(s)",
     "too_long": "may have at most {max_length} items",
@@ -53,6 +53,8 @@ def model_fault(document: Document, error: ErrorDetails) -> Fault:
             message = f"There is no setting {name} here. {_cure(document.data, error['loc'])}"
         case "value_error":
             message = str(context["error"])
+            if message.startswith("There is no kind"):
+                place += ("kind",)
         case kind if kind in CURES:
             message = f"{name} {CURES[kind].format_map(context)}."
         case _:

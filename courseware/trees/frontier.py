@@ -23,9 +23,11 @@ class Frontier(NamedTuple):
         if len(kept) == len(keep):
             return self
         entries = keep.take(self.node).nonzero()[0]
+        number = np.empty(len(keep), dtype=np.intp)
+        number[kept] = np.arange(len(kept))
         return Frontier(
             self.row.take(entries),
-            (keep.cumsum() - 1).take(self.node.take(entries)),
+            number.take(self.node.take(entries)),
             self.y.take(entries),
             self.key.take(kept),
             self.size.take(kept),
@@ -39,7 +41,7 @@ class Frontier(NamedTuple):
         # Far from 0 the mean itself is rounded, and what that leaves over would break ties.
         scores -= (np.bincount(self.node, scores) / self.size).take(self.node)
         scores /= np.sqrt(variance).take(self.node)
-        return self._replace(y=scores)
+        return Frontier(self.row, self.node, scores, self.key, self.size, self.tally)
 
 
 def gather(row: Ints, node: Ints, y: Array, key: Array, classes: int) -> Frontier:

@@ -29,9 +29,10 @@ def gains(
     rules = problem.rules
     size = front.size.take(node)
     others = size - rows
-    weight = size / np.maximum(rows * others, 1)
     if rules.chi_square:
         sums = list(sums)
+    if rules.chi_square or rules.criterion != "entropy":
+        weight = size / np.maximum(rows * others, 1)
     if not problem.classes:
         (total,) = sums
         gain = total * total
@@ -70,10 +71,10 @@ def _squared_excesses(
     front: Frontier, node: Ints, rows: Array, counts: Iterable[Array]
 ) -> Iterator[tuple[Floats, Floats]]:
     """For each class, (observed − expected)² on the left, and its share of the node."""
-    shares = front.tally / front.size
+    shares, sent = front.tally / front.size, rows.astype(float)
     for label, count in _every_class(rows, counts):
         share = shares[label].take(node)
-        excess = count - rows * share
+        excess = count - sent * share
         excess *= excess
         yield excess, share
 

@@ -10,7 +10,7 @@ from courseware.trees.draws import Seed, derive, scramble
 from courseware.trees.frontier import gather
 from courseware.trees.nodes import Nodes
 from courseware.trees.problem import Problem, n_log_n
-from courseware.trees.splits import choose, goes_right, no_splits
+from courseware.trees.splits import Router, choose, no_splits
 
 # A batch takes trees until it has this many rows, or this many cells of a wide table.
 BATCH_ROWS = 1 << 15
@@ -63,17 +63,16 @@ def grow_nodes(
         if progress is not None:
             progress(1 - float(n_log_n(front.size).sum() / n_log_n(levels[0][0]).sum()))
         splits = choose(problem, front)
-        if splits.feature.min() < 0:
-            made = splits.feature >= 0
-            if not made.any():
+        made = splits.feature >= 0
+        if len(kept := made.nonzero()[0]) < len(made):
+            if not len(kept):
                 break
-            front, at = front.only(made), at[made]
-            splits = splits.take(made.nonzero()[0])
+            front, at, splits = front.only(made), at.take(kept), splits.take(kept)
         placed.append(offset + at)
         found.append(splits)
         offset += len(wanted)
         row, y = front.row, front.y
-        node = 2 * front.node + goes_right(splits, problem.matrix, row, front.node)
+        node = 2 * front.node + Router(splits, problem.matrix).goes_right(row, front.node)
         key = scramble((front.key[:, None] + _SIDES).ravel())
 
     sizes, tally, keys = (np.concatenate(parts) for parts in zip(*levels, strict=True))

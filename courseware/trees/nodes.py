@@ -16,7 +16,7 @@ from courseware.trees.arrays import Array, Floats, Ints
 from courseware.trees.draws import lots, scramble
 from courseware.trees.problem import REGRESSION, n_log_n
 from courseware.trees.schema import Schema
-from courseware.trees.splits import Splits, goes_right
+from courseware.trees.splits import Router, Splits
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -81,8 +81,9 @@ class Nodes:
         """What each node predicts as a leaf: a mean, or a place in `classes`."""
         if self.criterion == REGRESSION:
             return self.tally[:, 0]
-        most = self.tally == self.tally.max(axis=1, keepdims=True)
-        label: Array = (lots(scramble(self.key), most.shape[1]).T * most).argmax(axis=1)
+        by_class = np.ascontiguousarray(self.tally.T)
+        most = by_class == by_class.max(axis=0)
+        label: Array = (lots(scramble(self.key), len(most)) * most).argmax(axis=0)
         return label
 
     @cached_property
@@ -116,8 +117,9 @@ class Nodes:
         """The leaf that each row reaches from the node that it starts at."""
         onward = np.where(self.left < 0, np.arange(len(self.left)), self.left)
         leaf, entry = np.empty_like(node), np.arange(len(node))
+        router = Router(self.splits, matrix)
         for depth in range(1, len(self.levels)):
-            node = onward.take(node) + goes_right(self.splits, matrix, row, node)
+            node = onward.take(node) + router.goes_right(row, node)
             # Rows wait at their leaves, and are set aside only now and then, which is cheaper.
             if depth % 4 == 0:
                 leaf[entry] = node
@@ -136,12 +138,13 @@ class Nodes:
         """Each node's loss as a leaf on the rows that pass it, and the sum of their squares."""
         if self.criterion != REGRESSION:
             nodes, classes = self.tally.shape
-            # The first column counts the labels that training never saw.
-            cell = leaf * (classes + 1) + target + 1
-            counts = np.bincount(cell, minlength=nodes * (classes + 1)).reshape(nodes, -1)
+            # The first row counts the labels that training never saw.
+            cell = (target + 1) * nodes + leaf
+            counts = np.bincount(cell, minlength=(classes + 1) * nodes).reshape(-1, nodes)
             for at in reversed(self.levels[1:]):
-                counts[self.parent[at][::2]] = counts[at][::2] + counts[at][1::2]
-            wrong = (counts.sum(axis=1) - counts[np.arange(nodes), self.value + 1]).astype(float)
+                firsts, seconds = slice(at.start, at.stop, 2), slice(at.start + 1, at.stop, 2)
+                counts[:, self.parent[firsts]] = counts[:, firsts] + counts[:, seconds]
+            wrong = (counts.sum(axis=0) - counts[self.value + 1, np.arange(nodes)]).astype(float)
             return wrong, wrong
         total, squares = np.zeros((2, len(self.rows)))
         node = leaf

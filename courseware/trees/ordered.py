@@ -62,7 +62,7 @@ class Thresholds:
         problem, front = self.layout.problem, self.layout.front
         table = problem.ranks.table
         if columns.ndim == 1:
-            keys = table.take(columns, axis=0).take(front.row, axis=1, mode="wrap")
+            keys = table.take(columns, axis=0).take(front.row, axis=1)
         else:
             keys = table.take((columns * table.shape[1]).take(front.node, axis=1) + front.row)
         keys = keys.astype(self.tags.dtype, copy=False)

@@ -28,17 +28,15 @@ def prices(nodes: Nodes, by: str) -> Floats:
     if risk.dtype.kind == "f":
         unit, slack = np.where(risk[roots] > 0, risk[roots], 1) / GRAIN, GRAIN // ROUNDING
         risk = np.rint(risk / unit.take(nodes.root)).astype(np.int64)
-    left, right, whole = nodes.left.tolist(), nodes.right.tolist(), risk.tolist()
+    lists = nodes.left.tolist(), nodes.right.tolist(), risk.tolist()
     alphas = {}
-    for upward, scale, rows in zip(
-        _upward(nodes), unit.tolist(), nodes.rows.tolist(), strict=False
-    ):
-        for step, (added, removed, cut) in enumerate(
-            weakest_links(upward, left, right, whole, slack)
-        ):
-            price_of_step = added / (removed * rows) * scale if step else 0
+    trees = zip(_upward(nodes), unit.tolist(), nodes.rows[roots].tolist(), strict=True)
+    for upward, scale, rows in trees:
+        (_, _, free), *cuts = weakest_links(upward, *lists, slack)
+        alphas.update(dict.fromkeys(free, 0.0))
+        for added, removed, cut in cuts:
             for node in cut:
-                alphas[node] = price_of_step
+                alphas[node] = added / (removed * rows) * scale
     price = np.where(nodes.left < 0, 0, np.inf)
     price[list(alphas)] = list(alphas.values())
     return nodes.least_above(price)

@@ -185,7 +185,8 @@ def _position(column: int | str, names: tuple[str, ...]) -> int:
 
 
 def _classes(labels: Array) -> Array:
-    classes: Array = np.unique(labels)
+    # Asking for counts makes numpy sort, which for few classes is quicker than its hashing.
+    classes: Array = np.unique(labels, return_counts=True)[0]
     cure = 'for regression, pass criterion="squared_error"'
     if classes.dtype.kind == "f" and (classes % 1).any():
         raise ValueError(f"y has fractions, which are not classes; {cure}")

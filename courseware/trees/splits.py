@@ -34,17 +34,26 @@ def no_splits(problem: Problem, nodes: int) -> Splits:
     return Splits(np.full(nodes, -1), np.full(nodes, np.nan), members, np.zeros(nodes))
 
 
-def goes_right(splits: Splits, matrix: Array, row: Ints, node: Ints) -> Mask:
-    """Which way each row leaves its node. At a leaf the answer is False."""
-    cells = matrix.take(row * matrix.shape[1] + splits.feature.take(node))
-    right: Mask = cells > splits.threshold.take(node)
-    if splits.members.size:
-        categorical = np.isnan(splits.threshold) & (splits.feature >= 0)
-        at = categorical.take(node).nonzero()[0]
-        if len(at):
+class Router:
+    """Sends rows of one matrix through a set of splits."""
+
+    def __init__(self, splits: Splits, matrix: Array) -> None:
+        self.splits, self.matrix = splits, matrix
+        self.categorical = None
+        if np.count_nonzero(splits.members):
+            self.categorical = np.isnan(splits.threshold) & (splits.feature >= 0)
+
+    def goes_right(self, row: Ints, node: Ints) -> Mask:
+        """Which way each row leaves its node. At a leaf the answer is False."""
+        splits = self.splits
+        cell = splits.feature.take(node)
+        cell += row * self.matrix.shape[1]
+        cells = self.matrix.take(cell)
+        right: Mask = cells > splits.threshold.take(node)
+        if self.categorical is not None and len(at := self.categorical.take(node).nonzero()[0]):
             code = cells.take(at).astype(np.intp)
             right[at] = splits.members[node.take(at), code >> 3] >> (code & 7) & 1 == 0
-    return right
+        return right
 
 
 def choose(problem: Problem, front: Frontier) -> Splits:

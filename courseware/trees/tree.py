@@ -134,7 +134,7 @@ def grow(
     """Grow a tree until its leaves are pure, or the options stop it."""
     problem = pose(X, y, criterion, **options)
     (nodes,) = grow_batches(problem, [np.arange(len(problem.matrix))], root_keys(seed, 1), progress)
-    return Tree.part_of(nodes, np.arange(len(nodes.rows)))
+    return Tree(nodes.schema, criterion, 1, nodes.splits, nodes.rows, nodes.tally, nodes.key)
 
 
 def grow_many(

@@ -3,7 +3,9 @@
 from itertools import zip_longest
 from typing import Any, Self
 
+from rich.style import Style
 from textual.geometry import Region
+from textual.strip import Strip
 
 from courseware.figures import Plot
 from courseware.figures.cells import Line, Span, draw
@@ -16,6 +18,17 @@ WIDE, FEWER = 120, 17
 
 class SteadyPane(FigurePane):
     _holding = False
+    _ground: Style | None = None
+
+    @property
+    def rich_style(self) -> Style:
+        """Worked out once a frame, and not once a line."""
+        self._ground = self._ground or super().rich_style
+        return self._ground
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._ground = None
+        return super().render_lines(crop)
 
     def refresh(self, *regions: Region, **options: Any) -> Self:
         return self if self._holding else super().refresh(*regions, **options)

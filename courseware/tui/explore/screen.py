@@ -95,15 +95,19 @@ class Playground(Screen[None]):
     def move(self, alpha: Fraction) -> None:
         step = self.prune.step
         self.prune.move(alpha)
-        self.show_lines()
+        self.show_knobs()
         if step != self.prune.step:
             self.show_comparison()
+
+    def show_knobs(self) -> None:
+        settings = self.settings if isinstance(self.source, Dataset) else None
+        self.knobs.show([lines.knobs(self.prune.alpha, self.prune.pruning, settings)])
 
     def show_lines(self) -> None:
         pruning, grows = self.prune.pruning, isinstance(self.source, Dataset)
         tab = int(self.comparison.display) if grows else None
         self.heading.show([lines.heading(self.caption, tab, self.size.width)])
-        self.knobs.show([lines.knobs(self.prune.alpha, pruning, self.settings if grows else None)])
+        self.show_knobs()
         jobs = self.growing, self.bagging
         busy = [lines.working(job.doing, job.share) for job in jobs if job.share is not None]
         self.status.show(busy[:1] or ([lines.status(pruning)] if pruning else []))

@@ -13,6 +13,7 @@ from courseware.files.faults import Fault, InputError
 
 SIZE_LIMIT = 1024 * 1024
 CHUNK = 64 * 1024
+DEEP_NAME = r"""(?m)^[ \t\[]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){50}"""
 READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
@@ -74,6 +75,9 @@ def decode(file: str, data: bytes) -> str:
 
 
 def parse_toml(file: str, text: str, parse_float: Callable[[str], Any]) -> Document:
+    # tomli walks a table's whole name again for each key in it.
+    if len(text) > CHUNK and re.search(DEEP_NAME, text):
+        raise _too_much(file, RecursionError())
     try:
         return Document(file, text, tomli.loads(text, parse_float=parse_float))
     except tomli.TOMLDecodeError as error:
@@ -122,7 +126,7 @@ _JSON = json.JSONDecoder(
 
 def _too_much(file: str, error: Exception) -> InputError:
     deep = isinstance(error, RecursionError)
-    cause = "Brackets are nested too deeply" if deep else "A number is too large to read"
+    cause = "Tables or lists are nested too deeply" if deep else "A number is too large to read"
     return InputError(Fault(file, None, f"{cause}. Write the value more simply."))
 
 

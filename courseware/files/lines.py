@@ -7,6 +7,8 @@ from contextlib import suppress
 
 Place = tuple[str | int, ...]
 
+DEPTH = 16  # Deeper places share their holder's line, or memory would grow as depth × size.
+
 TOKEN = re.compile(
     r'''\#[^\n]*
     | """(?:[^"\\]|\\.|"(?!""))*+"{3,5} | \'\'\'.*?\'{3,5}
@@ -43,6 +45,7 @@ def locate(text: str) -> dict[Place, int]:
             word, line = tokens.popleft()
             for part in _key_parts(word):
                 place += (arrays[place] - 1, part) if place in arrays else (part,)
+                place = place[:DEPTH]
                 lines.setdefault(place, line)
         return place
 
@@ -52,7 +55,7 @@ def locate(text: str) -> dict[Place, int]:
         index = 0
         if word in "[{":
             while not take("]", "}"):
-                value((*place, index) if word == "[" else key(place, Counter()))
+                value((*place, index)[:DEPTH] if word == "[" else key(place, Counter()))
                 index += 1
                 take(",")
         else:  # A date is several tokens.

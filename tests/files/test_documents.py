@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from courseware.files import InputError
 from courseware.files.documents import SIZE_LIMIT, parse_json, parse_toml, read_text
+from courseware.files.lines import locate
 from courseware.files.writing import loggable, printable, replacing, toml_string
 
 TOML = '''# a = 0
@@ -51,6 +52,13 @@ def test_any_key_is_found_on_its_line(keys):
         assert (toml.line(key), as_json.line(key)) == (line, line + 1)
 
 
+def test_deep_nesting_does_not_multiply_the_places_kept():
+    text = '{"a":\n' + "[" * 300 + "1," * 5000 + "1" + "]" * 300 + ',\n"b": 1}'
+    lines = locate(text)
+    assert (lines["a",], lines["b",]) == (1, 3)
+    assert len(lines) < 50
+
+
 def fault_of(read, *arguments):
     with pytest.raises(InputError) as caught:
         read(*arguments)
@@ -91,6 +99,11 @@ def test_broken_json_is_told_its_cure(text, line, cure):
     fault = fault_of(parse_json, "f", text)
     assert fault.line == line
     assert cure in fault.message
+
+
+def test_a_long_table_under_a_deep_name_is_refused():
+    text = f"[{'a.' * 900}a]\n" + "".join(f"k{n} = 1\n" for n in range(10_000))
+    assert "nested too deeply" in fault_of(parse_toml, "f", text, str).message
 
 
 def test_json_numbers_stay_as_typed():

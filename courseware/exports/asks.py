@@ -74,18 +74,26 @@ class Ask:
 
     @cached_property
     def parts(self) -> Sequence[Number | Pick]:
+        return self._parts(self.cases)
+
+    @property
+    def outline(self) -> Sequence[Number | Pick]:
+        """The parts for their form alone, without the experiments that other cases may need."""
+        return self._parts([self.question])
+
+    def _parts(self, cases: list[Any]) -> Sequence[Number | Pick]:
         match question := self.question:
             case NumberQuestion():
-                keys = list(dict.fromkeys(case.key for case in self.cases))
+                keys = list(dict.fromkeys(case.key for case in cases))
                 task = question.task
                 return [Number(keys, task.tolerance, task.unit, partial(_slips, question))]
             case ChoiceQuestion():
-                right = frozenset(option for case in self.cases for option in case.right)
+                right = frozenset(option for case in cases for option in case.right)
                 return [Pick("", question.options, right, partial(_diagnosis, question))]
             case SeveralQuestion():
                 return [Pick("", question.options, question.key, question.why, several=True)]
             case GridQuestion():
-                columns = zip(*(case.cells for case in self.cases), strict=False)
+                columns = zip(*(case.cells for case in cases), strict=False)
                 rights = (frozenset(x for cell in cells for x in cell.right) for cells in columns)
                 return [
                     Pick(label, question.options, right, cell.why)
@@ -94,7 +102,7 @@ class Ask:
                     )
                 ]
             case OrderingQuestion():
-                places = zip(*(case.key for case in self.cases), strict=False)
+                places = zip(*(case.key for case in cases), strict=False)
                 return [
                     Pick(f"Place {place}", question.options, frozenset(right), question.why)
                     for place, right in enumerate(places, 1)

@@ -68,17 +68,16 @@ def export(job: Job) -> bytes:
 
 def _note(job: Job) -> None:
     note_quiz(job, "Canvas")
-    exercises = dict(enumerate(job.lesson.exercises, 1))
     job.note(
         "A Canvas question holds one task, so each task has a group of its own, and draws its "
         "own variant. It restates all that it needs."
         if len(job.variants) > 1
         else "Canvas shuffles the tasks in a group. Each restates all that it needs.",
-        (f"exercise {n}" for n, exercise in exercises.items() if len(exercise.tasks) > 1),
+        job.exercises(lambda exercise: len(exercise.tasks) > 1),
     )
     job.note(
         "Canvas has no ladder. The hints are shown after any wrong answer, and the working is not.",
-        (f"exercise {n}" for n, exercise in exercises.items() if exercise.hints),
+        job.exercises(lambda exercise: exercise.hints),
     )
     job.note(
         "Slips get no feedback of their own. A classic quiz rounds what is typed to four "

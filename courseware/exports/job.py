@@ -1,10 +1,11 @@
 """What is to be exported, and what could not be carried over."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from courseware.course.lesson import Lesson
+from courseware.course.lesson import Exercise, Lesson
 from courseware.course.problem import Problem
+from courseware.course.values import listed
 from courseware.course.variants import Poser
 
 
@@ -28,6 +29,11 @@ class Job:
         parts = dict.fromkeys(about or ())
         if parts or about is None:
             self._notes.setdefault(message, {}).update(parts)
+
+    def exercises(self, test: Callable[[Exercise], object]) -> list[str]:
+        """Those that pass the test, as a note names them."""
+        numbers = [str(n) for n, each in enumerate(self.lesson.exercises, 1) if test(each)]
+        return numbers and [f"exercise{'s' if numbers[1:] else ''} {listed(numbers)}"]
 
     @property
     def notes(self) -> list[str]:

@@ -1,8 +1,10 @@
 """The worked key: a page for the instructor, with a sheet for each variant."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from courseware.course.handout import still_figures
+from courseware.course.tasks.base import Question
 from courseware.course.tasks.choice import ChoiceQuestion
 from courseware.course.tasks.options import OptionQuestion
 from courseware.course.values import listed
@@ -60,8 +62,24 @@ def _solution(ask: Ask) -> str:
             notes.append(f"In a class sheet: {', '.join(ids)}.")
     if isinstance(number := ask.parts[0], Number) and number.tolerance:
         answer += f", {number._replace(unit='').form}"
-    for case in ask.cases[1:]:
-        picks = listed(f"{id} is {pick}" for id, pick in case.scope.problem.chosen.items())
-        notes.append(f"If {picks}: {case.echo(case.key)}.")
+    notes += _other_cases(ask)
     remarks = "".join(f'<p class="note">{escaped(note)}</p>' for note in notes)
     return f'{working}<p class="answer">{escaped(answer)}</p>{remarks}'
+
+
+def _other_cases(ask: Ask) -> list[str]:
+    """The key under each right answer to the earlier choices that turn out to change it."""
+    questions = ask.question.scope.problem.questions
+    ids = list(dict.fromkeys(id for case in ask.cases for id in case.scope.problem.chosen))
+
+    def picks(case: Question[Any], among: list[str]) -> tuple[str, ...]:
+        chosen = case.scope.problem.chosen
+        return tuple(f"{id} is {chosen.get(id, questions[id].key)}" for id in among)
+
+    for id in list(ids):
+        others = [other for other in ids if other != id]
+        outcomes = {(picks(case, others), case.key) for case in ask.cases}
+        if len(outcomes) == len({made for made, _ in outcomes}):
+            ids = others
+    lines = (f"If {listed(picks(case, ids))}: {case.echo(case.key)}." for case in ask.cases)
+    return list(dict.fromkeys(lines)) if ids else []

@@ -19,12 +19,11 @@ def note_still(job: Job) -> None:
         "--key FILE writes them, with the working."
     )
     job.note("The prediction is asked and not scored, but nothing keeps the work shut until then.")
-    for number, exercise in enumerate(lesson.exercises, 1):
-        if exercise.after:
-            job.note(
-                "Open from the start, without the pictures that wait for earlier answers.",
-                [f"exercise {number}"],
-            )
+    job.note(
+        "Open from the start, without the pictures that wait for earlier answers.",
+        job.exercises(lambda exercise: exercise.after),
+    )
+    for exercise in lesson.exercises:
         shown = [task.show for task in exercise.tasks if not exercise.after]
         words = [exercise.intro, [task.prompt for task in exercise.tasks]]
         used = lesson.sources(names_in(words, on_paper(exercise), shown))

@@ -13,7 +13,7 @@ from courseware.figures.svg.shapes import escaped
 from courseware.files.writing import printable
 
 # Quiz systems drop style sheets, and keep attributes.
-RULED = '<table border="1" cellpadding="4" style="border-collapse:collapse">'
+RULED = '<table border="1" cellpadding="4" style="border-collapse:collapse;text-align:right">'
 
 
 class Exhibit(NamedTuple):
@@ -54,4 +54,6 @@ def linked(shown: Exhibit, folder: str, files: dict[str, str]) -> str:
 
 def for_quiz(html: str) -> str:
     """With ruled tables, and an invisible joiner inside each pair that would start MathJax."""
-    return re.sub(r"\\(?=[(\[])|\$(?=\$)", "\\g<0>\u2060", html.replace("<table>", RULED))
+    # Cells inherit the commonest alignment, which halves the length of a table of numbers.
+    html = html.replace("<table>", RULED).replace('<td style="text-align:right">', "<td>")
+    return re.sub(r"\\(?=[(\[])|\$(?=\$)", "\\g<0>\u2060", html)

@@ -28,7 +28,7 @@ def export(job: Job) -> bytes:
     job.note(
         "Hints come after tries, not evaluated runs, and only in the behaviour Interactive with "
         f"multiple tries. The working comes after the last try (at most the {TRY_LIMIT}th).",
-        (f"exercise {n}" for n, exercise in enumerate(lesson.exercises, 1) if exercise.hints),
+        job.exercises(lambda exercise: exercise.hints),
     )
     categories: dict[str, list[str]] = {}
     for paper in papers(job):

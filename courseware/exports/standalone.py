@@ -1,6 +1,6 @@
 """Make a question answerable alone: a quiz may draw its neighbours from other variants."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from courseware.course.fields import names_in
@@ -98,12 +98,10 @@ def _stated(lesson: Lesson) -> list[tuple[set[str], dict[str, set[str]]]]:
 
 
 def _pictured(lesson: Lesson, show: Sequence[Any], tasks: Sequence[Task] = ()) -> set[str]:
-    """The names that these figures draw, with the values on show in a table of parameters."""
+    """The names that these figures draw, with those of the rows and values on show in them."""
     names = set(names_in(show, *(task.show for task in tasks)))
-    return names | set(_values(lesson, names))
-
-
-def _values(lesson: Lesson, names: set[str]) -> Iterator[str]:
     for name in names & lesson.fixtures.keys():
-        if isinstance(fixture := lesson.fixtures[name], Parameters):
-            yield from fixture.labels or fixture.values
+        fixture = lesson.fixtures[name]
+        labelled = fixture.labels if isinstance(fixture, Parameters) else {}
+        names.update(labelled or fixture.definitions(name))
+    return names

@@ -18,7 +18,7 @@ def export(job: Job) -> bytes:
     note_still(job)
     job.note(
         "The hints are left off the sheet. --key FILE writes them.",
-        (f"exercise {n}" for n, exercise in enumerate(job.lesson.exercises, 1) if exercise.hints),
+        job.exercises(lambda exercise: exercise.hints),
     )
     return page(job.lesson.title, ("".join(_sheet(paper)) for paper in papers(job)))
 
@@ -49,7 +49,7 @@ def _marks(ask: Ask) -> str:
 
 
 def _form(ask: Ask) -> str:
-    match ask.parts:
+    match ask.outline:
         case []:
             return LINES
         case [Number() as number]:
@@ -60,7 +60,7 @@ def _form(ask: Ask) -> str:
             return _list(pick, "round", "")
         case [Pick() as pick, *_] if ask.question.task.kind == "ordering":
             return _list(pick, "place", f"Number these from 1 to {len(pick.options)}.")
-    return _grid([part for part in ask.parts if isinstance(part, Pick)])
+    return _grid([part for part in ask.outline if isinstance(part, Pick)])
 
 
 def _list(pick: Pick, box: str, how: str) -> str:

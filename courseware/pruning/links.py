@@ -12,17 +12,16 @@ def weakest_links(
     left: Sequence[int],
     right: Sequence[int],
     risk: Sequence[int],
-    slack: int = 0,
+    slack: Sequence[int],
 ) -> list[Cut]:
     """The cuts in order of price. The first holds those that are free, and may be empty.
 
-    `upward` lists the inner nodes of one tree, children before parents. Prices within `slack`
-    of each other are one price.
+    `upward` lists the inner nodes of one tree, children before parents. A node's `slack` is how
+    far its price may lie above another and still be the same price.
     """
     # Unequal fractions with denominators below n differ by more than 1/n², so flooring at this
     # scale keeps both their order and their ties.
     scale = len(left) ** 2
-    slack *= scale
     # Under each node, the links that give way before it does: a heap with the dearest on top.
     below: dict[int, list[tuple[int, int, int, int]]] = {}
     heap: list[tuple[int, int, int, int]] = []
@@ -34,9 +33,9 @@ def weakest_links(
         for link in other:
             heappush(heap, link)
         added, removed = risk[node] - risk[first] - risk[second], 1
-        price = added * scale
+        price, near = added * scale, slack[node] * scale
         # A link that would outlast this node goes with it instead.
-        while heap and (price <= slack or price + heap[0][0] <= slack):
+        while heap and (price <= near or price + heap[0][0] <= near):
             _, more_risk, more_leaves, _ = heappop(heap)
             added += more_risk
             removed += more_leaves
@@ -48,7 +47,7 @@ def weakest_links(
     added = removed = 0
     nodes: list[int] = []
     for negated, more_risk, more_leaves, node in sorted(heap, reverse=True):
-        if -negated > level + slack:
+        if -negated > level + slack[node] * scale:
             cuts.append((added, removed, nodes))
             level, added, removed, nodes = -negated, 0, 0, []
         added += more_risk

@@ -43,7 +43,8 @@ def pruning_path(left: Iterable[Any], right: Iterable[Any], risk: Iterable[Any])
     read = [_read(value, node) for node, value in enumerate(given)]
     unit = lcm(*{denominator for _, denominator, _ in read})
     whole = [numerator * (unit // denominator) for numerator, denominator, _ in read]
-    slack = max(map(abs, whole)) // ROUNDING if any(rounded for _, _, rounded in read) else 0
+    rounded = any(inexact for _, _, inexact in read)
+    slack = [max(map(abs, whole)) // ROUNDING if rounded else 0] * len(whole)
 
     leaves = len(inner) + 1
     total = sum(value for value, child in zip(whole, lefts, strict=True) if child == -1)

@@ -11,7 +11,7 @@ from courseware.trees.arrays import Array, Floats
 from courseware.trees.nodes import Nodes
 
 # Risks that are not counts are rounded to whole numbers, with this many to the root's risk.
-GRAIN = 2**52
+GRAIN = 2.0**120
 
 
 def risks(nodes: Nodes, by: str) -> Array:
@@ -24,11 +24,15 @@ def prices(nodes: Nodes, by: str) -> Floats:
     """For each node, the least alpha at which it no longer splits; 0 for a leaf."""
     risk = risks(nodes, by)
     roots = slice(nodes.roots)
-    unit, slack = np.ones(nodes.roots), 0
+    unit, whole, slack = np.ones(nodes.roots), risk.tolist(), [0] * len(risk)
     if risk.dtype.kind == "f":
-        unit, slack = np.where(risk[roots] > 0, risk[roots], 1) / GRAIN, GRAIN // ROUNDING
-        risk = np.rint(risk / unit.take(nodes.root)).astype(np.int64)
-    lists = nodes.left.tolist(), nodes.right.tolist(), risk.tolist()
+        unit = np.where(risk[roots] > 0, risk[roots], 1)
+        risk = risk / unit.take(nodes.root) * GRAIN
+        # One outlier can make the root's risk vast, and must not blur the prices of small nodes.
+        blur = np.minimum(GRAIN / ROUNDING, risk * 1e-9)
+        whole, slack = list(map(int, risk.tolist())), list(map(int, blur.tolist()))
+        unit /= GRAIN
+    lists = nodes.left.tolist(), nodes.right.tolist(), whole
     alphas = {}
     trees = zip(_upward(nodes), unit.tolist(), nodes.rows[roots].tolist(), strict=True)
     for upward, scale, rows in trees:

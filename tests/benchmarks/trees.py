@@ -28,11 +28,11 @@ library(rpart); a <- commandArgs(TRUE); d <- read.csv(a[1], header = FALSE)
 names(d)[ncol(d)] <- "y"; if (a[2] == "class") d$y <- factor(d$y)
 control <- rpart.control(cp = 0, minsplit = 2, minbucket = 1, xval = 10, maxcompete = 0,
                          maxsurrogate = 0)
-once <- function() {
-  start <- Sys.time(); rpart(y ~ ., d, method = a[2], control = control)
-  as.numeric(Sys.time() - start, units = "secs")
-}
-cat(median(replicate(6, once())[-1]))
+once <- function() rpart(y ~ ., d, method = a[2], control = control)
+cpu <- function() sum(proc.time()[1:2])
+fit <- once(); start <- cpu(); runs <- 0
+while (cpu() - start < 0.5) { fit <- once(); runs <- runs + 1 }
+cat((cpu() - start) / runs)
 """
 
 
@@ -124,7 +124,13 @@ def _rpart(name, X, y, criterion):
             method,
         ]
         theirs = float(subprocess.run(command, capture_output=True, check=True).stdout)
-    ours = race({"ours": lambda: trees.cross_validate(X, y, criterion=criterion)}, 5)["ours"]
+    # The two cannot take turns, so both count processor time, over half a second of runs.
+    trees.cross_validate(X, y, criterion=criterion)
+    start, runs = time.process_time(), 0
+    while time.process_time() - start < 0.5:
+        trees.cross_validate(X, y, criterion=criterion)
+        runs += 1
+    ours = (time.process_time() - start) / runs
     report(f"CV, {name} ({ours * 1000:.1f} ms), rpart", theirs / ours, at_least=1)
 
 

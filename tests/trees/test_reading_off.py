@@ -78,3 +78,18 @@ def test_a_label_never_seen_in_training_is_an_error_at_every_step():
 def test_a_lone_root_has_a_path_of_one_step(criterion):
     path = grow([[1], [2]], [7, 7], criterion).path()
     assert (path.alphas.tolist(), path.cps.tolist(), path.leaves.tolist()) == ([0], [0], [1])
+
+
+def test_one_wild_target_leaves_the_rest_of_the_path_alone():
+    X, y = noisy(200, 3, 0)
+    X[0] = 5
+    rest = grow(X[1:], y[1:], "squared_error").path()
+    y[0] = 99_999_999
+    path = grow(X, y, "squared_error").path()
+    assert path.alphas[:-1] * 200 == pytest.approx(rest.alphas * 199)
+
+
+def test_targets_in_tenths_tie_as_whole_numbers_do():
+    X, y = noisy(200, 3, 20)
+    whole, tenths = (grow(X, target, "squared_error").path() for target in (y, y / 10 + 3))
+    assert tenths.leaves.tolist() == whole.leaves.tolist()

@@ -10,10 +10,8 @@ from courseware.arithmetic.typed import Unreadable
 from courseware.course.fields import Id
 from courseware.course.quantities.base import Slip
 from courseware.course.scope import Scope
-from courseware.course.slips import quantity_slips
 from courseware.course.tasks.base import Raw
 from courseware.course.tasks.options import OptionQuestion, OptionTask
-from courseware.course.values import items, spoken
 
 TIE = "Options tie here, though none do in the lesson as written. Change the numbers."
 
@@ -74,14 +72,7 @@ class ChoiceQuestion(OptionQuestion[str]):
     def diagnose(self, answer: str, raw: Raw) -> Slip | None:
         if why := self.why(answer):
             return Slip(answer, why)
-        if slip := super().diagnose(answer, raw):
-            return slip
-        for rare in (False, True) if self.formula else ():
-            assert self.formula
-            for slip, value in quantity_slips(self.formula.node, self.scope, rare):
-                if answer in map(spoken, items(value)):
-                    return slip
-        return None
+        return super().diagnose(answer, raw) or self.slip_to(answer)
 
     def flaws(self, authored: Self) -> Iterator[str]:
         if not self.right:

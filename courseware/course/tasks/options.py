@@ -13,6 +13,8 @@ from pydantic import Field, model_validator
 from courseware.arithmetic.operations import FormulaError
 from courseware.arithmetic.typed import Unreadable, read_number
 from courseware.course.fields import Expression, Formula, Model, ReadBy, Template, exact, or_just
+from courseware.course.quantities.base import Slip
+from courseware.course.slips import quantity_slips
 from courseware.course.tasks.base import A, Question, Raw, Task
 from courseware.course.values import items, listed, spoken
 from courseware.files import suggest
@@ -127,6 +129,15 @@ class OptionQuestion(Question[A]):
     def why(self, option: str) -> str:
         written = self.offers[option].written
         return self.scope.text(written.why) if written else ""
+
+    def slip_to(self, option: str) -> Slip | None:
+        """The slip, of those that the key's quantities know, that leads to a wrong option."""
+        for rare in (False, True) if self.formula else ():
+            assert self.formula
+            for slip, value in quantity_slips(self.formula.node, self.scope, rare):
+                if option in map(spoken, items(value)):
+                    return slip
+        return None
 
     def read_option(self, text: str) -> str:
         if text.strip() in self.offers:

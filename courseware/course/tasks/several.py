@@ -50,10 +50,11 @@ class SeveralQuestion(OptionQuestion[Picked]):
         return [offer.value for offer in self.offers.values() if offer.id in answer]
 
     def diagnose(self, answer: Picked, raw: Raw) -> Slip | None:
-        for option in self.write(answer - self.key):
+        extra = self.write(answer - self.key)
+        for option in extra:
             if why := self.why(option):
                 return Slip(option, why)
-        return super().diagnose(answer, raw)
+        return super().diagnose(answer, raw) or next(filter(None, map(self.slip_to, extra)), None)
 
     def feedback(self, answer: Picked) -> str:
         return "Not this set. Does each one that you chose apply, and none that you left?"

@@ -49,7 +49,7 @@ class Ensemble(Fit):
 
 @dataclass(frozen=True, eq=False)
 class Grown:
-    """A tree, with what each node would lose as a leaf: all that measuring a cut of it needs."""
+    """A tree, with all that is needed to measure any cut of it."""
 
     samples: Samples
     sample: Sample
@@ -61,12 +61,15 @@ class Grown:
         return self.tree.path()
 
     @cached_property
-    def losses(self) -> Ints:
-        """A row of ones, to count leaves by; then training, held-out and any true errors."""
+    def ledger(self) -> tuple[Ints, Ints]:
+        """The root's leaves and errors (training, held-out, true), and what each split adds."""
         tree, rule = self.tree, self.samples.rule
         held_out = self.samples.held_out_losses(tree, self.sample)
         known = [rule.losses(tree)] if rule else []
-        return np.array([np.ones(len(tree.rows)), tree.errors, held_out, *known], dtype=np.int64)
+        as_leaf = np.array([np.ones_like(tree.rows), tree.errors, held_out, *known], dtype=np.int64)
+        added = np.zeros_like(as_leaf)
+        added[:, tree.inner] = as_leaf[:, 1::2] + as_leaf[:, 2::2] - as_leaf[:, tree.inner]
+        return as_leaf[:, 0].copy(), added
 
     def cut(self, learner: Learner) -> "Cut":
         tree = self.tree
@@ -94,8 +97,8 @@ class Cut(Fit):
     @cached_property
     def measures(self) -> dict[str, Fraction]:
         tree, rule = self.grown.tree, self.samples.rule
-        ends = (self.splitting.take(tree.parent) | (tree.parent < 0)) & ~self.splitting
-        leaves, train, held_out, *true = (self.grown.losses @ ends).tolist()
+        root, added = self.grown.ledger
+        leaves, train, held_out, *true = (root + added @ self.splitting).tolist()
         found = {
             "leaves": Fraction(leaves),
             "train_error": Fraction(train, int(tree.rows[0])),

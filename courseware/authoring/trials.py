@@ -13,6 +13,7 @@ from courseware.course.problem import Problem
 from courseware.course.tasks.base import Question, Raw, Task
 from courseware.course.tasks.grid import GridQuestion
 from courseware.course.tasks.number import NumberQuestion
+from courseware.figures import Live
 from courseware.figures.text import as_text
 from courseware.grading.answer_files import parse, submission_from
 from courseware.grading.marking import Marker, mark_one
@@ -76,10 +77,20 @@ def _text(text: Paragraph | Sentence, grid: Task | None, problem: Problem) -> No
 
 
 def _figure(formula: Expression, problem: Problem) -> None:
-    problem.figures([formula])
+    (shown,) = problem.figures([formula])
     if problem.variant is None:
+        if isinstance(shown, Live):
+            _knob_ends(shown)
         for figure in still_figures(problem, [formula]):
             as_text(figure)
+
+
+def _knob_ends(live: Live) -> None:
+    """A knob can ask for more rows than the data has, and only a run shows that."""
+    starts = {knob.name: knob.start for knob in live.knobs}
+    for knob in live.knobs:
+        for end in knob.values[0], knob.values[-1]:
+            live.run(starts | {knob.name: end}, lambda _: None)
 
 
 def _outcome(problem: Problem) -> None:

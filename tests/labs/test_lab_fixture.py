@@ -129,6 +129,10 @@ def changed(setting):
         ('experiment = "resampling"\ndata = "xor"\nswap = 201', "Lower swap"),
         ('experiment = "irrelevant"\ndata = "xor"\nvalues = [5, 9]', "Only the chain"),
         ('experiment = "splits"\ndata = "xor"\nmodels = [{name = "a"}, {name = "a"}]', "two rows"),
+        (
+            'experiment = "splits"\ndata = "xor"\nmodels = [{name="a"}, {name="b", label="a"}]',
+            "same label",
+        ),
         ('experiment = "splits"\ndata = "birds.csv"', "needs target"),
     ],
 )
@@ -160,6 +164,14 @@ def test_a_lesson_s_labs_are_bounded_together():
 def test_faults_that_only_a_run_shows_name_the_lab(lab, words):
     with pytest.raises(InputError, match=rf"lesson\.toml:\d\d: .*{re.escape(words)}"):
         figures_of(run_of(lab))
+
+
+def test_check_turns_each_knob_to_its_ends(tmp_path):
+    lab = 'experiment = "splits"\ndata = "penguins"\nknobs = { train = [100, 300] }'
+    path = tmp_path / "sample.toml"
+    path.write_text(lesson_of(lab) + '\nshow = ["lab"]')
+    (fault,) = check_file(path, variants=1)
+    assert "needs 400 rows" in fault.message
 
 
 def saved(folder, data):

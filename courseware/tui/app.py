@@ -1,6 +1,7 @@
 """What every screen runs in: the theme, the order of keys, leaving, and failing safely."""
 
 import asyncio
+import gc
 import os
 import signal
 import sys
@@ -33,7 +34,7 @@ class BaseApp(App[None], inherit_bindings=False):
     ALLOW_SELECT = False
     CSS = """
     * {
-        scrollbar-size-vertical: 1;
+        scrollbar-size: 0 1;
         scrollbar-color: $line; scrollbar-color-hover: $muted; scrollbar-color-active: $primary;
         scrollbar-background: $background; scrollbar-background-hover: $background;
         scrollbar-background-active: $background;
@@ -66,6 +67,11 @@ class BaseApp(App[None], inherit_bindings=False):
                 asyncio.get_running_loop().add_signal_handler(
                     number, self.call_later, self.action_quit
                 )
+
+    def on_ready(self) -> None:
+        if not self.is_headless:
+            gc.freeze()  # So that a collection never has to walk the libraries between two keys.
+            gc.set_threshold(10_000)
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and not event.is_forwarded:

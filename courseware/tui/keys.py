@@ -1,5 +1,7 @@
 """The bar along the bottom: the keys that work now, and any notice."""
 
+from functools import lru_cache
+
 from textual.binding import Binding
 from textual.content import Content
 
@@ -15,6 +17,7 @@ NAMES = {
     "up": "↑↓",
     "shift+up": "Shift↑↓",
 }
+LAST = ("help", "quit")
 SPACE = Content("  ")
 
 
@@ -52,13 +55,27 @@ class KeyBar(Text):
             self.redraw()
 
     def redraw(self) -> None:
-        shown: dict[str, Content] = {}
+        shown: dict[str, str] = {}
         for name, (_, binding, _, _) in self.screen.active_bindings.items():
-            if binding.show and binding.description not in shown:
-                label = plain(key_name(name), "bold $primary") + plain(f" {binding.description}")
-                shown[binding.description] = clickable(label, f"app.simulate_key({name!r})")
-        labels = list(shown.values())
-        keys, last = labels[:-2], SPACE.join(labels[-2:])
-        while keys and SPACE.join([*keys, last]).cell_length > self.app.size.width - 2:
-            keys.pop()
-        self.show(filter(None, [self.notice, Block(SPACE.join(keys), tail=last)]))
+            if binding.show:
+                shown.setdefault(binding.description, name)
+        keys = _keys(
+            tuple(sorted(shown.items(), key=lambda pair: pair[0] in LAST)), self.app.size.width - 2
+        )
+        if (blocks := [self.notice, keys] if self.notice else [keys]) != self.blocks:
+            self.show(blocks)
+
+
+@lru_cache(64)
+def _keys(shown: tuple[tuple[str, str], ...], width: int) -> Block:
+    labels = [
+        clickable(
+            plain(key_name(name), "bold $primary") + plain(f" {does}"),
+            f"app.simulate_key({name!r})",
+        )
+        for does, name in shown
+    ]
+    keys, last = labels[:-2], SPACE.join(labels[-2:])
+    while keys and SPACE.join([*keys, last]).cell_length > width:
+        keys.pop()
+    return Block(SPACE.join(keys), tail=last)

@@ -15,7 +15,8 @@ from courseware.files import Fault, InputError
 from courseware.flow.overview import Entry, Progress, overview, progress_in
 from courseware.flow.store import Store
 from courseware.tui.keys import KeyBar, key
-from courseware.tui.map_text import detail, heading, row, takeaways, troubles
+from courseware.tui.map_text import course_tree, detail, heading, row, takeaways, troubles
+from courseware.tui.pane import FigurePane, height_for
 from courseware.tui.sheet import Sheet, key_table
 from courseware.tui.text import GAP, Text, height_of, line, spaced
 
@@ -41,9 +42,8 @@ class MapScreen(Screen[None]):
     MapScreen #about { overflow-y: auto; border-top: solid $line; padding: 0 1; }
     MapScreen #body.wide { layout: horizontal; align-horizontal: center; }
     MapScreen .wide #list { width: 1fr; max-width: 84; height: 1fr; max-height: 100%; }
-    MapScreen .wide #about {
-        width: 1fr; max-width: 76; margin-left: 2; padding: 1 2; border: round $line;
-    }
+    MapScreen .wide #side { width: 1fr; max-width: 76; margin-left: 2; }
+    MapScreen .wide #about { padding: 1 2; border: round $line; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         key("up", "step(-1)", "choose"),
@@ -68,7 +68,9 @@ class MapScreen(Screen[None]):
         self.chosen: int | None = None  # Until the learner chooses, the next lesson.
         self.strip, self.rows, self.about = Text(id="strip"), Text(), Text()
         self.list, self.panel = Vertical(self.rows, id="list"), Vertical(self.about, id="about")
-        self.body = Vertical(self.list, self.panel, id="body")
+        self.pane = FigurePane()
+        self.pane.can_focus = False
+        self.body = Vertical(self.list, Vertical(self.panel, self.pane, id="side"), id="body")
 
     def compose(self) -> ComposeResult:
         yield self.strip
@@ -118,6 +120,12 @@ class MapScreen(Screen[None]):
         faults = [*self.faults, *(fault for each in self.failed.values() for fault in each)]
         about = detail(entries[cursor], entries, known=known[cursor], roomy=wide)
         self.about.show(spaced(about, troubles(faults), takeaways(entries)))
+        self.pane.display = wide and any(lesson.needs for lesson in self.lessons)
+        if self.pane.display:
+            self.pane.show(tree := course_tree(entries, entries[cursor]))
+            self.pane.styles.height = height_for(
+                tree, self.pane.outer_size.width or 60, self.app.size.height // 2
+            )
         heights = [height_of(blocks, self.rows.size.width or 76) for blocks in rows]
         region = Region(0, sum(heights[:cursor]), 1, heights[cursor])
         self.list.scroll_to_region(region, animate=False)

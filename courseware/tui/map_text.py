@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from courseware.course.values import listed
+from courseware.figures import Drawing, Node, Table
 from courseware.files import Fault
 from courseware.flow.overview import DONE, Entry
-from courseware.tui.text import EMPTY, Block, button, clickable, line, plain, spaced
+from courseware.tui.text import Block, button, clickable, line, plain, spaced
 
 
 def heading(entries: Sequence[Entry]) -> Block:
@@ -51,7 +52,7 @@ def detail(entry: Entry, entries: Sequence[Entry], *, known: bool, roomy: bool) 
     lesson, progress = entry.lesson, entry.progress
     facts = [entry.reason if known else "Working out your progress…"]
     if later := [each.lesson.title for each in entries if lesson.id in each.lesson.needs]:
-        facts.append(f"It leads to {listed(later)}.")
+        facts.append(f"It leads to {listed(f'“{title}”' for title in later)}.")
     elif lesson.optional:
         facts.append("It is optional, and holds nothing up.")
     if progress.variant:
@@ -62,9 +63,26 @@ def detail(entry: Entry, entries: Sequence[Entry], *, known: bool, roomy: bool) 
         [line(lesson.title, "bold $primary")] * roomy,
         [line(lesson.summary)] if lesson.summary else [],
         [line(" ".join(facts), "$muted")],
-        [Block(button(f"Enter: {verb}", "screen.open"), EMPTY)],
+        [Block(button(f"Enter: {verb}", "screen.open"))],
     ]
     return spaced(*groups) if roomy else [block for group in groups for block in group]
+
+
+def course_tree(entries: Sequence[Entry], chosen: Entry) -> Drawing:
+    """Each lesson, under the last of the earlier ones that it assumes."""
+    under: dict[str | None, list[Entry]] = {None: []}
+    for entry in entries:
+        parent = next((id for id in reversed(under) if id in entry.lesson.needs), None)
+        under[parent].append(entry)
+        under[entry.lesson.id] = []
+    nodes: dict[str, Node] = {}
+    for entry in reversed(entries):
+        children = [nodes[each.lesson.id] for each in under[entry.lesson.id]]
+        label = f"{_state(entry)[0]} {entry.lesson.id}"
+        nodes[entry.lesson.id] = Node(f"[{label}]" if entry is chosen else label, "", children)
+    roots = [nodes[each.lesson.id] for each in under[None]]
+    root = roots[0] if len(roots) == 1 else Node("start", children=roots)
+    return Drawing("What leads to what", root, Table("", [], []))
 
 
 def takeaways(entries: Sequence[Entry]) -> list[Block]:

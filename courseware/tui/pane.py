@@ -13,8 +13,9 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from courseware.figures import Figure, Plot, Staircase, Table
+from courseware.figures import Drawing, Figure, Plot, Staircase, Table
 from courseware.figures.cells import Line, Span, draw, nudge, price_at
+from courseware.figures.cells.canvas import line_width
 from courseware.figures.letters import width_of, wrap
 from courseware.files import InputError
 from courseware.files.writing import printable
@@ -82,6 +83,7 @@ class FigurePane(Widget, can_focus=True):
         self.alpha = Fraction(0)
         self.as_table = False
         self.whole = False  # Scroll a large tree, in place of folding it.
+        self.advice = ""  # Follows the count of lines that do not fit.
         self.top = 0
         self._drawn: list[Line] = []
         self._note: list[Line] = []
@@ -112,6 +114,9 @@ class FigurePane(Widget, can_focus=True):
             self._note = note_lines(self.figure, width)
             room = height - len(self._note)
             self._drawn = draw(self.shown, width, room, alpha=self.alpha, whole=self.whole)
+            if isinstance(self.shown, Drawing):
+                spare = width - max(map(line_width, self._drawn), default=0)
+                self._drawn = [[Span(" " * (spare // 2)), *line] for line in self._drawn]
             self.action_slide(0)
             if scrolled != bool(self.hidden):
                 self.refresh_bindings()
@@ -139,7 +144,8 @@ class FigurePane(Widget, can_focus=True):
     def action_slide(self, lines: int) -> None:
         self.top = max(min(self.top + lines, self.hidden), 0)
         counts = {"↑": self.top, "↓": self.hidden - self.top}
-        more = plain("".join(f" {way} {n} more" for way, n in counts.items() if n), "$accent")
+        words = "".join(f" {way} {n} more" for way, n in counts.items() if n)
+        more = plain(words and words + self.advice, "$accent")
         title = plain(printable(self.figure.title), "bold")
         title = title.truncate(max(self.size.width - 2 - more.cell_length, 1), ellipsis=True)
         self.border_title = title + more

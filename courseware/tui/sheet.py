@@ -26,7 +26,7 @@ class Sheet(ModalScreen[bool]):
         key("down", "page(1)"),
         key("pageup", "page(-10)"),
         key("pagedown", "page(10)"),
-        key("escape,q,f1,question_mark", "dismiss(False)", "close"),
+        key("escape,f1,question_mark", "dismiss(False)", "close"),
         key("enter", "dismiss(False)"),
     ]
 

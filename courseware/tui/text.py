@@ -12,6 +12,7 @@ from textual.widget import Widget
 from courseware.files.writing import printable
 
 EMPTY = Content("")
+TIE = "\uf8f0"  # Stands for a space until the lines are broken. Textual breaks at U+00A0.
 
 
 class Block(NamedTuple):
@@ -40,9 +41,14 @@ def clickable(content: Content, action: str) -> Content:
     return content.stylize(Style.from_meta({"action": action}))
 
 
+def unbroken(content: Content) -> Content:
+    """Text that is not wrapped at its spaces."""
+    return Content(content.plain.replace(" ", TIE), list(content.spans))
+
+
 def button(label: str, action: str, colour: str = "$primary") -> Content:
-    # Unbreakable spaces keep it on one line, and reverse video shows it without colour.
-    return clickable(plain(f" {label} ".replace(" ", "\xa0"), f"bold reverse {colour}"), action)
+    # Reverse video shows it without colour.
+    return clickable(unbroken(plain(f" {label} ", f"bold reverse {colour}")), action)
 
 
 def spaced(*groups: Iterable[Block]) -> list[Block]:
@@ -59,7 +65,11 @@ def wrap(block: Block, width: int) -> list[Content]:
     if tail:
         first += Content(" " * (room - first.cell_length + 2)) + tail
     hang = Content(" " * lead.cell_length) if hang is None else hang
-    return [lead + first, *(hang + each for each in rest)]
+    return [_untied(each) for each in (lead + first, *(hang + each for each in rest))]
+
+
+def _untied(text: Content) -> Content:
+    return Content(text.plain.replace(TIE, " "), list(text.spans)) if TIE in text.plain else text
 
 
 def height_of(blocks: Iterable[Block], width: int) -> int:

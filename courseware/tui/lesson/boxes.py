@@ -7,7 +7,9 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
+from textual.geometry import Size
 from textual.message import Message
+from textual.reactive import Reactive
 from textual.widget import Widget
 from textual.widgets import Input
 
@@ -42,6 +44,12 @@ class Box(Input, inherit_bindings=False):
         key("up", "screen.move(-1)"),
         key("down", "screen.move(1)"),
     ]
+
+    # By default each letter lays the whole screen out again, though the box keeps its size.
+    virtual_size = Reactive(Size(0, 0))
+
+    def watch_has_focus(self, _has_focus: bool) -> None:
+        """It looks the same either way, which spares a pass over the CSS."""
 
     def replace(self, text: str, start: int, end: int) -> None:
         super().replace(printable(text.replace("\t", " ")), start, end)  # As when pasted.

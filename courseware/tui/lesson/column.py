@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Vertical, VerticalGroup
 from textual.geometry import Region
-from textual.widget import Widget
+from textual.widget import AwaitMount, Widget
 
 from courseware.course.tasks.base import Raw
 from courseware.tui.keys import key
@@ -102,6 +102,9 @@ class Passage(Text):
         self.can_focus = not item.shut
         self.add_class("item")
 
+    def watch_has_focus(self, _has_focus: bool) -> None:
+        """The column marks the item in hand, which spares a pass over the CSS."""
+
 
 Item = Card | Passage
 
@@ -109,14 +112,15 @@ Item = Card | Passage
 class Column(Vertical):
     DEFAULT_CSS = """
     Column { overflow-y: auto; scrollbar-gutter: stable; }
-    Column > Text { padding-left: 2; margin-bottom: 1; }
-    Column > .item { padding-left: 1; border-left: blank; margin-bottom: 1; }
+    Column > Text { padding: 0 1 0 2; }
+    Column > #foot { margin-top: 1; }
+    Column > .item { padding: 0 1 0 2; margin-top: 1; }
     Column .answer { margin-left: 2; }
     """
 
     def __init__(self) -> None:
         super().__init__()
-        self.head, self.foot = Text(), Text()
+        self.head, self.foot = Text(), Text(id="foot")
         self.items: list[Item] = []
         self.current: Item | None = None
 
@@ -128,7 +132,7 @@ class Column(Vertical):
     def cards(self) -> list[Card]:
         return [each for each in self.items if isinstance(each, Card)]
 
-    async def show(self, body: Body, typed: Mapping[str, Raw], *, keep: bool) -> None:
+    def show(self, body: Body, typed: Mapping[str, Raw], *, keep: bool) -> list[AwaitMount]:
         """With `keep`, a task that is still open keeps its field, and so its cursor."""
         for text, blocks in ((self.head, body.head), (self.foot, body.foot)):
             text.show(blocks)
@@ -145,15 +149,13 @@ class Column(Vertical):
             if not each.parent:
                 mounts.append(self.mount(each, after=after))
             after = each
-        for mount in mounts:
-            await mount
+        return mounts
 
     def mark(self, item: Item | None) -> None:
         """Draw a bar beside the item in hand. Setting the style spares a pass over the CSS."""
-        if self.current:
-            self.current.styles.border_left = None
-        if item:
-            item.styles.border_left = ("outer", self.app.theme_variables["primary"])
+        colour = self.app.theme_variables["primary"]
+        for each in self.items:
+            each.styles.outline_left = ("outer" if each is item else "blank", colour)
         self.current = item
 
     def holder(self, widget: Widget | None) -> Item | None:

@@ -1,11 +1,12 @@
 """Lays a page out and keeps the focus in view. What the keys change is the screen's job."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalGroup
 from textual.content import Content
 from textual.geometry import Size
+from textual.reactive import Reactive
 from textual.screen import Screen
 from textual.widget import Widget
 
@@ -14,7 +15,7 @@ from courseware.tui.keys import KeyBar
 from courseware.tui.lesson.chrome import onward_label, status, strip
 from courseware.tui.lesson.column import Card, Column, Item
 from courseware.tui.lesson.gallery import Gallery
-from courseware.tui.lesson.page import Note, Page, Place
+from courseware.tui.lesson.page import Note, Page, Place, Shown
 from courseware.tui.text import EMPTY, Text, height_of, line
 
 WIDE = 120  # From this width, figures stand beside the work.
@@ -30,12 +31,15 @@ class Frame(Screen[None]):
     Frame #strip { padding: 0 1; background: $surface; }
     Frame #banner { padding: 0 1; max-height: 8; }
     Frame #status { padding: 0 1; }
-    Frame #below { padding-left: 2; }
+    Frame #below { padding: 1 2 0 2; }
+    Frame .flowing > Gallery { margin-top: 1; }
     Frame #body.flowing { overflow-y: auto; scrollbar-gutter: stable; padding-top: 1; }
     Frame #body.pinned > Gallery { dock: top; }
     Frame #body.beside { layout: horizontal; padding: 1 1 0 1; align-horizontal: center; }
     """
 
+    # By default each move of the focus paints the whole screen again.
+    focused: Reactive[Widget | None] = Reactive(None, repaint=False)
     ending = "Finish"  # What Enter does on the last page.
 
     def __init__(self, title: str) -> None:
@@ -43,6 +47,7 @@ class Frame(Screen[None]):
         self.page: Page | None = None
         self.flash: Content = EMPTY
         self.zoomed = False
+        self._laid_out: object = None
         self.strip = Text([line(title, "bold")], id="strip")
         self.banner = Text(id="banner")
         self.column, self.gallery = Column(), Gallery()
@@ -69,31 +74,45 @@ class Frame(Screen[None]):
     @property
     def card(self) -> Card | None:
         """The task that is being answered."""
-        return self.item if isinstance(self.item, Card) and not self.gallery.has_focus else None
+        return (
+            self.item if isinstance(self.item, Card) and self.focused is not self.gallery else None
+        )
 
     async def draw(self, page: Page, typed: Mapping[str, Raw], *, keep: bool) -> None:
         self.page, self.zoomed = page, self.zoomed and keep
         held = self.item.item.id if self.item and keep else None
         with self.app.batch_update():
-            await self.column.show(page.body, typed, keep=keep)
+            mounts = self.column.show(page.body, typed, keep=keep)
             items = [each for each in self.column.items if each.control.can_focus]
             same = (each for each in items if each.item.id == held)
-            self.hold(next(same, None) or next(iter(self.column.cards or items[::-1]), None))
+            item = next(same, None) or next(iter(self.column.cards or items[::-1]), None)
+            self.column.mark(item)
             if not keep:
                 for each in (self.column, self.body):
                     each.scroll_to(y=0, animate=False, immediate=True)
+            for mount in mounts:
+                await mount
+            self.hold(item)
 
     def hold(self, item: Item | None) -> None:
         self.column.mark(item)
         self.set_focus(item.control if item else None, scroll_visible=False)
-        self.lay_out()
+        if (self.page, self.figures, self.zoomed) == self._laid_out:
+            self.show_status()
+        else:
+            self.lay_out()
+
+    @property
+    def figures(self) -> Sequence[Shown]:
+        return self.item.item.figures if self.item else self.page.body.figures if self.page else ()
 
     def lay_out(self) -> None:
         if not (page := self.page):
             return
         width, height = self.app.size
         wide = width >= WIDE
-        figures = self.item.item.figures if self.item else page.body.figures
+        figures = self.figures
+        self._laid_out = (page, figures, self.zoomed)
         reading = page.place.stage in ("brief", "verdict", "gate")
         mode = "beside" if wide else "flowing" if reading and not self.zoomed else "pinned"
         height -= 3 + min(height_of(self.banner.blocks, width - 2), BANNER_LINES)
@@ -113,10 +132,15 @@ class Frame(Screen[None]):
             self.body.set_classes(mode)
         self.side.display = not self.zoomed
         self.side.styles.width = side
-        self.side.styles.padding = (int(mode == "pinned" and not figures), 0, 0, 0)
+        self.side.styles.padding = (
+            int(mode == "pinned" and bool(page.body.head) and not figures),
+            0,
+            0,
+            0,
+        )
         self.side.styles.height = "1fr" if mode == "pinned" else "auto"
         self.column.styles.height = "1fr" if mode == "pinned" else "auto"
-        self.column.styles.max_height = height - 2 if wide else None
+        self.column.styles.max_height = height - 3 if wide else None
         self.below.display, self.status.display = wide, not wide
         self.gallery.show(figures, room, flowing=mode == "flowing", whole=self.zoomed)
         self.strip.show([strip(page, width - 2, wide=wide)])
@@ -138,7 +162,7 @@ class Frame(Screen[None]):
         """What Enter does now: its name, and where it leads."""
         assert self.page
         page = self.page
-        if self.zoomed or self.gallery.has_focus:
+        if self.zoomed or self.focused is self.gallery:
             return "Back", self.item
         if card := self.card:
             if card.item.kind == "prediction":
@@ -171,8 +195,11 @@ class Frame(Screen[None]):
     def on_compose(self) -> None:
         for each in (self.column, self.body):
             for name in ("scroll_y", "virtual_size"):
-                self.watch(each, name, lambda: self.call_later(self.show_status), init=False)
+                self.watch(each, name, self._scrolled, init=False)
         self.app.theme_changed_signal.subscribe(self, lambda _: self.column.mark(self.item))
+
+    def _scrolled(self) -> None:
+        self.call_later(self.show_status)
 
     def on_resize(self) -> None:
         self.lay_out()
@@ -191,35 +218,37 @@ class Frame(Screen[None]):
             self.scroller.scroll_relative(y=step, animate=False, immediate=True)
 
     def action_cycle(self, step: int) -> None:
-        if self.gallery.has_focus:
+        if self.focused is self.gallery:
             self.visit(self.item)
         elif items := [each for each in self.column.items if each.control.can_focus]:
             index = items.index(self.item) + step if self.item in items else 0
             self.visit(items[index % len(items)])
 
     def action_page(self, step: int) -> None:
-        if self.gallery.has_focus:
+        if self.focused is self.gallery:
             self.gallery.slide(step * 10)
         else:
             lines = step * max(self.scroller.size.height - 2, 1)
             self.scroller.scroll_relative(y=lines, animate=False, immediate=True)
 
     def action_zoom(self) -> None:
-        if self.zoomed:
-            self.visit(self.item)
-        else:
-            self.zoomed = True
-            self.action_knobs()
+        self._hold_figures(not self.zoomed, zoomed=True)
 
     def action_knobs(self) -> None:
-        if self.gallery.has_focus and not self.zoomed:
-            self.visit(self.item)
-        else:
+        self._hold_figures(True, zoomed=self.app.size.width < WIDE)
+
+    def _hold_figures(self, held: bool, *, zoomed: bool) -> None:
+        if held:
+            self.zoomed = zoomed
             self.set_focus(self.gallery, scroll_visible=False)
+            self.body.scroll_to(y=0, animate=False, immediate=True)
             self.lay_out()
+        else:
+            self.visit(self.item)
 
     async def action_figures(self, action: str, *steps: int) -> None:
         await self.gallery.run_action(f"{action}({', '.join(map(str, steps))})")
-        self.call_after_refresh(
-            self.column.bring_into_view if action == "next_leaf" else self.show_status
-        )
+        if self.body.has_class("flowing"):
+            self.body.scroll_to(y=self.gallery.virtual_region.y, animate=False, immediate=True)
+        elif action in ("next_leaf", "table", "picture"):  # The figures' height may change.
+            self.call_after_refresh(self.column.bring_into_view)

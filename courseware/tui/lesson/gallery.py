@@ -1,12 +1,13 @@
 """The figures beside the work, and the knobs of any experiment among them."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.timer import Timer
 from textual.widget import Widget
 
@@ -15,11 +16,12 @@ from courseware.tui.keys import key
 from courseware.tui.lesson.labs import Lab, dial, progress_line
 from courseware.tui.lesson.packing import Slot, pack
 from courseware.tui.lesson.page import Shown
-from courseware.tui.pane import FigurePane, save
-from courseware.tui.text import Block, Text, clickable, height_of, plain
+from courseware.tui.pane import FigurePane, height_for, save
+from courseware.tui.text import Block, Text, clickable, height_of, line, plain
 
 ROOMY = 20  # From this height, each knob has a line and a track.
 ENDLESS = 10_000
+FREE = "Turn the knobs freely: it costs no attempt."
 
 
 class Gallery(Widget, can_focus=True):
@@ -45,7 +47,7 @@ class Gallery(Widget, can_focus=True):
         self.leaf = self.knob = 0
         self.as_table = self.flowing = self.whole = False
         self.room = Size(0, 0)
-        self._known: list[Lab] = []
+        self._known: deque[Lab] = deque(maxlen=64)  # So that knobs stay as they were left.
         self._ticker: Timer | None = None
 
     def compose(self) -> ComposeResult:
@@ -97,9 +99,12 @@ class Gallery(Widget, can_focus=True):
             most = max(height - top, 4)
             self.leaves = pack(self.figures, width, ENDLESS if self.flowing else most, most)
             self.leaf = min(self.leaf, max(len(self.leaves) - 1, 0))
-            if len(self.leaves) < 2 or self.labs:
+            if len(self.leaves) < 2 or self.knobs:
                 break
         slots = self.leaves[self.leaf] if self.leaves else []
+        if self.as_table and len(slots) == 1:
+            figure, region = slots[0]
+            slots = [Slot(figure, Region(0, 0, width, height_for(figure.table, width, most)))]
         while len(self.panes) < len(slots):
             self.panes.append(pane := FigurePane())
             pane.can_focus = False
@@ -108,6 +113,7 @@ class Gallery(Widget, can_focus=True):
             pane.display = False
         for pane, (figure, region) in zip(self.panes, slots, strict=False):
             pane.display, pane.as_table, pane.whole = True, self.as_table, self.whole
+            pane.advice = "" if self.whole else ": F5"
             pane.styles.offset = (region.x, region.y + top)
             pane.styles.width, pane.styles.height = region.size
             pane.show(figure)
@@ -128,12 +134,12 @@ class Gallery(Widget, can_focus=True):
         blocks = [Block(x) for x in (dials if roomy else [plain("  ").join(dials)]) if x]
         if state := next(filter(None, map(progress_line, self.labs)), None):
             return [*blocks, state]
-        # An experiment keeps this line, so that its figures do not jump while it runs.
-        return [*blocks, self._tabs()] if self.labs or len(self.leaves) > 1 else blocks
+        if len(self.leaves) > 1:
+            return [*blocks, self._tabs()]
+        # Knobs always have a line under them, so that the figures do not jump during a run.
+        return [*blocks, line(FREE, "$muted")] if knobs else blocks
 
     def _tabs(self) -> Block:
-        if len(self.leaves) < 2:
-            return Block(plain(" · ".join(lab.live.title for lab in self.labs), "$muted"))
         titles = [plain(" ".join(slots[0].figure.title.split())) for slots in self.leaves]
         size, room = self.room.width, self.room.width - 2 - 4 * len(titles)
         while size > 1 and sum(min(title.cell_length, size) for title in titles) > room:

@@ -7,7 +7,7 @@ from textual.content import Content
 
 from courseware.figures import Figure, Knob, Live
 from courseware.files import InputError
-from courseware.tui.text import EMPTY, Block, button, clickable, line, plain
+from courseware.tui.text import EMPTY, Block, button, clickable, line, plain, unbroken
 
 BAR = 16
 
@@ -92,8 +92,7 @@ def dial(lab: Lab, knob: Knob, number: int, label: int, track: int, *, held: boo
         to(" ▸ ", "$primary" if place + 1 < count else "$line", place + 1),
         *notches,
     ]
-    whole = EMPTY.join(parts)
-    return Content(whole.plain.replace(" ", "\xa0"), list(whole.spans))
+    return unbroken(EMPTY.join(parts))
 
 
 def progress_line(lab: Lab) -> Block | None:

@@ -3,6 +3,7 @@
 The cursor is not a choice, and it is hidden until it is moved, so nothing ever looks chosen.
 """
 
+import re
 from typing import ClassVar
 
 from textual.binding import BindingType
@@ -13,8 +14,9 @@ from courseware.course.tasks.base import Raw
 from courseware.tui.keys import key
 from courseware.tui.lesson.boxes import Edited
 from courseware.tui.lesson.page import Ask
-from courseware.tui.text import EMPTY, Block, Text, clickable, height_of, plain
+from courseware.tui.text import EMPTY, Block, Text, clickable, height_of, plain, unbroken
 
+SHORT = 8  # Options up to this long may share a line.
 CURSOR, CHOSEN = "reverse $primary", "bold $primary"
 
 
@@ -25,17 +27,26 @@ def _centred(text: Content, size: int) -> Content:
 
 class Options(Text, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
+        key("left", "along(-1)", "move"),
+        key("right", "along(1)"),
         key("up", "step(-1)", "move"),
         key("down", "step(1)"),
         key("space", "press", "choose"),
-        *(key(str(digit), f"pick({digit - 1})") for digit in range(1, 10)),
+        *(key(str(digit), f"digit({digit})") for digit in range(10)),
     ]
     glyphs = "○●"
 
     def __init__(self, ask: Ask, raw: Raw) -> None:
         super().__init__()
         self.ask, self.ids = ask, list(ask.options)
+        texts = ask.options.values()
+        short = all(len(text) <= SHORT for text in texts)
+        # With options such as T1 or 10, a digit names an option and not a place in the list.
+        digits = any(letter.isdigit() for letter in "".join(texts))
+        self.numbered = ask.kind == "ordering" or not (short and digits)
+        self.inline = short and len(texts) > 4 and ask.kind in ("choice", "several")
         self.cursor = -1
+        self.aimed = False  # The arrows have moved the cursor since the last choice.
         self.chosen = self.restore([raw] if isinstance(raw, str) else list(raw))
         self.blocks = self.draw()
 
@@ -59,21 +70,25 @@ class Options(Text, can_focus=True):
         raise NotImplementedError
 
     def draw(self) -> list[Block]:
-        # A number beside options that are numbers themselves would only confuse.
-        numbered = not any(text[:1].isdigit() for text in self.ask.options.values())
         blocks = []
         for row, (id, text) in enumerate(self.ask.options.items()):
             on, action = id in self.chosen, f"pick({row})"
-            number = (f"{row + 1} " if row < 9 else "  ") if numbered else ""
-            lead = plain(number, "$muted") + plain(f"{self.glyphs[on]} ", CHOSEN if on else "")
+            lead = self.number(row) + plain(f"{self.glyphs[on]} ", CHOSEN if on else "")
             body = plain(text, self.ink(row, on))
             blocks.append(Block(clickable(body, action), clickable(lead, action)))
+        if self.inline:
+            return [Block(plain("   ").join(unbroken(each.lead + each.body) for each in blocks))]
         return blocks
+
+    def number(self, row: int) -> Content:
+        return plain(f"{row + 1} " if row < 9 else "  ", "$muted") if self.numbered else EMPTY
 
     def ink(self, row: int, chosen: bool) -> str:
         return CURSOR if self.has_focus and row == self.cursor else CHOSEN if chosen else ""
 
-    def watch_has_focus(self, _has_focus: bool) -> None:
+    def watch_has_focus(self, has_focus: bool) -> None:
+        if not has_focus:
+            self.cursor = -1
         self.show(self.draw())
 
     def changed(self) -> None:
@@ -81,11 +96,28 @@ class Options(Text, can_focus=True):
         self.post_message(Edited())
 
     async def action_step(self, step: int) -> None:
-        if 0 <= self.cursor + step < len(self.ids):
-            self.cursor += step
+        row = len(self.ids) - 1 if self.cursor < 0 and step < 0 else self.cursor + step
+        if 0 <= row < len(self.ids) and not self.inline:
+            self.cursor, self.aimed = row, True
             self.changed()
         else:
             await self.run_action(f"screen.move({step})")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "along" or self.inline
+
+    def action_along(self, step: int) -> None:
+        self.cursor, self.aimed = max(min(self.cursor + step, len(self.ids) - 1), 0), True
+        self.changed()
+
+    def action_digit(self, digit: int) -> None:
+        texts = enumerate(self.ask.options.values())
+        rows = [row for row, text in texts if re.match(rf"\D*{digit}", text)]
+        if self.numbered and digit:
+            self.action_pick(digit - 1)
+        elif rows and not self.numbered:  # Pressing 1 again goes on from 1 to 10.
+            again = self.cursor in rows[:-1] and isinstance(self, Choice)
+            self.action_pick(rows[rows.index(self.cursor) + 1] if again else rows[0])
 
     def action_press(self) -> None:
         if self.cursor < 0:
@@ -94,7 +126,7 @@ class Options(Text, can_focus=True):
 
     def action_pick(self, row: int) -> None:
         if row < len(self.ids):
-            self.cursor = row
+            self.cursor, self.aimed = row, False
             self.choose(row)
             self.changed()
 
@@ -154,9 +186,10 @@ class Ordering(Options):
         return blocks
 
     async def action_step(self, step: int) -> None:
-        if self.held:
+        if self.held and self.cursor >= 0:
             self.action_carry(self.cursor, self.cursor + step)
         else:
+            self.held = False
             await super().action_step(step)
 
     def action_press(self) -> None:
@@ -164,9 +197,9 @@ class Ordering(Options):
 
     def action_point(self, row: int) -> None:
         """Lift this item, or drop the lifted one here."""
-        if self.held:
+        if held := self.held and self.cursor >= 0:
             self.action_carry(self.cursor, row)
-        self.cursor, self.held = row, not self.held
+        self.cursor, self.held = row, not held
         self.changed()
 
     def action_pick(self, row: int) -> None:
@@ -200,14 +233,14 @@ class Grid(Options):
         self.column = min(self.column + 1, len(self.chosen) - 1)
 
     def prepare(self) -> bool:
-        if self.cursor < 0 or self.chosen[self.column]:
+        if self.cursor < 0 or not self.aimed or self.chosen[self.column]:
             return True
         self.action_press()
         return all(self.chosen)
 
     def action_cross(self, step: int) -> None:
         self.column = max(min(self.column + step, len(self.chosen) - 1), 0)
-        self.cursor = max(self.cursor, 0)
+        self.cursor, self.aimed = max(self.cursor, 0), True
         self.changed()
 
     def action_mark(self, row: int, column: int) -> None:
@@ -218,7 +251,7 @@ class Grid(Options):
         self.show(self.draw())
 
     def draw(self) -> list[Block]:
-        names = [plain(text) for text in self.ask.options.values()]
+        names = [self.number(n) + plain(text) for n, text in enumerate(self.ask.options.values())]
         heads = [
             plain(text, "bold underline" if self.has_focus and n == self.column else "bold")
             for n, text in enumerate(self.ask.columns)
@@ -244,7 +277,7 @@ class Grid(Options):
     def _cell(self, row: int, column: int, text: str, size: int) -> Content:
         on = self.chosen[column] == self.ids[row]
         ink = self.ink(row if column == self.column else -2, on) or "$muted"
-        cell = plain(f" {self.glyphs[on]} {text}".replace(" ", "\xa0"), ink)
+        cell = unbroken(plain(f" {self.glyphs[on]} {text}", ink))
         return clickable(_centred(cell, size), f"mark({row}, {column})")
 
     @property

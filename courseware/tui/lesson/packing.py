@@ -10,6 +10,7 @@ from courseware.tui.pane import height_for, stretches
 
 PAIR_WIDTH = 76  # From here, two trees stand side by side.
 TALLEST = 26
+FOLDED = 20  # The least in which a tree shares a leaf that it does not fit.
 
 
 class Slot(NamedTuple):
@@ -22,7 +23,10 @@ def pack(figures: Sequence[Figure], width: int, height: int, most: int) -> list[
     leaves: list[list[tuple[list[Figure], int]]] = []
     for row in _rows(figures, width):
         wanted = max(height_for(figure, width // len(row), most) for figure in row)
-        if not leaves or sum(size for _, size in leaves[-1]) + wanted > height:
+        left = height - sum(size for _, size in leaves[-1]) if leaves else 0
+        if wanted > left >= FOLDED and isinstance(row[0], Drawing):
+            wanted = min(wanted, left - (left - FOLDED) // 2)  # A large tree is folded to fit.
+        if wanted > left:
             leaves.append([])
         leaves[-1].append((row, wanted))
     return [_slots(leaf, width, height, most) for leaf in leaves]

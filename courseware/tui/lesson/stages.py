@@ -11,7 +11,7 @@ from courseware.flow.state import State
 from courseware.tui.lesson.page import Ask, Body, Note, Page, Place, Shown, Tally
 from courseware.tui.lesson.work import title_of, work
 from courseware.tui.prose import prose
-from courseware.tui.text import EMPTY, Block, button, clickable, line, plain, spaced
+from courseware.tui.text import Block, button, clickable, line, plain, spaced, unbroken
 
 
 class Setting(NamedTuple):
@@ -111,7 +111,7 @@ def _gate(state: State, setting: Setting) -> Body:
         for task in (task for task in exercise.tasks if task.graded):
             glyph, style = ("✓", "$success") if state.accepted(task.id) else ("○", "$warning")
             words = [glyph, task.id, *([] if task.required else ["(optional)"])]
-            marks.append(plain("\xa0".join(words), style))
+            marks.append(unbroken(plain(" ".join(words), style)))
         if marks:
             row = plain(f"{title_of(state, number)}  ") + plain("  ").join(marks)
             go = f"screen.go('work', {number})"
@@ -152,9 +152,9 @@ def _carry(state: State, setting: Setting) -> Body:
     )
     if not kept:
         return Body(items=[ask])
-    again = button("Again, on new numbers", "screen.again", "$accent")
+    again = button("a: Again, on new numbers", "screen.again", "$accent")
     ending = [line("Lesson complete.", "bold $success", "★ "), *_assisted(state)]
-    return Body(items=[ask], foot=spaced(ending, _hand_in(state, setting), [Block(again, EMPTY)]))
+    return Body(items=[ask], foot=spaced(ending, _hand_in(state, setting), [Block(again)]))
 
 
 BODIES: dict[Stage, Callable[[State, Setting], Body]] = {

@@ -36,6 +36,7 @@ def work(state: State, number: int, figures: Callable[[Sequence[Expression]], li
         for reveal in exercise.reveals
     ]
     first = standing = figures(exercise.show)
+    replaced = 0
     items: list[Ask | Note] = []
     for index, task in enumerate(exercise.tasks):
         items.append(_task(state, task, _joined(figures(task.show), standing)))
@@ -43,11 +44,14 @@ def work(state: State, number: int, figures: Callable[[Sequence[Expression]], li
             if places[count] == index:
                 own = [] if state.waiting(reveal) else figures(reveal.show)
                 if own and reveal.replaces:
-                    standing = _joined(own, first[1:])
+                    standing = _joined(own, standing[max(replaced, 1) :])
+                    replaced = len(own)
+                else:
+                    standing = _joined(standing, own)
                 items.append(_reveal(state, reveal, count, _joined(own, standing)))
     head = [title, *prose(state.problem.text(exercise.intro))]
     ladder = _ladder(state, number)
-    return Body(head, items, ladder, first, ladder, state.rungs(number))
+    return Body(head, items, ladder, first, ladder, state.rungs(number) if ladder else ())
 
 
 def _joined(front: list[Shown], back: list[Shown]) -> list[Shown]:
@@ -104,7 +108,7 @@ def _feedback(state: State, task: str) -> list[Block]:
 def _reveal(state: State, reveal: Reveal, count: int, figures: list[Shown]) -> Note:
     id, title = f"reveal {count}", state.problem.text(reveal.title)
     if reason := state.waiting(reveal):
-        return Note(id, [line(f"{title}. {reason}", "$muted", "◇ ")], reveal=True, shut=True)
+        return Note(id, [line(f"{title} · {reason}", "$muted", "◇ ")], reveal=True, shut=True)
     text = [
         block._replace(lead=plain("  ") + block.lead, hang=plain("  ") + (block.hang or EMPTY))
         for block in prose(state.problem.text(reveal.text))
@@ -113,7 +117,7 @@ def _reveal(state: State, reveal: Reveal, count: int, figures: list[Shown]) -> N
 
 
 def _ladder(state: State, number: int) -> list[Block]:
-    rungs = []
+    rungs, (accepted, tasks) = [], state.tally(number)
     for index, rung in enumerate(state.rungs(number)):
         name = "The answer" if rung.event.answer else f"Hint {index + 1}"
         if (text := state.hint(number, index)) is not None:
@@ -123,8 +127,8 @@ def _ladder(state: State, number: int) -> list[Block]:
             cost = " A pass after reading it is recorded as assisted." * rung.event.answer
             read = button("Read", f"screen.read({index})", "$accent")
             rungs.append([Block(plain(f"{name} is open.{cost} ") + read, plain("◈ ", "$accent"))])
-        else:
-            rungs.append([line(f"{name}. {state.refusal(rung.event)}", "$muted", "◇ ")])
+        elif accepted < tasks:
+            rungs.append([line(f"{name} · {state.refusal(rung.event)}", "$muted", "◇ ")])
     if any(len(blocks) > 1 for blocks in rungs):
         return spaced(*rungs)
     return [block for blocks in rungs for block in blocks]

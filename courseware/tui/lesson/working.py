@@ -31,6 +31,7 @@ class Working(Frame):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("enter", "onward"),
         key("escape", "figures('stop')", "stop"),
+        key("escape", "back", "back"),
         key("r,f8", "figures('run')", "run"),
         key("a", "again", "again, on new numbers"),
         # Without priority: a text box or a grid has first call on the arrows.
@@ -46,11 +47,10 @@ class Working(Frame):
         key("t,f3", "figures('picture')", "picture"),
         key("f,f4", "figures('next_leaf')", "figure"),
         key("n,ctrl+n", "step(1)", "next"),
-        key("p,ctrl+p", "step(-1)", "previous"),
         key("z,f5", "zoom", "zoom"),
-        key("s,f6", "figures('save')", "save"),
-        key("escape", "back"),
         key("escape", "close", "map"),
+        key("p,ctrl+p", "step(-1)", "previous"),
+        key("s,f6", "figures('save')", "save"),
         key("ctrl+r", "restart", "start over"),
         key("tab", "cycle(1)"),
         key("shift+tab", "cycle(-1)"),
@@ -70,6 +70,7 @@ class Working(Frame):
         self._saved: dict[str, Raw] = {}
         self._pause: Timer | None = None
         self._turn = asyncio.Lock()
+        self._busy = 0
 
     async def perform(self, job: Callable[[], Awaitable[None]]) -> None:
         """Run a job after those before it. A slow one goes on behind a live screen."""
@@ -84,10 +85,12 @@ class Working(Frame):
                     self.fail(error)
                 if self.flash is waiting:
                     self.flash = EMPTY
+                self._busy -= 1
                 self.show_status()
                 done.set()
 
         waiting = plain("Working…", "$accent")
+        self._busy += 1
         self.run_worker(run())
         try:
             await asyncio.wait_for(done.wait(), PATIENCE if self.page else self.patience)
@@ -95,7 +98,7 @@ class Working(Frame):
             self.flash = waiting
             self.show_status()
             if not self.page:
-                self.column.head.show([line(""), line("Running the experiment…", "$accent")])
+                self.column.head.show([line(""), line("Setting the lesson up…", "$accent")])
 
     def fail(self, error: InputError | Refused) -> None:
         if self.page:
@@ -175,17 +178,19 @@ class Working(Frame):
                 return page.beside(1 if parameters == (1,) else -1) is not None
         return {
             "hints": bool(page.body.rungs),
-            "knobs": bool(self.gallery.knobs),
+            "knobs": bool(self.gallery.knobs) and self.focused is not self.gallery,
             "zoom": bool(self.gallery.shown),
             "again": page.place.stage in ("gate", "carry") and "gate" in page.done,
-            "back": self.gallery.has_focus,
+            "back": self.focused is self.gallery,
             "close": self.from_map,
         }.get(action, True)
 
     async def action_onward(self) -> None:
         assert self.page
+        if self._busy:
+            return  # What Enter would do depends on a page that has not come yet.
         _, target = self.next_step()
-        if self.gallery.has_focus:
+        if self.focused is self.gallery:
             self.action_back()
         elif card := self.card:
             await self._submit(card)
@@ -204,7 +209,11 @@ class Working(Frame):
             return
         raw = card.field.raw
         if is_blank(raw) and card.item.kind != "text":
-            way = "Type an answer" if card.item.kind == "number" else "Choose with ↑↓ and Space"
+            way = (
+                "Type an answer"
+                if card.item.kind == "number"
+                else "Choose with the arrows and Space"
+            )
             self.flash = plain(f"{way} first.", "$warning")
             self.show_status()
         elif card.item.kind == "prediction":

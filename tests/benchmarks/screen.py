@@ -1,0 +1,148 @@
+"""Time the screens in a real pseudo-terminal: python -m tests.benchmarks.screen [PART...]
+
+The parts are start, keys, labs and preview. `start` is measured beside pythonlings if
+PYTHONLINGS is the path of its command, which is best installed in a venv of its own.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median, quantiles
+
+from courseware.course.catalog import BUNDLED, Course
+from tests.benchmarks.timing import COURSEWARE, report
+from tests.tui.terminal import Terminal
+
+ROUNDS = 9
+UP, DOWN, RIGHT, LEFT, F7 = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[18~"
+EMPTY_APP = """
+from textual.app import App
+from textual.widgets import Static
+class Empty(App):
+    def compose(self):
+        yield Static("Ready")
+Empty().run()
+"""
+
+
+def opened(folder, *arguments, size=(80, 24)):
+    return Terminal(COURSEWARE, *arguments, size=size, COURSEWARE_HOME=tempfile.mkdtemp(dir=folder))
+
+
+def start(folder):
+    """From the start of the process until the first screen's own words are painted."""
+    rivals = {
+        "lesson": (lambda: opened(folder, "learn", "cost-complexity"), "Validation accuracy"),
+        "map": (lambda: opened(folder), "Cost-complexity pruning"),
+        "empty Textual app": (lambda: Terminal(sys.executable, "-c", EMPTY_APP), "Ready"),
+    }
+    if peer := os.environ.get("PYTHONLINGS"):
+        space = folder / "pythonlings"
+        subprocess.run([peer, "init", "--path", space], check=True, capture_output=True)
+        rivals["pythonlings"] = (lambda: Terminal(peer, cwd=space), "topic: variables")
+    times = {name: [] for name in rivals}
+    for _ in range(ROUNDS + 1):
+        for name, (launch, words) in rivals.items():
+            with launch() as terminal:
+                times[name].append(terminal.expect(words) - terminal.started)
+    for name, taken in times.items():
+        report(
+            f"first frame, {name} (least {min(taken) * 1000:.0f})",
+            median(taken[1:]) * 1000,
+            unit="ms",
+        )
+    for name in ("lesson", "map") if peer else ():
+        ratio = median(times[name][1:]) / median(times["pythonlings"][1:])
+        report(f"first frame, {name} over pythonlings", ratio, at_most=0.65)
+
+
+def repaints(terminal, keys):
+    """For each key, the milliseconds until its first repaint has arrived."""
+    taken = []
+    for each in keys:
+        terminal.settle(0.05)
+        sent = terminal.send(each)
+        assert terminal.read(5), f"{each!r} painted nothing."
+        taken.append((time.perf_counter() - sent) * 1000)
+    return taken
+
+
+def spread(label, taken, **limit):
+    p95 = quantiles(taken, n=20, method="inclusive")[-1]
+    report(f"{label}, p95 (median {median(taken):.1f})", p95, unit="ms", **limit)
+
+
+def memory(label, terminal):
+    status = Path(f"/proc/{terminal.process.pid}/status").read_text()
+    report(label, int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024, at_most=100, unit="MB")
+
+
+def keys(folder):
+    for size in ((80, 24), (160, 45)):
+        name = "{}x{}".format(*size)
+        with opened(folder, "learn", "cost-complexity", size=size) as terminal:
+            terminal.expect("Validation accuracy")
+            terminal.send("n")
+            terminal.expect("cannot be changed")
+            kinds = {"options": repaints(terminal, ([DOWN] * 4 + [UP] * 3 + [DOWN, UP]) * 1)}
+            terminal.send("4\r")
+            terminal.expect("overtake")
+            kinds["typing"] = repaints(terminal, [*"(0.166-0.150)/3", *"\x7f" * 15] * 2)
+            kinds["between boxes"] = repaints(terminal, [DOWN, DOWN, UP, UP] * 4)
+            terminal.send("2/375\r0.013\r0.054\r")
+            terminal.expect("Leaves kept")
+            kinds["moving the price"] = repaints(terminal, [RIGHT] * 30)
+            terminal.send("\r")
+            terminal.expect("α × leaves")
+            kinds["grid"] = repaints(terminal, [RIGHT, DOWN, LEFT, UP] * 4)
+            stages = repaints(terminal, "np" + "pp" + "nn")
+            for kind, taken in kinds.items():
+                spread(f"{name}, {kind}", taken)
+            spread(
+                f"{name}, key to repaint", [x for each in kinds.values() for x in each], at_most=16
+            )
+            spread(f"{name}, a new stage", stages)
+            memory(f"{name}, peak memory", terminal)
+
+
+def labs(folder):
+    for lesson in (each for each in Course().contents[0] if each.slow):
+        with opened(folder, "learn", lesson.id, size=(160, 45)) as terminal:
+            terminal.expect("Make a prediction")
+            terminal.send("n")
+            terminal.expect("cannot be changed")
+            terminal.settle()
+            sent = terminal.send(" \r")
+            report(
+                f"{lesson.id}, first figure",
+                (terminal.expect("╰─") - sent) * 1000,
+                at_most=1000,
+                unit="ms",
+            )
+            terminal.settle(0.3)
+            memory(f"{lesson.id}, peak memory", terminal)
+
+
+def preview(folder):
+    file = Path(shutil.copy(BUNDLED / "cost-complexity.toml", folder))
+    text, taken = file.read_text(), []
+    with opened(folder, "preview", file) as terminal:
+        terminal.expect("Validation accuracy")
+        for number in range(12):
+            terminal.settle(0.5)
+            saved = time.perf_counter()
+            file.write_text(text.replace("A depth limit", f"Edit {number}: a depth limit"))
+            taken.append((terminal.expect(f"Edit {number}:") - saved) * 1000)
+    spread("preview, save to repaint", taken, at_most=200)
+
+
+if __name__ == "__main__":
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # The first round compiles the bytecode.
+    for part in sys.argv[1:] or ["start", "keys", "labs", "preview"]:
+        with tempfile.TemporaryDirectory() as scratch:
+            {"start": start, "keys": keys, "labs": labs, "preview": preview}[part](Path(scratch))

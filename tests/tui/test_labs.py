@@ -1,0 +1,67 @@
+import time
+from threading import Event
+
+from textual.geometry import Size
+
+from courseware.figures import Knob, Live, Table
+from courseware.flow.events import Predict, Visit
+from courseware.flow.store import Store
+from courseware.tui.lesson.desk import Desk
+from tests.tui.driving import KINDS, driven, learning, session_of
+
+
+@driven
+async def test_a_run_shows_progress_and_stopping_it_puts_the_knob_back():
+    stopped = Event()
+
+    def run(settings, progress):
+        try:
+            while settings["speed"] == "endless":
+                progress(0.5)
+                time.sleep(0.005)
+        finally:
+            if settings["speed"] == "endless":
+                stopped.set()
+        rows = [[str(n)] for n in range(15)]
+        return [Table(f"{name} at {settings['speed']}", ["n"], rows) for name in ("One", "Two")]
+
+    live = Live("A lab", [Knob("speed", "Speed", ["fast", "brisk", "endless"], "fast")], run)
+    async with learning(KINDS) as me:
+        await me.sees("2*a*b")
+        me.app.screen.gallery.show([live], Size(78, 14), flowing=False, whole=False)
+        await me.sees("One at fast ")
+        await me.click("◂ ", right=10)
+        await me.sees("One at brisk")
+        await me.press("f")
+        await me.sees("▸ Two at brisk")
+        await me.press("right")
+        await me.sees("Running", "50%", "endless")
+        await me.press("escape")
+        await me.sees("◂  brisk", without=["Running", "endless"])
+        assert stopped.wait(5)
+
+
+@driven
+async def test_turning_a_knob_of_a_real_lab_is_no_evaluated_run():
+    store = Store(None)
+    option = next(iter(session_of(store, "depth-limits").state.problem.prediction.options))
+    async with learning("depth-limits", Predict(option), Visit("work"), store=store) as me:
+        await me.sees("Held-out", "At 0:")
+        await me.press("f7", "right", "right")
+        await me.sees("At 2:")
+    assert not any(session_of(store, "depth-limits").state.runs)
+
+
+@driven
+async def test_the_screen_answers_while_marking_is_slow(monkeypatch):
+    gate, send = Event(), Desk.send
+    monkeypatch.setattr(Desk, "send", lambda d, event: d.do(gate.wait) and send(d, event))
+    async with learning("cost-complexity", Predict("4"), Visit("work")) as me:
+        try:
+            await me.press(*"2/375", "enter", "f1")
+            await me.sees("Start over")
+            await me.press("escape")
+            await me.sees("Working…", "0 of 4")
+        finally:
+            gate.set()
+        await me.sees("1 of 4", without=["Working…"])

@@ -17,7 +17,8 @@ def working(node: Node, scope: Scope) -> list[str]:
         return working(node.args[1 if evaluate(node.args[0], scope) else 2], scope)
     steps = list(_quantity_steps(node, scope))
     value = evaluate(node, scope)
-    if isinstance(value, Fraction) and node.args and not (node.op == "call" and steps):
+    worked = steps and node.op in ("call", "field")  # Reading off a result is no further step.
+    if isinstance(value, Fraction) and node.args and not worked:
 
         def number(part: Node) -> str | None:
             bare = part.op == "call" and not any(_quantity_steps(part, scope))

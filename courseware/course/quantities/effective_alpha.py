@@ -7,15 +7,13 @@ from typing import Any
 from courseware.arithmetic.display import equals, plain, rounded
 from courseware.arithmetic.operations import FormulaError
 from courseware.course.quantities.base import Quantity, Slip, Slips, quotients
+from courseware.course.quantities.price import BRACKETS, NO_DIVISION, ROUNDED, SCORE
 from courseware.course.quantities.whole_tree import Tree, links
 from courseware.course.values import Record, column_style, listed, spoken
 
 GIVEN_UP = "How many leaves does this cut give up?"
 ADDED = "How much error does this cut add?"
 
-NO_DIVISION = Slip(
-    "no-division", "That is all the error added, not a price per leaf. How many leaves share it?"
-)
 ALL_LEAVES = Slip(
     "all-leaves", f"That divides by all the leaves, but the node itself stays as one. {GIVEN_UP}"
 )
@@ -26,9 +24,7 @@ COUNTS = Slip("counts-not-rates", "That is in errors per leaf. What turns errors
 ONE_SPLIT = Slip(
     "one-split", "That looks only one split down. Which leaves does the whole branch end in?"
 )
-STALE = Slip(
-    "stale-price", "That was its price before the last cut. Which leaves hang below it now?"
-)
+STALE = Slip("stale-price", "That was its price before a cut. Which leaves hang below it now?")
 HALF_STALE = Slip(
     "half-updated", "That mixes the tree before the cut with the tree after. What did it change?"
 )
@@ -39,14 +35,9 @@ ERRORS_COMBINED = Slip(
 MISCOUNTED = Slip("leaves-off-by-one", f"The count of leaves is a little out. {GIVEN_UP}")
 NODES = Slip("nodes-not-leaves", f"That counts nodes, but only leaves are priced. {GIVEN_UP}")
 MULTIPLIED = Slip("multiplied", "That multiplies by the leaves. What does “per leaf” ask for?")
-BRACKETS = Slip(
-    "brackets", "The division came before a subtraction. Which differences need brackets?"
-)
 PER_LEAF = Slip("error-per-leaf", f"That shares out each error before subtracting. {ADDED}")
 PROPORTION = Slip("relative-change", f"That takes the change as a share of an error. {ADDED}")
-SCORE = Slip("score-not-price", "That is the score R_α where the two tie. At what α is that?")
 LEAVES_ONLY = Slip("leaves-only", f"That uses the leaves alone. {ADDED}")
-ROUNDED = Slip("early-rounding", "An error was rounded. What do you get with every decimal kept?")
 OTHER_LINK = Slip("wrong-row", "That uses another link's numbers. Which one is asked about?")
 WHOLE_TREE = Slip("whole-tree", "That counts the whole tree's leaves. Which hang below this node?")
 LEAF_MISSED = Slip("leaf-missed", "One leaf's errors are left out. Which leaves hang below it?")
@@ -155,6 +146,8 @@ def _tree_ratios(tree: Tree, node: Record) -> Iterator[tuple[Slip, Any, Any]]:
         before = tree.earlier[node.name]
         yield HALF_STALE, saved, whole * (before["leaves"] - 1)
         yield HALF_STALE, node["errors"] - before["branch_errors"], whole * given_up
+        if tree.earlier.earlier:
+            yield STALE, effective_alpha(tree.earlier.earlier[node.name]), 1
     yield ONE_SPLIT, tree.gain(node), whole * given_up
     yield ONE_SPLIT, tree.gain(node), node["cases"]
     yield from ((COUNTS, saved, n) for n in (1, leaves))

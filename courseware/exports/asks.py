@@ -113,7 +113,11 @@ class Ask:
 def decimal(value: Fraction) -> str:
     """Exact if it can be, and otherwise finer than anything that a learner types."""
     places = exact_places(value, 30)
-    return plain(value, 13) if places is None else fixed(value, places)
+    return plain(value, 15) if places is None else fixed(value, places)
+
+
+def marks(weight: Fraction) -> str:
+    return f"{decimal(weight)} mark{'' if weight == 1 else 's'}"
 
 
 def _slips(question: NumberQuestion) -> list[tuple[Fraction, str]]:

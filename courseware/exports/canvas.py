@@ -6,13 +6,14 @@ from hashlib import sha256
 from itertools import groupby
 from typing import NamedTuple
 
+from courseware.course.problem import Problem
 from courseware.exports import qti
 from courseware.exports.archive import zipped
 from courseware.exports.asks import Ask, Number, Pick, decimal
 from courseware.exports.job import Job
 from courseware.exports.losses import note_ask, note_quiz, typable
 from courseware.exports.markup import Exhibit, for_quiz, linked, paragraphs, prose
-from courseware.exports.paper import Paper, papers, unseen
+from courseware.exports.paper import Paper, common_title, describe, unseen
 from courseware.exports.qti import tag
 from courseware.exports.standalone import Stems
 from courseware.figures.svg.shapes import escaped
@@ -37,23 +38,18 @@ def export(job: Job) -> bytes:
     ident = "q" + sha256(repr([lesson.id, *job.variants]).encode()).hexdigest()[:16]
     slots: dict[Slot, list[str]] = {}
     pictures: dict[str, str] = {}
-    titles: list[str] = []
-    for count, paper in enumerate(papers(job), 1):
-        titles = titles or [part.title for part in paper.parts]
-        for slot, item in _items(job, paper, stems, f"{ident}_{count}", pictures):
+    places = {variant: place for place, variant in enumerate(job.variants, 1)}
+
+    def write(problem: Problem) -> tuple[list[tuple[Slot, str]], dict[str, str]]:
+        drawn: dict[str, str] = {}
+        prefix = f"{ident}_{places[problem.variant]}"
+        return [*_items(job, describe(problem), stems, prefix, drawn)], drawn
+
+    for written, drawn in job.each(write):
+        pictures |= drawn
+        for slot, item in written:
             slots.setdefault(slot, []).append(item)
-    groups: list[str] = []
-    # A group draws its questions blindly, so with variants to draw from it can hold only one task.
-    one_each = len(job.variants) > 1
-    for _, run in groupby(slots, lambda slot: slot if one_each else (slot.exercise, slot.points)):
-        first, *_ = members = list(run)
-        title = f"{first.exercise}. {titles[first.exercise]}"
-        if sum(slot.exercise == first.exercise for slot in slots) > len(members):
-            title += f": {', '.join(slot.id for slot in members)}"
-        items = (item for slot in members for item in slots[slot])
-        name = f"{ident}_group{len(groups)}"
-        groups.append(qti.group(name, title, len(members), decimal(first.points), items))
-    root = tag("section", "\n".join(["", *groups, ""]), ident="root_section")
+    root = tag("section", "\n".join(["", *_groups(job, ident, slots), ""]), ident="root_section")
     quiz = tag("assessment", root, ident=ident, title=lesson.title)
     documents = {
         "imsmanifest.xml": _manifest(ident, pictures),
@@ -64,6 +60,19 @@ def export(job: Job) -> bytes:
     }
     files = {name: qti.DECLARATION + xml for name, xml in documents.items()}
     return zipped(files | {f"{IMAGES}/{name}": svg for name, svg in pictures.items()})
+
+
+def _groups(job: Job, ident: str, slots: dict[Slot, list[str]]) -> Iterator[str]:
+    # A group draws its questions blindly, so with variants to draw from it can hold only one task.
+    one_each = len(job.variants) > 1
+    runs = groupby(slots, lambda slot: slot if one_each else (slot.exercise, slot.points))
+    for number, (_, run) in enumerate(runs):
+        first, *_ = members = list(run)
+        title = f"{first.exercise}. {common_title(job.lesson, first.exercise)}"
+        if sum(slot.exercise == first.exercise for slot in slots) > len(members):
+            title += f": {', '.join(slot.id for slot in members)}"
+        items = (item for slot in members for item in slots[slot])
+        yield qti.group(f"{ident}_group{number}", title, len(members), decimal(first.points), items)
 
 
 def _note(job: Job) -> None:

@@ -17,10 +17,8 @@ PACKAGE = Path(__file__).parent.parent
 def export(job: Job) -> bytes:
     _note(job)
     lesson = job.lesson
-    for problem in job.problems():  # A fault in the lesson should show now, not to a learner.
-        key_answers(problem)
-        if lesson.slow:  # Experiments are too slow to run for the whole class.
-            break
+    # A fault in the lesson should show now, not to a learner. Labs are too slow to try in full.
+    list(Job(lesson, job.variants[: 1 if lesson.slow else None]).each(key_answers))
     needs = (need for need in requires("courseware") or () if "extra ==" not in need)
     scripts = PACKAGE / "exports" / "scripts"
     files: dict[str, str | bytes] = {

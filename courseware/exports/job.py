@@ -2,11 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from courseware.course.lesson import Exercise, Lesson
 from courseware.course.problem import Problem
 from courseware.course.values import listed
 from courseware.course.variants import Poser
+from courseware.exports.workers import in_order
+
+T = TypeVar("T")
 
 
 class Job:
@@ -20,9 +24,17 @@ class Job:
         self.roster = roster or {}  # Each learner's variant, and all that they are known by.
         self._notes: dict[str, dict[str, None]] = {}
 
-    def problems(self) -> Iterator[Problem]:
-        """One at a time, since an experiment's values can be large."""
-        return map(Poser(self.lesson).pose, self.variants)
+    def each(self, write: Callable[[Problem], T]) -> Iterator[T]:
+        """What is written of each variant, in order. Writing may take notes, and do no more."""
+        poser = Poser(self.lesson)
+
+        def work(variant: str | None) -> tuple[T, dict[str, dict[str, None]]]:
+            return write(poser.pose(variant)), self._notes
+
+        for written, notes in in_order(work, self.variants):
+            for message, parts in notes.items():
+                self._notes.setdefault(message, {}).update(parts)
+            yield written
 
     def note(self, message: str, about: Iterable[str] | None = None) -> None:
         """Say this once, of the lesson or of all the parts named. Of no parts, say nothing."""

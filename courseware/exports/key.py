@@ -10,19 +10,20 @@ from courseware.course.tasks.options import OptionQuestion
 from courseware.course.values import listed
 from courseware.exports.asks import Ask, Number
 from courseware.exports.job import Job
-from courseware.exports.markup import Exhibit, exhibit, paragraphs, prose
+from courseware.exports.markup import exhibit, paragraphs, prose
 from courseware.exports.pages import figures, heading, page, prompt
-from courseware.exports.paper import Paper, papers
+from courseware.exports.paper import Paper, describe
 from courseware.figures.svg.shapes import escaped
 
 
 def worked_key(job: Job) -> bytes:
-    return page(f"Key: {job.lesson.title}", ("".join(_sheet(paper)) for paper in papers(job)))
+    sheets = job.each(lambda problem: "".join(_sheet(describe(problem))))
+    return page(f"Key: {job.lesson.title}", sheets)
 
 
 def _sheet(paper: Paper) -> Iterator[str]:
     problem, lesson = paper.problem, paper.problem.lesson
-    seen: set[Exhibit] = set()
+    seen = {shown for part in paper.parts for shown in part.exhibits}  # They are on the worksheet.
     yield heading(paper, "Worked key")
     for number, part in enumerate(paper.parts):
         yield f"<section><h2>{f'{number}. ' if number else ''}{escaped(part.title)}</h2>"

@@ -4,16 +4,16 @@ import re
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from html import escape
 from math import lcm
 
 from courseware.arithmetic.display import plain
-from courseware.course.lesson import Lesson
-from courseware.exports.asks import Ask, Number, Pick, decimal
+from courseware.exports.asks import Ask, Number, Pick, decimal, marks
 from courseware.exports.job import Job
 from courseware.exports.losses import note_ask, note_quiz, typable
 from courseware.exports.markup import Exhibit, for_quiz, linked, paragraphs, prose
-from courseware.exports.paper import Paper, Part, papers, unseen
+from courseware.exports.paper import Paper, Part, common_title, describe, unseen
 from courseware.exports.standalone import Stems
 from courseware.figures.letters import one_line
 from courseware.figures.svg.shapes import escaped
@@ -31,8 +31,8 @@ def export(job: Job) -> bytes:
         job.exercises(lambda exercise: exercise.hints),
     )
     categories: dict[str, list[str]] = {}
-    for paper in papers(job):
-        for category, question in _questions(job, paper, stems):
+    for written in job.each(lambda problem: [*_questions(job, describe(problem), stems)]):
+        for category, question in written:
             categories.setdefault(category, []).append(question)
     lines = ['<?xml version="1.0" encoding="UTF-8"?>', "<quiz>"]
     for category, questions in categories.items():
@@ -63,7 +63,8 @@ def _questions(job: Job, paper: Paper, stems: Stems) -> Iterator[tuple[str, str]
             for ask in marked:
                 page.ask(ask)
                 page.html += _gaps(job, ask, int(ask.weight * scale / len(ask.parts)))
-            category = _category(job.lesson, number, sum(ask.weight for ask in marked))
+            worth = marks(sum((ask.weight for ask in marked), Fraction(0)))
+            category = f"{number:02} {common_title(job.lesson, number)} ({worth})"
             yield category, page.question("cloze", name, _ladder(paper, part))
         for place, ask in enumerate(part.asks):
             if not ask.parts:
@@ -170,13 +171,6 @@ def _ladder(paper: Paper, part: Part) -> str:
     return f"{_html('generalfeedback', working)}<penalty>0</penalty>{''.join(hints)}"
 
 
-def _category(lesson: Lesson, number: int, marks: Fraction | int) -> str:
-    """The same in every variant, so without any numbers that the title has."""
-    title = lesson.exercises[number - 1].title
-    words = "".join(x if isinstance(x, str) else "…" for x in title.parts) if title else "Exercise"
-    return f"{number:02} {words} ({decimal(Fraction(marks))} mark{'' if marks == 1 else 's'})"
-
-
 def _folder(name: str) -> str:
     return _plain(name).replace("/", "∕")
 
@@ -192,6 +186,7 @@ def _inert(html: str) -> str:
     return f'<span class="nolink">{html}</span>'
 
 
+@lru_cache(1024)
 def _in_gap(text: str) -> str:
     """A gap's entities are decoded once, and what is left is shown as HTML."""
     html = for_quiz(escape(one_line(text), quote=False))

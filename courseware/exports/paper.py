@@ -1,15 +1,16 @@
 """One variant of a lesson, described for any target."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from courseware.course.handout import sections, still_figures
-from courseware.course.lesson import Exercise
+from courseware.course.lesson import Exercise, Lesson
 from courseware.course.problem import Problem
 from courseware.exports.asks import Ask
-from courseware.exports.job import Job
 from courseware.exports.markup import Exhibit, exhibit, prose
 from courseware.figures import Figure
+
+OPENING = "Predict first"
 
 
 class Part(NamedTuple):
@@ -31,10 +32,6 @@ class Paper(NamedTuple):
         return "as written" if self.problem.variant is None else f"variant {self.problem.variant}"
 
 
-def papers(job: Job) -> Iterator[Paper]:
-    return map(describe, job.problems())
-
-
 def describe(problem: Problem) -> Paper:
     drawn: list[tuple[Figure, Exhibit]] = []
 
@@ -48,7 +45,7 @@ def describe(problem: Problem) -> Paper:
 
     lesson = problem.lesson
     opening = Part(
-        "Predict first",
+        OPENING,
         prose(problem.text(lesson.brief)),
         draw(still_figures(problem, [*lesson.show, *lesson.prediction.show])),
         [Ask(problem.prediction)],
@@ -64,6 +61,14 @@ def describe(problem: Problem) -> Paper:
         for section in sections(problem)
     )
     return Paper(problem, [opening, *exercises])
+
+
+def common_title(lesson: Lesson, number: int) -> str:
+    """A part's title for all variants at once, so without any numbers that it has."""
+    if not number:
+        return OPENING
+    title = lesson.exercises[number - 1].title
+    return "".join(x if isinstance(x, str) else "…" for x in title.parts) if title else "Exercise"
 
 
 def unseen(exhibits: Iterable[Exhibit], seen: set[Exhibit]) -> list[Exhibit]:

@@ -22,7 +22,7 @@ class Body(NamedTuple):
 
 
 def tag(name: str, *inner: str, **attributes: str) -> str:
-    written = "".join(f' {key}="{escaped(value)}"' for key, value in attributes.items())
+    written = "".join([f' {key}="{escaped(value)}"' for key, value in attributes.items()])
     return f"<{name}{written}>{''.join(inner)}</{name}>"
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from courseware.exports.asks import Ask, Number, Pick, decimal
+from courseware.exports.asks import Ask, Number, Pick, marks
 from courseware.exports.job import Job
 from courseware.exports.losses import note_still
 from courseware.exports.markup import Exhibit
 from courseware.exports.pages import figures, heading, page, prompt
-from courseware.exports.paper import Paper, papers
+from courseware.exports.paper import Paper, describe
 from courseware.figures.svg.shapes import escaped
 
 LINES = '<div class="line"></div>' * 3
@@ -20,7 +20,7 @@ def export(job: Job) -> bytes:
         "The hints are left off the sheet. --key FILE writes them.",
         job.exercises(lambda exercise: exercise.hints),
     )
-    return page(job.lesson.title, ("".join(_sheet(paper)) for paper in papers(job)))
+    return page(job.lesson.title, job.each(lambda problem: "".join(_sheet(describe(problem)))))
 
 
 def _sheet(paper: Paper) -> Iterator[str]:
@@ -28,24 +28,24 @@ def _sheet(paper: Paper) -> Iterator[str]:
     yield '<p class="name">Name <span class="line"></span></p>'
     seen: set[Exhibit] = set()
     for number, part in enumerate(paper.parts):
+        # What the part before had is still near. Anything older is printed again.
+        seen &= {*paper.parts[number - 1].exhibits} if number else set()
         title = f"<h2>{f'{number}. ' if number else ''}{escaped(part.title)}</h2>"
         shown = f'<div class="intro">{part.intro}</div>{figures(part.exhibits, seen)}'
         yield f"<section>{title + shown if number else shown + title}"
         for ask in part.asks:
             yield figures(ask.exhibits, seen)
-            marks = _marks(ask) if number else "not scored"
-            yield f'<div class="task"><span class="marks">{marks}</span>'
+            worth = _worth(ask) if number else "not scored"
+            yield f'<div class="task"><span class="marks">{worth}</span>'
             yield f"{prompt(ask.id, ask.prompt)}{_form(ask)}</div>"
         yield "</section>"
-    yield f'<div class="task"><h2>What will you take from this?</h2>{LINES}</div>'
 
 
-def _marks(ask: Ask) -> str:
+def _worth(ask: Ask) -> str:
     task = ask.question.task
     if not task.graded:
         return "not scored"
-    marks = f"{decimal(ask.weight)} mark{'' if ask.weight == 1 else 's'}"
-    return marks if task.required else f"{marks}, optional"
+    return marks(ask.weight) + ("" if task.required else ", optional")
 
 
 def _form(ask: Ask) -> str:
@@ -55,7 +55,8 @@ def _form(ask: Ask) -> str:
         case [Number() as number]:
             return f'<p class="number"><span class="box"></span> {escaped(number.form)}</p>'
         case [Pick(label="") as pick] if pick.several:
-            return _list(pick, "square", "Mark all that apply.")
+            told = "all that" in ask.prompt
+            return _list(pick, "square", "" if told else "Mark all that apply.")
         case [Pick(label="") as pick]:
             return _list(pick, "round", "")
         case [Pick() as pick, *_] if ask.question.task.kind == "ordering":

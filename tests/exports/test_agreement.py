@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 
 from courseware.arithmetic.display import fixed
 from courseware.course.catalog import BUNDLED, Course
+from courseware.course.problem import Problem
+from courseware.course.variants import Poser
 from courseware.grading.marking import Marker, mark_one
 from tests.exports import readers
 from tests.exports.samples import EVERY_KIND, exported
@@ -108,7 +110,7 @@ def outcomes(problem, task):
 def disagreements(target, lesson, variants):
     data, job = exported(target, lesson, variants)
     found = set()
-    for problem in job.problems():
+    for problem in map(Poser(job.lesson).pose, variants):
         judges = JUDGES[target](data, problem)
         for task in Marker(problem).tasks:
             cases = outcomes(problem, task)
@@ -151,17 +153,17 @@ def test_only_a_key_that_cannot_be_typed_is_marked_otherwise_and_that_is_said(ta
 )
 def test_pencil_values(target, id, typed, right):
     data, job = exported(target, Course().find("cost-complexity"))
-    assert JUDGES[target](data, next(job.problems()))[id](typed) is right
+    assert JUDGES[target](data, Problem(job.lesson))[id](typed) is right
 
 
 @settings(max_examples=30)
-@given(st.integers(-(10**6), 10**6), st.integers(1, 2000), st.integers(1, 5000))
-def test_any_key_and_tolerance(top, bottom, width):
+@given(st.fractions(-100, 100, max_denominator=2000), st.integers(1, 5000))
+def test_any_key_and_tolerance(key, width):
     tolerance = fixed(Fraction(width, 10**4), 4)
-    task = f'kind = "number"\nkey = "{top} / {bottom}"\ntolerance = {tolerance}'
+    task = f'kind = "number"\nkey = "{key}"\ntolerance = {tolerance}'
     for target, judges in JUDGES.items():
         data, job = exported(target, lesson_with(task))
-        question = (problem := next(job.problems())).questions["q1"]
+        question = (problem := Problem(job.lesson)).questions["q1"]
         judge = judges(data, problem)["q1"]
         for raw in edges(question.key, question.task.tolerance):
             assert judge(raw) == (mark_one(question, raw).status == "correct"), (target, raw)

@@ -27,7 +27,7 @@ def test_an_independent_parser_finds_the_keys():
     gaps = parsed["cloze"][0].gaps
     right = [[option.answer for option in gap.options if option.score == 100] for gap in gaps]
     assert right == [
-        *(["0.005333333333333:0.0005"], ["0.013:0.0005"], ["0.054:0.0005"]),
+        *(["0.00533333333333333:0.0005"], ["0.013:0.0005"], ["0.054:0.0005"]),
         *(["T0"], ["T1"], ["T2"], ["T3"]),
     ]
     assert [gap.sub_grade for gap in gaps] == [4, 4, 4, 1, 1, 1, 1]

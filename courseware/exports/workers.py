@@ -1,0 +1,58 @@
+"""Share slow work between the processor's cores."""
+
+import os
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
+
+from courseware.files import InputError
+
+K = TypeVar("K")
+T = TypeVar("T")
+
+WORTH_IT = 0.3  # Seconds of work, below which starting workers gains nothing.
+WORKER_LIMIT = 8
+ALONE = 2  # The first item pays for imports, so the second is the one to time.
+
+_work: Callable[[Any], Any]
+
+
+def in_order(work: Callable[[K], T], items: Sequence[K]) -> Iterator[T]:
+    """Like `map`. The work must tell all by its result, since it may run in another process."""
+    taken = 0.0
+    for item in items[:ALONE]:
+        start = time.process_time()
+        result = work(item)
+        taken = time.process_time() - start
+        yield result
+    rest = items[ALONE:]
+    # Workers inherit the lesson by forking, which only Linux does safely.
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
+    workers = min(cores, len(rest), WORKER_LIMIT)
+    if workers < 2 or taken * len(rest) < WORTH_IT:
+        yield from map(work, rest)
+        return
+
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    pool = ProcessPoolExecutor(workers, get_context("fork"), _adopt, (work,))
+    try:
+        yield from pool.map(_run, rest, chunksize=1 + int(0.05 / max(taken, 0.001)))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _adopt(work: Callable[[Any], Any]) -> None:
+    global _work
+    _work = work
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C.
+
+
+def _run(item: Any) -> Any:
+    try:
+        return _work(item)
+    except InputError as error:  # Less any part of the lesson, which cannot be sent back.
+        raise InputError(*error.faults) from None

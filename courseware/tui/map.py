@@ -70,6 +70,7 @@ class MapScreen(Screen[None]):
         self.list, self.panel = Vertical(self.rows, id="list"), Vertical(self.about, id="about")
         self.pane = FigurePane()
         self.pane.can_focus = False
+        self.pane.roles = {"accent": "plain", "strong": "plain"}  # Green would read as passed.
         self.body = Vertical(self.list, Vertical(self.panel, self.pane, id="side"), id="body")
 
     def compose(self) -> ComposeResult:

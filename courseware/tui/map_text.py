@@ -78,8 +78,8 @@ def course_tree(entries: Sequence[Entry], chosen: Entry) -> Drawing:
     nodes: dict[str, Node] = {}
     for entry in reversed(entries):
         children = [nodes[each.lesson.id] for each in under[entry.lesson.id]]
-        label = f"{_state(entry)[0]} {entry.lesson.id}"
-        nodes[entry.lesson.id] = Node(f"[{label}]" if entry is chosen else label, "", children)
+        label = f"{_state(entry)[0]} {entry.lesson.title}"
+        nodes[entry.lesson.id] = Node(label, "", children, cut=entry is chosen)
     roots = [nodes[each.lesson.id] for each in under[None]]
     root = roots[0] if len(roots) == 1 else Node("start", children=roots)
     return Drawing("What leads to what", root, Table("", [], []))

@@ -14,7 +14,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from courseware.figures import Drawing, Figure, Plot, Staircase, Table
-from courseware.figures.cells import Line, Span, draw, nudge, price_at
+from courseware.figures.cells import Line, Role, Span, draw, nudge, price_at
 from courseware.figures.cells.canvas import line_width
 from courseware.figures.letters import width_of, wrap
 from courseware.files import InputError
@@ -84,6 +84,7 @@ class FigurePane(Widget, can_focus=True):
         self.as_table = False
         self.whole = False  # Scroll a large tree, in place of folding it.
         self.advice = ""  # Follows the count of lines that do not fit.
+        self.roles: dict[Role, Role] = {}  # Roles to draw as others.
         self.top = 0
         self._drawn: list[Line] = []
         self._note: list[Line] = []
@@ -126,7 +127,9 @@ class FigurePane(Widget, can_focus=True):
         lines, index = (self._drawn, y + self.top) if y < room else (self._note, y - room)
         ground, styles = self.rich_style, inks(self.app.theme)
         spans = lines[index] if index < len(lines) else []
-        strip = Strip(Segment(text, ground + styles[role]) for text, role in spans)
+        strip = Strip(
+            Segment(text, ground + styles[self.roles.get(role, role)]) for text, role in spans
+        )
         return strip.adjust_cell_length(self.size.width, ground)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

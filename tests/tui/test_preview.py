@@ -27,6 +27,7 @@ async def test_everything_opens_and_a_save_keeps_the_place(tmp_path, progress_ho
         await me.press("tab", *"0.5")
         save(text.replace("Price the steps", "Cost the steps"))
         await me.sees("Cost the steps", "› 0.5 ")
+        await me.pilot.pause()
         await me.press("1")
         await me.sees("› 0.51 ")
         save(text.replace("price(T0, T1)", "price(T0, T9)"))

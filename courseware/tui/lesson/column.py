@@ -111,7 +111,7 @@ Item = Card | Passage
 
 class Column(Vertical):
     DEFAULT_CSS = """
-    Column { overflow-y: auto; scrollbar-gutter: stable; }
+    Column { overflow-y: auto; }
     Column > Text { padding: 0 1 0 2; }
     Column > #foot { margin-top: 1; }
     Column > .item { padding: 0 1 0 2; margin-top: 1; }

@@ -16,12 +16,19 @@ from courseware.tui.lesson.chrome import onward_label, status, strip
 from courseware.tui.lesson.column import Card, Column, Item
 from courseware.tui.lesson.gallery import Gallery
 from courseware.tui.lesson.page import Note, Page, Place, Shown
-from courseware.tui.text import EMPTY, Text, height_of, line
+from courseware.tui.text import EMPTY, Block, Text, height_of, line
 
 WIDE = 120  # From this width, figures stand beside the work.
 READABLE = 92  # The longest line of prose.
 BANNER_LINES = 8
 WORK_LINES = 7  # What figures must leave for the task in hand.
+
+
+def _run_in(head: Sequence[Block]) -> Sequence[Block]:
+    """The title run into the first paragraph, which saves a line under the figures."""
+    if len(head) < 2 or head[1].lead:
+        return head
+    return [Block(head[0].body + "  " + head[1].body), *head[2:]]
 
 
 class Frame(Screen[None]):
@@ -34,6 +41,7 @@ class Frame(Screen[None]):
     Frame #below { padding: 1 2 0 2; }
     Frame .flowing > Gallery { margin-top: 1; }
     Frame #body.flowing { overflow-y: auto; scrollbar-gutter: stable; padding-top: 1; }
+    Frame .pinned Column { scrollbar-gutter: stable; }
     Frame #body.pinned > Gallery { dock: top; }
     Frame #body.beside { layout: horizontal; padding: 1 1 0 1; align-horizontal: center; }
     """
@@ -79,7 +87,7 @@ class Frame(Screen[None]):
         )
 
     async def draw(self, page: Page, typed: Mapping[str, Raw], *, keep: bool) -> None:
-        self.page, self.zoomed = page, self.zoomed and keep
+        self.page, self.zoomed, self._laid_out = page, self.zoomed and keep, None
         held = self.item.item.id if self.item and keep else None
         with self.app.batch_update():
             mounts = self.column.show(page.body, typed, keep=keep)
@@ -130,6 +138,8 @@ class Frame(Screen[None]):
             room = Size(width, height - max(WORK_LINES, height * 2 // 5 if height > 21 else 0))
         if not self.body.has_class(mode):
             self.body.set_classes(mode)
+        head = page.body.head
+        self.column.head.show(_run_in(head) if mode == "pinned" and figures else head)
         self.side.display = not self.zoomed
         self.side.styles.width = side
         self.side.styles.padding = (
@@ -146,17 +156,16 @@ class Frame(Screen[None]):
         self.strip.show([strip(page, width - 2, wide=wide)])
         self.show_status()
         self.refresh_bindings()
-        self.call_after_refresh(self.show_status)
 
     def show_status(self) -> None:
         if self.page:
-            more = "↓ more" if self.more_below and not self.zoomed else ""
+            more = "↓ more" if self.lines_below and not self.zoomed else ""
             shown = self.below if self.below.display else self.status
             shown.show([status(self.page, self.next_step()[0], self.flash, more)])
 
     @property
-    def more_below(self) -> bool:
-        return self.scroller.max_scroll_y - self.scroller.scroll_offset.y > 1
+    def lines_below(self) -> int:
+        return self.scroller.max_scroll_y - self.scroller.scroll_offset.y
 
     def next_step(self) -> tuple[str, Item | Place | None]:
         """What Enter does now: its name, and where it leads."""
@@ -170,7 +179,7 @@ class Frame(Screen[None]):
             return "Keep" if card.item.kind == "text" else "Check", card
         if self.item and (later := self.pending(after=self.item)):
             return "Continue", later[0]
-        if not self.item and self.more_below and page.place.stage != "carry":
+        if not self.item and self.lines_below > 1 and page.place.stage != "carry":
             return "Read on", page.place
         place = page.beside(1)
         if not place and page.place.stage == "gate":
@@ -194,12 +203,9 @@ class Frame(Screen[None]):
 
     def on_compose(self) -> None:
         for each in (self.column, self.body):
-            for name in ("scroll_y", "virtual_size"):
-                self.watch(each, name, self._scrolled, init=False)
+            self.watch(each, "scroll_y", self.show_status, init=False)
+        self.screen_layout_refresh_signal.subscribe(self, lambda _: self.show_status())
         self.app.theme_changed_signal.subscribe(self, lambda _: self.column.mark(self.item))
-
-    def _scrolled(self) -> None:
-        self.call_later(self.show_status)
 
     def on_resize(self) -> None:
         self.lay_out()

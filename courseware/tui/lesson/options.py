@@ -42,9 +42,9 @@ class Options(Text, can_focus=True):
         texts = ask.options.values()
         short = all(len(text) <= SHORT for text in texts)
         # With options such as T1 or 10, a digit names an option and not a place in the list.
-        digits = any(letter.isdigit() for letter in "".join(texts))
-        self.numbered = ask.kind == "ordering" or not (short and digits)
-        self.inline = short and len(texts) > 4 and ask.kind in ("choice", "several")
+        named = any(re.match(r".*\d" if short else r"\d", text) for text in texts)
+        self.numbered = ask.kind == "ordering" or not named
+        self.inline = short and len(texts) > 4 and ask.kind not in ("grid", "ordering")
         self.cursor = -1
         self.aimed = False  # The arrows have moved the cursor since the last choice.
         self.chosen = self.restore([raw] if isinstance(raw, str) else list(raw))
@@ -97,7 +97,7 @@ class Options(Text, can_focus=True):
 
     async def action_step(self, step: int) -> None:
         row = len(self.ids) - 1 if self.cursor < 0 and step < 0 else self.cursor + step
-        if 0 <= row < len(self.ids) and not self.inline:
+        if 0 <= row < len(self.ids) and (not self.inline or self.ask.kind == "prediction"):
             self.cursor, self.aimed = row, True
             self.changed()
         else:

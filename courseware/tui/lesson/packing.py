@@ -49,7 +49,7 @@ def _slots(rows: list[tuple[list[Figure], int]], width: int, height: int, most: 
     slots, top = [], 0
     for row, size in rows:
         if stretches(row[0]):
-            size = max(min(size + share, TALLEST, most), size)
+            size = max(min(size + share, TALLEST, most if height <= most else most * 3 // 4), size)
         each = width // len(row)
         slots += [Slot(x, Region(n * each, top, each, size)) for n, x in enumerate(row)]
         top += size

@@ -116,12 +116,20 @@ def _reveal(state: State, reveal: Reveal, count: int, figures: list[Shown]) -> N
     return Note(id, [line(title, "bold $accent", "◆ "), *text], figures, reveal=True)
 
 
+def _working(text: str) -> list[Block]:
+    """Each task's prompt, with its steps and its answer set in under it."""
+    parts = (part.split("\n") for part in text.split("\n\n"))
+    return spaced(
+        *([line(first, "bold"), *(line(x, lead="  ") for x in rest)] for first, *rest in parts)
+    )
+
+
 def _ladder(state: State, number: int) -> list[Block]:
     rungs, (accepted, tasks) = [], state.tally(number)
     for index, rung in enumerate(state.rungs(number)):
         name = "The answer" if rung.event.answer else f"Hint {index + 1}"
         if (text := state.hint(number, index)) is not None:
-            lines = [line(text)] if rung.event.answer else prose(text)
+            lines = _working(text) if rung.event.answer else prose(text)
             rungs.append([line(name, "bold $accent", "◆ "), *lines])
         elif rung.open:
             cost = " A pass after reading it is recorded as assisted." * rung.event.answer

@@ -6,7 +6,7 @@ number must be computed, and too distinctive to be chance.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
@@ -16,7 +16,7 @@ from courseware.arithmetic.formulas import Node
 from courseware.arithmetic.operations import FormulaError
 from courseware.authoring.aside import Reported
 from courseware.authoring.exposure import Shown, on_show
-from courseware.authoring.numerals import Numeral, distinctive, numerals, typed_in
+from courseware.authoring.numerals import Cells, distinctive, numerals, numerals_in, typed_in
 from courseware.authoring.origins import is_computed_cell, is_given, is_key, resolved, sources
 from courseware.course.fields import Expression, Sentence
 from courseware.course.fixtures.parameters import Parameters
@@ -66,7 +66,7 @@ class _Search:
             task.id: [(each, each.questions.get(task.id) or each.prediction) for each in sample]
             for task in tasks
         }
-        self._cells: dict[tuple[Problem, Node], dict[tuple[int, ...], Numeral]] = {}
+        self._cells: dict[tuple[Problem, Node], Cells] = {}
 
     def leak(self, shown: Shown, task: Task) -> str | None:
         """How this gives the task's key away and what to do, with KEY to stand for the key."""
@@ -176,7 +176,7 @@ class _Search:
         built_on = any(
             is_key(self.lesson, node, task) and not is_given(self.lesson, node) for node in nodes
         )
-        if built_on or self._in_cells(formula, task):
+        if built_on or self._in_cells(formula, task) or self._singles_out(formula, task):
             if isinstance(fixture, Scores):
                 return "This table shows KEY. List only the givens under its columns = { … }."
             return (
@@ -190,28 +190,37 @@ class _Search:
             return False
         if self._read_off(posed[0][0], first):
             return False
-        cells = self._numbers(posed[0][0], formula)
+        cells = numerals_in(self._rows(posed[0][0], formula))
         found = {at for at, each in cells.items() if each.gives(first)}
         for problem, question in posed[1:]:
             assert isinstance(question, NumberQuestion)
-            there = self._numbers(problem, formula) if found else {}
+            there = numerals_in(self._rows(problem, formula)) if found else {}
             found = {at for at in found if at in there and there[at].gives(question)}
         if _moves(posed):
             return bool(found)
         values = (cells[at].value for at in found)
         return any(abs(x) not in self._givens and (distinctive(x) or 0 < x < 1) for x in values)
 
-    def _numbers(self, problem: Problem, formula: Expression) -> dict[tuple[int, ...], Numeral]:
+    def _singles_out(self, formula: Expression, task: Task) -> bool:
+        """Whether a picture always marks the right options, or leaves out only those."""
+        posed = self._questions(task, formula)
+        if formula.node.op != "call" or task.kind != "choice" or not posed or not _moves(posed):
+            return False
+        common = None
+        for problem, question in posed:
+            assert isinstance(question, ChoiceQuestion)
+            marks = _marks(self._rows(problem, formula), question.offers)
+            telling = {mark for mark, options in marks.items() if options == {*question.right}}
+            if not (common := telling if common is None else common & telling):
+                return False
+        return True
+
+    def _rows(self, problem: Problem, formula: Expression) -> Cells:
         if (problem, formula.node) not in self._cells:
             (figure,) = problem.figures([formula])
             # Reading an experiment's results is the task, and no leak.
             rows = [] if isinstance(figure, Live) else figure.table.rows
-            self._cells[problem, formula.node] = {
-                (row, column, index): numeral
-                for row, cells in enumerate(rows)
-                for column, cell in enumerate(cells)
-                for index, numeral in enumerate(numerals(cell))
-            }
+            self._cells[problem, formula.node] = tuple(map(tuple, rows))
         return self._cells[problem, formula.node]
 
     def _read_off(self, problem: Problem, question: NumberQuestion) -> bool:
@@ -225,6 +234,17 @@ class _Search:
             and not isinstance(self.lesson.fixtures[name], Parameters)
         )
         return any(_holds(table, question.key, 3) for table in tables)
+
+
+def _marks(rows: Cells, options: Collection[str]) -> dict[str | None, set[str]]:
+    """Each cell, with the options in whose rows it stands. Under None, those in no row."""
+    marks: dict[str | None, set[str]] = {None: set(options)}
+    for row in rows:
+        named = {cell for cell in row if cell in options}
+        marks[None] -= named
+        for cell in row:
+            marks.setdefault(cell, set()).update(named)
+    return marks
 
 
 def _holds(value: Any, number: Fraction, depth: int) -> bool:

@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from courseware.course.tasks.number import NumberQuestion
+
+Cells = tuple[tuple[str, ...], ...]
 
 NUMERAL = re.compile(
     r"(?<![\w.])([-−]?(?:\d{1,30}(?:,\d{3}){0,9}(?:\.\d{1,30})?|\.\d{1,30})(?:/[1-9]\d{0,30})?)"
@@ -34,6 +37,17 @@ def numerals(text: str) -> Iterator[Numeral]:
         yield Numeral(value, unit, before)
         if found[2]:
             yield Numeral(value / 100, unit / 100, before)
+
+
+@lru_cache(256)  # Each task in turn is sought in the same table.
+def numerals_in(rows: Cells) -> dict[tuple[int, int, int], Numeral]:
+    """A table's numbers, by their row, their column and their place in the cell."""
+    return {
+        (row, column, index): numeral
+        for row, cells in enumerate(rows)
+        for column, cell in enumerate(cells)
+        for index, numeral in enumerate(numerals(cell))
+    }
 
 
 def distinctive(value: Fraction) -> bool:

@@ -1,13 +1,15 @@
 """Check a lesson's id and prerequisites against the lessons around it."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from courseware.course.catalog import lesson_files
 from courseware.course.lesson import Lesson
-from courseware.course.loading import is_answer_file, read_document
+from courseware.course.loading import is_answer_file
 from courseware.files import Fault, InputError, suggest
+from courseware.files.documents import parse_toml, read_text
 
 
 class Entry(NamedTuple):
@@ -21,15 +23,22 @@ def entries(folder: Path) -> list[Entry]:
     found = []
     for path in lesson_files(folder):
         try:
-            document = read_document(path)
+            head = _head(read_text(str(path)))
         except InputError:
-            found.append(Entry(path, path.stem, []))
-            continue
-        if not is_answer_file(document):
-            id, needs = document.data.get("id", path.stem), document.data.get("needs")
-            needs = list(map(str, needs)) if isinstance(needs, list) else []
-            found.append(Entry(path, str(id), needs))
+            head = None, []
+        if head:
+            found.append(Entry(path, head[0] or path.stem, head[1]))
     return found
+
+
+@lru_cache(1024)  # A folder is read again for each of its lessons, and on each save in a preview.
+def _head(text: str) -> tuple[str | None, list[str]] | None:
+    """A lesson's id and prerequisites, or None for an answer file."""
+    if is_answer_file(document := parse_toml("", text, str)):
+        return None
+    id, needs = document.data.get("id"), document.data.get("needs")
+    named = [need for need in needs if isinstance(need, str)] if isinstance(needs, list) else []
+    return id if isinstance(id, str) else None, named
 
 
 def course_faults(lesson: Lesson, beside: list[Entry], course: list[Entry]) -> Iterator[Fault]:

@@ -11,15 +11,14 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from courseware.authoring.aside import Gap, forget, set_aside
-from courseware.course.fields import ID, Place, Sentence, names_in, walk
+from courseware.course.fields import ID, Place, Sentence, name_fault, names_in, walk
 from courseware.course.lesson import Lesson, Reveal
 from courseware.course.loading import source_faults
-from courseware.course.model_faults import meant, model_fault, written
-from courseware.course.references import reference_faults
+from courseware.course.model_faults import is_stray_value, meant, model_fault, written
+from courseware.course.references import FAULT_LIMIT, reference_faults
 from courseware.files import Fault
 from courseware.files.documents import Document
 
-FAULT_LIMIT = 100
 ROUND_LIMIT = 20  # Each round mends one level of nesting, and a lesson has only a few.
 
 # What takes the place of a part that the lesson cannot do without.
@@ -65,7 +64,7 @@ def salvage(document: Document) -> tuple[Lesson | None, list[Fault]]:
     found = list(reference_faults(lesson))
     faults += [fault for _, fault in found]
     _part_twins(lesson)
-    parts = [part for place, part, _ in walk(lesson) if place in draft.replaced]
+    parts = [part for at, part, _ in walk(lesson) if draft.replaced & {at, at[:1], at[:2], at[:3]}]
     parts += [part for part, _ in found if part]
     while parts:  # Only one circle of formulas is found at a time.
         if any(part is lesson for part in parts) or len(faults) > FAULT_LIMIT:
@@ -103,9 +102,12 @@ def _validated(draft: Draft, faults: list[Fault]) -> Lesson | None:
 
 def _respell(draft: Draft, loc: Place) -> None:
     setting, place = meant(draft.data, loc), written(draft.data, loc)
-    table = draft.at(place[:-1])
+    table, stray = draft.at(place[:-1]), is_stray_value(draft.data, loc)
     value = table.pop(place[-1])
-    if setting and setting not in table:
+    if stray and not name_fault(str(place[-1])) and type(table.setdefault("values", {})) is dict:
+        table["values"][place[-1]] = 0
+        draft.replaced.add((*place[:-1], "values", place[-1]))
+    elif setting and setting not in table:
         table[setting] = value
         draft.renamed[*place[:-1], setting] = place[-1]
 
@@ -144,8 +146,8 @@ def _replace(draft: Draft, unit: Place, locs: list[Place]) -> None:
             holder[key] = kept | {name: TASK[name] for name in settings & TASK.keys()}
         case ("exercises", _, "tasks", _):
             id = holder[key].get("id") if isinstance(holder[key], dict) else None
-            id = id if isinstance(id, str) and re.fullmatch(ID, id) else _spare_id(unit)
-            holder[key] = TASK | {"id": id}
+            id = re.sub(r"[^\w-]+", "-", id) if isinstance(id, str) else ""
+            holder[key] = TASK | {"id": id if re.fullmatch(ID, id) else _spare_id(unit)}
         case ("exercises", _, "tasks"):
             holder[key] = [TASK | {"id": _spare_id(unit)}]
         case ("exercises", _, "hints", _):
@@ -159,7 +161,7 @@ def _replace(draft: Draft, unit: Place, locs: list[Place]) -> None:
 
 
 def _spare_id(unit: Place) -> str:
-    return "-".join(map(str, unit))
+    return "-".join(["task", *(str(part + 1) for part in unit if isinstance(part, int))])
 
 
 def _leave_gaps(lesson: Lesson, lost: dict[str, Any]) -> None:

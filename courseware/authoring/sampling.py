@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 
 from courseware.authoring.aside import Reported, gaps, set_aside
 from courseware.authoring.leaks import leak_faults
-from courseware.authoring.salvage import FAULT_LIMIT
 from courseware.authoring.trials import Trial, trials
 from courseware.course.lesson import Lesson
 from courseware.course.problem import Problem
+from courseware.course.references import FAULT_LIMIT
 from courseware.course.scope import PartError
 from courseware.course.tasks.choice import ChoiceQuestion
 from courseware.course.tasks.grid import GridTask

@@ -3,11 +3,14 @@
 import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterable
 from pathlib import Path
 
-from courseware.authoring.checking import LAB_RUNS, VARIANTS, Checker, Report
-from courseware.authoring.salvage import FAULT_LIMIT
+from courseware.authoring.checking import LAB_RUNS, VARIANTS, Report, reports_on
+from courseware.authoring.prerequisites import entries
 from courseware.cli import BROKEN, FAILED, PASSED
+from courseware.course.catalog import BUNDLED
+from courseware.course.references import FAULT_LIMIT
 from courseware.files import Fault, InputError
 from courseware.files.writing import printable
 
@@ -42,43 +45,43 @@ def _count(text: str) -> int:
 
 def run(args: Namespace) -> int:
     lab_variants = min(args.lab_variants, args.variants)
-    checker = Checker(args.variants, args.course, lab_variants + 1)
-    status = PASSED
-    for name in dict.fromkeys(args.paths or [str(checker.course)]):
+    course, status = args.course or BUNDLED, PASSED
+    paths: list[Path] = []
+    for name in args.paths or [str(course)]:
         try:
-            paths = _files(checker, name)
+            paths += _files(name, course)
         except InputError as error:
-            status, paths = _refuse(error), []
-        for path in paths:
-            try:
-                report = checker.check(path)
-            except InputError as error:
-                status = _refuse(error)
-                continue
-            for fault in report.faults[:FAULT_LIMIT]:
-                print(printable(str(fault)))
-            summary = _summary(report, args.variants, lab_variants)
-            print(printable(f"{path}: {summary}"), flush=True)
-            status = max(status, FAILED if report.faults else PASSED)
+            status = _refuse(error.faults)
+    paths = list(dict.fromkeys(paths))
+    reports = reports_on(paths, args.variants, course, lab_variants + 1)
+    for path, report in zip(paths, reports, strict=True):
+        if not report.readable:
+            status = _refuse(report.faults)
+            continue
+        for fault in report.faults[:FAULT_LIMIT]:
+            print(printable(str(fault)))
+        print(printable(f"{path}: {_summary(report, args.variants, lab_variants)}"), flush=True)
+        status = max(status, FAILED if report.faults else PASSED)
     return status
 
 
-def _files(checker: Checker, name: str) -> list[Path]:
+def _files(name: str, course: Path) -> list[Path]:
     """The lessons that a path names. Where there is no such path, it may be a lesson's id."""
     path = Path(name)
     if not path.exists():
-        around = [*checker.entries(Path()), *checker.entries(checker.course)]
+        around = [*entries(Path()), *entries(course)]
         return [each.path for each in around if each.id == name][:1] or [path]
     if not path.is_dir():
         return [path]
-    if not checker.entries(path):
+    if not (found := entries(path)):
         message = "There are no lessons in this folder. Start one with: courseware new NAME"
         raise InputError(Fault(name, None, message))
-    return [each.path for each in checker.entries(path)]
+    return [each.path for each in found]
 
 
-def _refuse(error: InputError) -> int:
-    print(printable(str(error)), file=sys.stderr)
+def _refuse(faults: Iterable[Fault]) -> int:
+    for fault in faults:
+        print(printable(str(fault)), file=sys.stderr)
     return BROKEN
 
 

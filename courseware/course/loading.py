@@ -24,7 +24,21 @@ def load_lesson(path: Path) -> Lesson:
 
 
 def read_document(path: Path) -> Document:
-    return parse_toml(str(path), read_text(str(path)), Decimal)
+    return parse_lesson(str(path), read_text(str(path)))
+
+
+def parse_lesson(file: str, text: str) -> Document:
+    try:
+        return parse_toml(file, text, Decimal)
+    except InputError as error:
+        from courseware.course.cures import TOML, matching
+
+        (fault,) = error.faults
+        source = text.split("\n")[fault.line - 1].strip() if fault.line else ""
+        cure = matching(TOML, source)
+        if "Unclosed array" in fault.message:
+            cure = "A list is not closed. Put a comma between each two items, and ] after the last."
+        raise InputError(fault._replace(message=cure or fault.message)) from None
 
 
 def lesson_from(document: Document) -> Lesson:

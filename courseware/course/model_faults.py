@@ -1,10 +1,13 @@
 """Put pydantic's errors in an author's words."""
 
+import re
+from decimal import Decimal
 from difflib import get_close_matches
 from typing import Any, get_args
 
 from pydantic_core import ErrorDetails
 
+from courseware.course.cures import EXAMPLES, FORMULA, SETTINGS, matching
 from courseware.course.fields import Model, Place
 from courseware.course.fixtures import FIXTURES
 from courseware.course.lesson import Exercise, Lesson
@@ -27,19 +30,6 @@ CURES = {
     "greater_than_equal": "must be {ge} or more",
     "less_than_equal": "must be {le} or less",
 }
-# What other quiz formats call our settings.
-SYNONYMS = {
-    **dict.fromkeys(["answer", "solution", "formula"], "key value"),
-    **dict.fromkeys(["question", "text"], "prompt question brief intro feedback"),
-    **dict.fromkeys(["prerequisites", "requires"], "needs"),
-    **dict.fromkeys(["points", "marks"], "weight"),
-    **dict.fromkeys(["feedback", "explanation"], "why working"),
-    "correct": "right key",
-    "choices": "options",
-    "type": "kind",
-    "name": "id title",
-    "questions": "tasks",
-}
 
 
 def model_fault(document: Document, error: ErrorDetails) -> Fault:
@@ -48,13 +38,19 @@ def model_fault(document: Document, error: ErrorDetails) -> Fault:
     context = error.get("ctx", {})
     match error["type"]:
         case "missing":
-            message = f"{error['loc'][-1]} is missing here. Add it."
+            setting = str(error["loc"][-1])
+            cure = f"Write {EXAMPLES[setting]}." if setting in EXAMPLES else "Add it."
+            message = f"{setting} is missing here. {cure}"
         case "extra_forbidden":
             message = f"There is no setting {name} here. {_cure(document.data, error['loc'])}"
         case "value_error":
             message = str(context["error"])
             if message.startswith("There is no kind"):
                 place += ("kind",)
+            elif re.match("That cannot be read|(?!In ).* is not allowed here", message):
+                message = matching(FORMULA, str(error["input"])) or message
+        case "list_type" | "dict_type" | "model_type" if name in EXAMPLES:
+            message = f"{name} has the wrong shape. Write {EXAMPLES[name]}."
         case kind if kind in CURES:
             message = f"{name} {CURES[kind].format_map(context)}."
         case _:
@@ -65,13 +61,24 @@ def model_fault(document: Document, error: ErrorDetails) -> Fault:
 def meant(data: Any, place: Place) -> str | None:
     """The setting that an unknown key most likely stands for."""
     name, settings = str(place[-1]).casefold()[:100], settings_at(data, place[:-1])
-    known = [word for word in (name, *SYNONYMS.get(name, "").split()) if word in settings]
+    known = [word for word in (name, *SETTINGS.get(name, "").split()) if word in settings]
     if not known and len(place) > 1 and name in Lesson.model_fields:
         return None
     return next(iter(known or get_close_matches(name, settings, n=1)), None)
 
 
+def is_stray_value(data: Any, place: Place) -> bool:
+    """Whether this is a parameter, written beside its fixture's values and not among them."""
+    fixture = data["fixtures"][place[1]] if place[0] == "fixtures" and len(place) == 3 else {}
+    is_number = type(fixture.get(place[-1])) in (int, Decimal)
+    return fixture.get("kind") == "parameters" and (is_number or not meant(data, place))
+
+
 def _cure(data: Any, place: Place) -> str:
+    if is_stray_value(data, place):
+        return f"If it is a value, move it under [fixtures.{place[1]}.values]."
+    if place[0] == "fixtures" and place[-1] in ("min", "max", "low", "high", "step", "range"):
+        return f"For a range, write {EXAMPLES['value']}."
     if setting := meant(data, place):
         return f"Did you mean {setting}?"
     if len(place) > 1 and place[-1] in Exercise.model_fields and place[0] == "exercises":

@@ -5,13 +5,14 @@ from graphlib import CycleError
 from typing import Any
 
 from courseware.arithmetic.formulas import Node
-from courseware.course.fields import Expression, Place, name_fault, walk
+from courseware.course.fields import Expression, Place, Varying, name_fault, walk
 from courseware.course.lesson import Lesson
 from courseware.course.quantities import QUANTITIES
 from courseware.files import Fault, suggest
 
 NAME_LIMIT = 2000
 CHAIN_LIMIT = 40
+FAULT_LIMIT = 100
 
 
 def reference_faults(lesson: Lesson) -> Iterator[tuple[Any, Fault]]:
@@ -25,12 +26,22 @@ def reference_faults(lesson: Lesson) -> Iterator[tuple[Any, Fault]]:
         yield from ((fixture, fault) for fault in fixture.faults(lesson))
         if fault := name_fault(name):
             yield None, lesson.fault(lesson, fault, "fixtures", name)
+    unknown = 0
     for place, part, local in walk(lesson):
+        if isinstance(part, Varying) and part.vary and not _can_vary(part.vary):
+            message = 'This draws nothing. Write vary = "between(1, 9)" or "one_of(2, 5, 10)".'
+            yield part, lesson.fault(part.vary, message)
         if isinstance(part, Expression):
             for node in part.node.walk():
                 if message := _unknown(lesson, node, place, local):
                     yield part, lesson.document.fault(place, message)
+                    if (unknown := unknown + 1) > FAULT_LIMIT:
+                        return
     yield from _chain_faults(lesson)
+
+
+def _can_vary(formula: Expression) -> bool:
+    return any(node.op in ("name", "call") for node in formula.node.walk())
 
 
 def _task_faults(lesson: Lesson) -> Iterator[Fault]:
@@ -61,7 +72,9 @@ def _unknown(lesson: Lesson, node: Node, place: Place, local: frozenset[str]) ->
     name = node.value
     if node.op == "call":
         if name not in QUANTITIES:
-            return f"There is no quantity {name}. {suggest(name, QUANTITIES)}"
+            from courseware.course.cures import quantity_cure
+
+            return f"There is no quantity {name}. {quantity_cure(name)}"
         if QUANTITIES[name].random and "vary" not in place:
             return f'{name} draws at random, so it belongs in {{ value = …, vary = "{name}(…)" }}.'
         return QUANTITIES[name].count_fault(len(node.args))
@@ -69,8 +82,9 @@ def _unknown(lesson: Lesson, node: Node, place: Place, local: frozenset[str]) ->
         return None
     if any(name == offered for offered, _ in lesson.offered):
         return f"Two things are named {name}. Rename one, or write fixture.{name} to say which."
-    cure = suggest(name, filter(str.isidentifier, [*lesson.definitions, *local]))
-    return f"Nothing is named {name}. {cure} For the word itself, write '{name}' in quotes."
+    from courseware.course.cures import name_cure
+
+    return f"Nothing is named {name}. {name_cure(lesson, name, place, local)}"
 
 
 def _chain_faults(lesson: Lesson) -> Iterator[tuple[Any, Fault]]:

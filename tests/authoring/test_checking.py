@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from courseware.authoring import trials
 from courseware.authoring.checking import check_file
+from courseware.course.catalog import BUNDLED
 from courseware.grading import marking
 from tests.authoring.lessons import PRUNING, SMALL, TRIP, assert_faults, edited, faults_in
 
@@ -65,6 +66,19 @@ ONE_FAULT = {
     "Only a fixture or a picture": [('show = ["given"]', 'show = ["top"] # here')],
     "control character \\f": [('"Divide."', '"\\frac" # here')],
     "either question": [(RUNG, 'hints = [{ after = 1, question = "?" },\n{ after = 2 }] # here')],
+    "without braces": [(SHARE, 'share = "{top} / bottom" # here')],
+    "Write 20% as 0.2": [(SHARE, 'share = "20%" # here')],
+    "write ==": [('"share < top" }', '"share = top" }'), ('top" }]', 'top" }] # here')],
+    "Did you mean between?": [('"between(3, 9)" }', '"random(3, 9)" } # here')],
+    "draws nothing": [('"between(3, 9)" }', "true } # here")],
+    "For a range": [('vary = "between(3, 9)" }', "max = 9 } # here")],
+    "formula in quotes": [('"between(3, 9)" }', "between(3, 9) } # here")],
+    "move it under": [("labels =", "more = 2 # here\nlabels ="), ("Divide.", "{more}")],
+    "single quotes too": [("'low' if top < 0.5 else 'high'\"", 'low" # here')],
+    "LaTeX": [('"Divide."', "'\\sqrt{x}' # here")],
+    'show = ["a_fixture"]': [('show = ["given"]', 'show = "given" # here')],
+    "apostrophe": [('"Small"', "'Ohm's law' # here")],
+    "Put a comma": [('["low", "high"', '["low"\n"high" # here\n')],
     "Upgrade": [("format = 1", "format = 2 # here")],
     "without quotes": [('title = "Small"', "title = Small # here")],
     "No lesson has the id": [("format = 1", 'format = 1\nneeds = ["nowhere"] # here')],
@@ -217,3 +231,9 @@ def test_any_slips_of_the_hand_give_faults_and_never_a_crash(tmp_path, text, dat
     for fault in faults_in(tmp_path, "\n".join(lines), variants=2):
         assert 1 <= fault.line <= len(lines)
         assert "aside" not in fault.message
+
+
+def test_a_tree_that_does_not_add_up(tmp_path):
+    text = (BUNDLED / "weakest-link.toml").read_text(encoding="utf-8")
+    changes = [("nodes = [", "nodes = [ # here"), ("cases = 100,", "cases = 101,")]
+    assert_faults(tmp_path, text, changes, "Make them add up", variants=0)

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from courseware.course.catalog import BUNDLED
 from tests.authoring.lessons import PRUNING, SMALL, assert_faults, edited, faults_in
 
 KEY = 'key = "share"'
@@ -170,3 +171,24 @@ def test_the_verdict_and_the_working_may_give_keys(tmp_path):
         (KEY, KEY + '\nworking = "{share}"'),
     ]
     assert faults_in(tmp_path, SMALL, *changes) == []
+
+
+@pytest.mark.parametrize(
+    ("picture", "task"),
+    [
+        ("after_cuts(tree, 1)", "first-cut"),
+        ("cut(tree, first_cut)", "first-cut"),
+        ("staircase(subtrees)", "passed-over"),
+    ],
+)
+def test_a_picture_that_singles_out_the_right_option(tmp_path, picture, task):
+    text = (BUNDLED / "weakest-link.toml").read_text(encoding="utf-8")
+    change = ("[[exercises.tasks]]", f'[[exercises.tasks]]\nshow = ["{picture}"]')
+    (fault,) = faults_in(tmp_path, text, change, variants=0)
+    assert task in fault.message
+
+
+def test_the_cell_to_fill_in_must_be_blank(tmp_path):
+    text = (BUNDLED / "cp-tables.toml").read_text(encoding="utf-8")
+    change = ("row_cp(table.blank)", "row_cp(table.rows[1])")
+    assert any("key of missing-cp" in f.message for f in faults_in(tmp_path, text, change))

@@ -23,6 +23,8 @@ OPTION_LIMIT = 100
 
 
 def _label(value: Any) -> str:
+    if isinstance(value, bool):
+        raise ValueError('An option is a word or a number. Write "true" and "false" in quotes.')
     label = value.strip() if isinstance(value, str) else spoken(exact(value))
     if not label:
         raise ValueError("An option needs a word or a number for its id.")

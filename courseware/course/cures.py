@@ -1,0 +1,100 @@
+"""Cures for the habits that authors bring from spreadsheets, LaTeX and other quiz formats."""
+
+import re
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from courseware.course.fields import Place, Sentence, walk
+from courseware.course.lesson import Lesson
+from courseware.course.quantities import QUANTITIES
+from courseware.course.tasks.base import Task
+from courseware.course.tasks.options import OptionTask
+from courseware.files import suggest
+
+# Each is a pattern, and the cure for text that matches it. The first match counts.
+FORMULA = [
+    (r"^\s*=", "A formula starts without the = sign. Remove it."),
+    (r"[{}]", "A formula takes names without braces: write a / 2, and not {a} / 2."),
+    (r"(?i)\bif\s*\(.*,", "Write a condition as: a if a > b else b."),
+    (r"(?<![=!<>])=(?!=)", "To test for equality write ==, as in a == b."),
+    (r"%\s*[\w(]", "There is no % sign in formulas. A remainder is a - b * floor(a / b)."),
+    (r"%", "There is no % sign in formulas. Write 20% as 0.2."),
+    (r"[²³]", "Write a power with ^, as in a^2."),
+    (r"^[^\W\d]+( [^\W\d]+)+$", "To multiply, write a * b. For words, write \"'two words'\"."),
+]
+TOML = [
+    (r"= *(True|False|TRUE|FALSE)\b", "Write true and false in small letters, without quotes."),
+    (r"^\[(exercises(\.\w+)?)\]", r"Each of these needs double brackets: [[\1]]."),
+    (r"\b(vary|key|right|when|value) *= *\w+ *[-+*/(<>]", r'Put the formula in quotes: \1 = "…".'),
+    (r"= *'(?!'')[^'\n]*\w'\w", 'An apostrophe ends this text. Put the text in "double quotes".'),
+    (r'^[\w-]+ *= *"[^"]*$', "Close the quote. Text of several lines goes between ''' marks."),
+]
+LATEX = r"\\[A-Za-z]{2,}$"  # A command, just before a brace.
+
+# What other formats call our settings and quantities.
+SETTINGS = {
+    **dict.fromkeys(["answer", "solution", "formula"], "key value"),
+    **dict.fromkeys(["question", "text"], "prompt question brief intro feedback"),
+    **dict.fromkeys(["prerequisites", "requires"], "needs"),
+    **dict.fromkeys(["points", "marks"], "weight"),
+    **dict.fromkeys(["feedback", "explanation"], "why working"),
+    "correct": "right key",
+    "choices": "options",
+    "type": "kind",
+    "name": "id title",
+    "questions": "tasks",
+}
+FUNCTIONS = {
+    **dict.fromkeys(["random", "rand", "randint", "randbetween", "uniform", "range"], "between"),
+    **dict.fromkeys(["choice", "choose", "pick"], "one_of"),
+    **dict.fromkeys(["average", "avg"], "mean"),
+    **dict.fromkeys(["len", "length"], "count"),
+    "log": "ln, log2 or log10",
+}
+EXAMPLES = {
+    "format": "format = 1",
+    "id": 'id = "a-short-name"',
+    "value": '{ value = 5, vary = "between(1, 9)" }',
+    "key": 'key = "distance / time"',
+    "needs": 'needs = ["a-lesson"]',
+    "show": 'show = ["a_fixture"]',
+    "require": 'require = ["a > b"]',
+    "options": 'options = ["yes", "no"]',
+    "hints": 'hints = [{ after = 2, question = "…" }, { after = 4, answer = true }]',
+    "slips": 'slips = [{ id = "added", value = "a + b", feedback = "…" }]',
+    "labels": 'labels = { a = "First number" }',
+    "prediction": "a section [prediction], with a prompt, options and a key",
+    "exercises": "a section [[exercises]]",
+    "tasks": "a section [[exercises.tasks]]",
+}
+
+
+def matching(cures: Iterable[tuple[str, str]], text: str) -> str | None:
+    for pattern, cure in cures:
+        if found := re.search(pattern, text[:2000]):
+            return found.expand(cure)
+    return None
+
+
+def quantity_cure(name: str) -> str:
+    near = get_close_matches(name.casefold()[:100], QUANTITIES, n=1, cutoff=0.75)
+    if meant := FUNCTIONS.get(name.casefold(), "".join(near)):
+        return f"Did you mean {meant}?"
+    return "The manual's page on the lesson format lists them all."
+
+
+def name_cure(lesson: Lesson, name: str, place: Place, local: Iterable[str]) -> str:
+    around = [part for at, part, _ in walk(lesson) if at == place[: len(at)]]
+    task = next((part for part in around if isinstance(part, Task)), None)
+    words = [x for part in around if isinstance(part, Sentence) for x in part.parts]
+    if any(isinstance(text, str) and re.search(LATEX, text) for text in words):
+        return "LaTeX is not drawn, and braces hold formulas. Write maths in Unicode, as in ½ × α²."
+    if isinstance(task, OptionTask) and any(option.id == name for option in task.options):
+        return f"For the option, put it in single quotes too: \"'{name}'\"."
+    if any(name in fixture.local_names() for fixture in lesson.fixtures.values()):
+        return f"Write row.{name} for a cell, table.{name} for a column, or '{name}' for its name."
+    if name == "pi":
+        return "Add pi = 3.14159265 to a parameters fixture."
+    names = (each for each in [*lesson.definitions, *local] if not task or each != task.name)
+    cure = suggest(name, (each for each in names if each.isidentifier() and each[-1] != "_"))
+    return f"{cure} For the word itself, write '{name}' in quotes."

@@ -20,7 +20,8 @@ def binary_gains(problem: Problem, front: Frontier, lanes: Array) -> Floats:
     if front.tally.size << row_bits <= 2**32:
         keys = keys.astype(np.uint32)
     keys.sort()
-    cells = lanes.take(keys & ((1 << row_bits) - 1), axis=0)
+    keys &= (1 << row_bits) - 1
+    cells = lanes.take(keys, axis=0)
 
     lengths = front.tally.ravel()
     filled = lengths.nonzero()[0]

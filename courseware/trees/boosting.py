@@ -20,6 +20,7 @@ from courseware.trees.schema import Schema
 
 # Scores have a row for each tree of a round: one in regression and for two classes (the log-odds
 # of the second), and otherwise one a class.
+_SIGNS = np.array([[-1.0], [1.0]])
 
 
 class Round(NamedTuple):
@@ -112,6 +113,7 @@ def boost(
     wanted, start = _aims(schema, problem.target)
     scores = start.repeat(len(matrix), axis=1)
     tree, row = np.divmod(np.arange(wanted.size), rows)
+    every_tree, every_row = np.divmod(np.arange(scores.size), len(matrix))
 
     stages: list[Round] = []
     trained, validated, best = [], [], 0
@@ -129,7 +131,7 @@ def boost(
         residual = (wanted - fitted).ravel()
         keys = root_keys((seed, done), len(scores))
         nodes = grow_nodes(problem, row, tree, residual, keys, None)
-        leaves = nodes.leaves_of(matrix)
+        leaves = nodes.descend(matrix, every_row, every_tree).reshape(scores.shape)
         step = nodes.value if schema.classes is None else _newton(nodes, leaves[:, :rows], fitted)
         stages.append(Round(nodes, learning_rate * step))
         scores += stages[-1].step.take(leaves)
@@ -176,9 +178,10 @@ def _aims(schema: Schema, target: Array) -> tuple[Floats, Floats]:
 
 def _log_chances(scores: Floats) -> Floats:
     if len(scores) == 1:
-        scores = np.concatenate([np.zeros(scores.shape), scores])
-    shifted = scores - scores.max(axis=0)
-    logs: Floats = shifted - np.log(np.exp(shifted).sum(axis=0))
+        logs: Floats = np.minimum(scores * _SIGNS, 0) - np.log1p(np.exp(-np.abs(scores)))
+    else:
+        shifted = scores - scores.max(axis=0)
+        logs = shifted - np.log(np.exp(shifted).sum(axis=0))
     return logs
 
 

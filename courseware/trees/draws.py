@@ -5,7 +5,6 @@ numpy promises that only of a bit generator's raw output, so everything here is 
 
 from functools import lru_cache
 from hashlib import blake2b
-from numbers import Integral
 from typing import TypeAlias
 
 import numpy as np
@@ -21,7 +20,7 @@ def derive(seed: Seed) -> int:
         text = "tuple " + " ".join(str(derive(part)) for part in seed)
     elif isinstance(seed, str):
         text = "text " + seed
-    elif isinstance(seed, Integral):
+    elif isinstance(seed, int | np.integer):
         text = f"number {int(seed)}"
     else:
         raise ValueError(f"a seed is a whole number, text or a tuple of them, not {seed!r}")

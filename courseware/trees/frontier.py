@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from courseware.trees.arrays import Array, Floats, Ints, Mask
+from courseware.trees.arrays import Array, Ints, Mask
 
 
 class Frontier(NamedTuple):
@@ -12,6 +12,7 @@ class Frontier(NamedTuple):
     row: Ints
     node: Ints
     y: Array
+    excess: Array  # in regression, y less the mean of its node; otherwise empty
     # One entry a node.
     key: Array  # a hash of the tree's seed and the way down, which settles the node's ties
     size: Ints
@@ -29,6 +30,7 @@ class Frontier(NamedTuple):
             self.row.take(entries),
             number.take(self.node.take(entries)),
             self.y.take(entries),
+            self.excess.take(entries) if len(self.excess) else self.excess,
             self.key.take(kept),
             self.size.take(kept),
             self.tally.take(kept, axis=1),
@@ -36,12 +38,8 @@ class Frontier(NamedTuple):
 
     def standardised(self) -> "Frontier":
         """With a regression target of mean 0 and variance 1 in each node, whatever its scale."""
-        mean, variance = self.tally
-        scores: Floats = self.y - mean.take(self.node)
-        # Far from 0 the mean itself is rounded, and what that leaves over would break ties.
-        scores -= (np.bincount(self.node, scores) / self.size).take(self.node)
-        scores /= np.sqrt(variance).take(self.node)
-        return Frontier(self.row, self.node, scores, self.key, self.size, self.tally)
+        scores = self.excess / np.sqrt(self.tally[1]).take(self.node)
+        return Frontier(self.row, self.node, scores, scores, self.key, self.size, self.tally)
 
 
 def gather(row: Ints, node: Ints, y: Array, key: Array, classes: int) -> Frontier:
@@ -49,7 +47,7 @@ def gather(row: Ints, node: Ints, y: Array, key: Array, classes: int) -> Frontie
     nodes = len(key)
     if classes:
         counts = np.bincount(y * nodes + node, minlength=classes * nodes).reshape(classes, nodes)
-        return Frontier(row, node, y, key, counts.sum(axis=0), counts)
+        return Frontier(row, node, y, y[:0], key, counts.sum(axis=0), counts)
     size = np.bincount(node)
     # Measured from one of its own values, a constant node has a variance of exactly 0.
     tally = np.empty((2, nodes))
@@ -60,4 +58,4 @@ def gather(row: Ints, node: Ints, y: Array, key: Array, classes: int) -> Frontie
     offset -= mean.take(node)
     origin += mean
     tally[1] = np.bincount(node, offset * offset) / size
-    return Frontier(row, node, y, key, size, tally)
+    return Frontier(row, node, y, offset, key, size, tally)

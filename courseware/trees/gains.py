@@ -84,9 +84,10 @@ def _entropy(
 ) -> Floats:
     table = _n_log_n_table(int(front.size.max()).bit_length())
     before = table.take(front.size) - table.take(front.tally).sum(axis=0)
-    gain: Floats = before.take(node) - table.take(rows) - table.take(others)
+    gain: Floats = before.take(node) - table.take(rows)
+    gain -= table.take(others)
     for label, count in _every_class(rows, counts):
-        gain = gain + table.take(count)
+        gain += table.take(count)
         gain += table.take(front.tally[label].take(node) - count)
     return gain
 

@@ -49,6 +49,8 @@ def grow_nodes(
     rules = problem.rules
     least = max(rules.min_samples_split, 2 * rules.min_samples_leaf)
     roots, offset = len(key), 0
+    # The same cells as bytes, where they fit, stay in the cache.
+    matrix = problem.matrix if problem.lanes is None else problem.lanes.view(np.uint8)
     levels, placed, found = [], [], []
     for depth in count():
         front = gather(row, node, y, key, problem.classes)
@@ -72,7 +74,7 @@ def grow_nodes(
         found.append(splits)
         offset += len(wanted)
         row, y = front.row, front.y
-        node = 2 * front.node + Router(splits, problem.matrix).goes_right(row, front.node)
+        node = 2 * front.node + Router(splits, matrix).goes_right(row, front.node)
         key = scramble((front.key[:, None] + _SIDES).ravel())
 
     sizes, tally, keys = (np.concatenate(parts) for parts in zip(*levels, strict=True))

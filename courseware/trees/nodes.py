@@ -115,7 +115,8 @@ class Nodes:
 
     def descend(self, matrix: Array, row: Ints, node: Ints) -> Ints:
         """The leaf that each row reaches from the node that it starts at."""
-        onward = np.where(self.left < 0, np.arange(len(self.left)), self.left)
+        onward = np.arange(len(self.rows))
+        onward[self.inner] = np.arange(self.roots, len(onward), 2)
         leaf, entry = np.empty_like(node), np.arange(len(node))
         router = Router(self.splits, matrix)
         for depth in range(1, len(self.levels)):
@@ -123,7 +124,7 @@ class Nodes:
             # Rows wait at their leaves, and are set aside only now and then, which is cheaper.
             if depth % 4 == 0:
                 leaf[entry] = node
-                moving = (self.left.take(node) >= 0).nonzero()[0]
+                moving = (self.feature.take(node) >= 0).nonzero()[0]
                 entry, row, node = entry.take(moving), row.take(moving), node.take(moving)
         leaf[entry] = node
         return leaf

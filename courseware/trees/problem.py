@@ -108,14 +108,14 @@ class Problem:
     @cached_property
     def lanes(self) -> Array | None:
         """A table of 0s and 1s, eight cells to a word, so that one addition counts them all."""
-        matrix = self.matrix
-        if not self.classes or self.schema.categories or matrix.max() > 1 or matrix.min() < 0:
+        if not self.classes or self.schema.categories:
             return None
-        if matrix.dtype.kind == "f" and ((matrix > 0) & (matrix < 1)).any():
+        ones = self.matrix == 1
+        if np.count_nonzero(ones) + np.count_nonzero(self.matrix == 0) < ones.size:
             return None
-        rows, width = matrix.shape
-        padded = np.zeros((rows, -(-width // 8) * 8), dtype=np.uint8)
-        padded[:, :width] = matrix
+        rows, width = ones.shape
+        padded = np.zeros((rows, -(-width // 8) * 8), dtype=bool)
+        padded[:, :width] = ones
         return padded.view(np.uint64)
 
 

@@ -32,8 +32,7 @@ class NumberScan:
 
     def __init__(self, layout: Layout, keys: Array) -> None:
         self.layout, self.keys = layout, keys
-        sums = layout.front.y.take(keys & ((1 << layout.low_bits) - 1))
-        sums.cumsum(axis=1, out=sums)
+        sums = layout.front.y.take(keys & ((1 << layout.low_bits) - 1)).cumsum(axis=1)
         if len(layout.starts) > 1:
             # Each node sums to 0, but its rounding error must not reach the next.
             drift = sums[0].take(layout.starts - 1)
@@ -124,7 +123,7 @@ class ClassScan:
             sums *= length
             # Start afresh for the next node. No cut follows a node's last cell, so it can pay.
             sums[lasts] -= unit @ tally
-            sums.cumsum(out=sums)
+            sums = sums.cumsum()
             packed = sums if cuts is None else sums.take(cuts)
             for shift in shifts:
                 yield packed if len(shifts) == 1 else packed >> shift & ((1 << bits) - 1)

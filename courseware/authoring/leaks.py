@@ -66,13 +66,16 @@ class _Search:
             task.id: [(each, each.questions.get(task.id) or each.prediction) for each in sample]
             for task in tasks
         }
+        self._figures: dict[tuple[Node, str], str | None] = {}
         self._cells: dict[tuple[Problem, Node], Cells] = {}
 
     def leak(self, shown: Shown, task: Task) -> str | None:
         """How this gives the task's key away and what to do, with KEY to stand for the key."""
         part = shown.part
         if isinstance(part, Expression):
-            return self._in_figure(part, task)
+            if (part.node, task.id) not in self._figures:
+                self._figures[part.node, task.id] = self._in_figure(part, task)
+            return self._figures[part.node, task.id]
         own = getattr(task, "options", ())
         if any(part is option.text for option in own):
             return None
@@ -108,8 +111,8 @@ class _Search:
                 )
                 return bool(re.search(rf"(?i){ANNOUNCES}(?:{words})(?!\w|,| or\b|\.\d)", text))
             if isinstance(question, NumberQuestion):
-                constants = {node.value for node in question.task.key.node.walk()}
                 for each in (each for each in numerals(text) if each.gives(question)):
+                    constants = {node.value for node in question.task.key.node.walk()}
                     stated = is_help and each.value not in (0, 1) and re.search(STATES, each.before)
                     fresh = abs(each.value) not in self._givens and each.value not in constants
                     if re.search(f"(?i){ANNOUNCES}$", each.before) or (

@@ -27,7 +27,12 @@ class Numeral(NamedTuple):
         return question.accepts(self.value) and abs(self.value - question.key) <= self.unit
 
 
-def numerals(text: str) -> Iterator[Numeral]:
+@lru_cache(256)  # Each task in turn is sought in the same text.
+def numerals(text: str) -> list[Numeral]:
+    return list(_numerals(text))
+
+
+def _numerals(text: str) -> Iterator[Numeral]:
     """A percentage comes twice: as points, and as a proportion."""
     for found in NUMERAL.finditer(text):
         top, _, bottom = found[1].replace("−", "-").replace(",", "").partition("/")
@@ -39,7 +44,7 @@ def numerals(text: str) -> Iterator[Numeral]:
             yield Numeral(value / 100, unit / 100, before)
 
 
-@lru_cache(256)  # Each task in turn is sought in the same table.
+@lru_cache(256)
 def numerals_in(rows: Cells) -> dict[tuple[int, int, int], Numeral]:
     """A table's numbers, by their row, their column and their place in the cell."""
     return {

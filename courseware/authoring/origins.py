@@ -3,6 +3,7 @@
 from typing import Any
 
 from courseware.arithmetic.formulas import Node
+from courseware.authoring.aside import NOTHING
 from courseware.course.fields import Varying, names_in
 from courseware.course.fixtures.scores import Scores
 from courseware.course.lesson import Lesson
@@ -32,6 +33,8 @@ def is_key(lesson: Lesson, node: Node, task: Task) -> bool:
     if not task.key or not task.key.names:
         return False
     key = resolved(lesson, task.key.node)
+    if any(each.value == NOTHING for each in key.walk()):
+        return False
     first_of = node.op == "item" and resolved(lesson, node.args[0]) == key
     return node == key or (first_of and task.kind == "choice")
 

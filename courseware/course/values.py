@@ -12,6 +12,7 @@ from courseware.arithmetic.display import exact_places, fixed, plain
 from courseware.arithmetic.formulas import kind_of
 from courseware.arithmetic.operations import FormulaError
 from courseware.figures import Figure, Live
+from courseware.files import suggest
 
 STYLE = r"\.\d[f%]|%|fraction"
 
@@ -27,7 +28,7 @@ class Record(dict[str, Any]):
         self.name = name
 
     def __missing__(self, field: str) -> Any:
-        raise FormulaError(f"{self.name} has no {field}. Add one, or use something that has.")
+        raise FormulaError(f"{self.name} has no {field}. {suggest(field, self)}")
 
 
 class Rows(Record):

@@ -192,3 +192,8 @@ def test_the_cell_to_fill_in_must_be_blank(tmp_path):
     text = (BUNDLED / "cp-tables.toml").read_text(encoding="utf-8")
     change = ("row_cp(table.blank)", "row_cp(table.rows[1])")
     assert any("key of missing-cp" in f.message for f in faults_in(tmp_path, text, change))
+
+
+def test_two_faulty_formulas_are_not_taken_for_one(tmp_path):
+    changes = [(LABELS, ""), (KEY, 'key = "nil" # here'), ('"top / bottom"', '"top /" # here')]
+    assert_faults(tmp_path, SMALL, changes, "cannot be read", "Nothing is named nil")

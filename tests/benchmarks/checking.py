@@ -1,9 +1,11 @@
 """Checking 1,000 variants of the main lesson, against grading one answer file."""
 
+import compileall
 import subprocess
 import tempfile
 from pathlib import Path
 
+import courseware
 from courseware.course.catalog import BUNDLED
 from tests.benchmarks.timing import COURSEWARE, process, race, report
 
@@ -17,6 +19,7 @@ def main():
             "grade one file": process(COURSEWARE, "grade", answers),
             "check 1,000 variants": process(COURSEWARE, "check", lesson, "--variants", 1000),
         }
+        compileall.compile_dir(Path(courseware.__file__).parent, quiet=1)  # As an installer does.
         times = race(rivals, rounds=5)
     times |= race({"check the whole course": process(COURSEWARE, "check")}, rounds=1)
     for name, seconds in times.items():

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from courseware.course.fields import Expression, Paragraph
 from courseware.course.handout import still_figures
 from courseware.course.tasks.base import Question
 from courseware.course.tasks.choice import ChoiceQuestion
@@ -11,7 +12,7 @@ from courseware.course.values import listed
 from courseware.exports.asks import Ask, Number
 from courseware.exports.job import Job
 from courseware.exports.markup import exhibit, paragraphs, prose
-from courseware.exports.pages import figures, heading, page, prompt
+from courseware.exports.pages import figures, heading, page, prompt, section, title
 from courseware.exports.paper import Paper, describe
 from courseware.figures.svg.shapes import escaped
 
@@ -24,23 +25,26 @@ def worked_key(job: Job) -> bytes:
 def _sheet(paper: Paper) -> Iterator[str]:
     problem, lesson = paper.problem, paper.problem.lesson
     seen = {shown for part in paper.parts for shown in part.exhibits}  # They are on the worksheet.
+
+    def told(start: str, text: list[Paragraph], show: list[Expression]) -> str:
+        shown = figures(map(exhibit, still_figures(problem, show)), seen)
+        return section(start + prose(problem.text(text)), shown)
+
     yield heading(paper, "Worked key")
     for number, part in enumerate(paper.parts):
-        yield f"<section><h2>{f'{number}. ' if number else ''}{escaped(part.title)}</h2>"
-        for ask in part.asks:
-            yield f'<div class="task">{prompt(ask.id, ask.prompt)}{_solution(ask)}</div>'
+        tasks = [
+            f'<div class="task">{prompt(a.id, a.prompt)}{_solution(a)}</div>' for a in part.asks
+        ]
+        yield section(title(number, part), tasks)
         if exercise := part.exercise:
             for rung in exercise.hints:
                 if hint := prose(problem.text(rung.question)):
                     yield f'<div class="aside"><h3>Hint</h3>{hint}</div>'
             for reveal in exercise.reveals:
-                yield f"<h3>{escaped(problem.text(reveal.title))}</h3>"
-                yield f'<div class="intro">{prose(problem.text(reveal.text))}</div>'
-                yield figures(map(exhibit, still_figures(problem, reveal.show)), seen)
-        yield "</section>"
+                name = escaped(problem.text(reveal.title))
+                yield told(f"<h3>{name}</h3>", reveal.text, reveal.show)
     if lesson.verdict or lesson.verdict_show:
-        yield f"<h2>Verdict</h2>{prose(problem.text(lesson.verdict))}"
-        yield figures(map(exhibit, still_figures(problem, lesson.verdict_show)), seen)
+        yield told("<h2>Verdict</h2>", lesson.verdict, lesson.verdict_show)
     if carry := prose(problem.text(lesson.carry)):
         yield f'<div class="aside"><h3>Takeaway</h3>{carry}</div>'
 

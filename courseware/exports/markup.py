@@ -27,7 +27,9 @@ class Exhibit(NamedTuple):
 def exhibit(figure: Figure) -> Exhibit:
     if isinstance(figure, Table):
         return Exhibit(figure.title, "", as_html(figure))
-    table = figure.table._replace(title="", note=figure.note)
+    # The two notes often share sentences, and only the table's may give the numbers' origin.
+    sentences = re.split(r"(?<=\.) ", f"{figure.note} {figure.table.note}".strip())
+    table = figure.table._replace(title="", note=" ".join(dict.fromkeys(sentences)))
     return Exhibit(figure.title, as_svg(figure, titled=False), as_html(table))
 
 

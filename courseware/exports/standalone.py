@@ -13,7 +13,8 @@ from courseware.exports.markup import Exhibit, paragraphs
 from courseware.exports.paper import Paper, Part, unseen
 from courseware.figures.svg.shapes import escaped
 
-RESTATED = "Restated with this question's numbers, and not to be answered here:"
+RESTATED = "What came before, with this question's own numbers. It is not marked here:"
+ASIDE = '<blockquote style="border-left:3px solid #bbb;padding-left:1em">'
 
 
 class Stems:
@@ -39,7 +40,7 @@ class Stems:
             return "".join(figures(ask.exhibits) + paragraphs(ask.prompt) for ask in asks)
 
         def aside(html: str) -> str:
-            return html and f"<blockquote><p><em>{RESTATED}</em></p>{html}</blockquote>"
+            return html and f"{ASIDE}<p><em>{RESTATED}</em></p>{html}</blockquote>"
 
         def recall(part: Part, ids: set[str]) -> str:
             asks = [ask for ask in part.asks if ask.id in ids]

@@ -6,7 +6,7 @@ from courseware.exports.asks import Ask, Number, Pick, marks
 from courseware.exports.job import Job
 from courseware.exports.losses import note_still
 from courseware.exports.markup import Exhibit
-from courseware.exports.pages import figures, heading, page, prompt
+from courseware.exports.pages import figures, heading, page, prompt, section, title
 from courseware.exports.paper import Paper, describe
 from courseware.figures.svg.shapes import escaped
 
@@ -30,15 +30,15 @@ def _sheet(paper: Paper) -> Iterator[str]:
     for number, part in enumerate(paper.parts):
         # What the part before had is still near. Anything older is printed again.
         seen &= {*paper.parts[number - 1].exhibits} if number else set()
-        title = f"<h2>{f'{number}. ' if number else ''}{escaped(part.title)}</h2>"
-        shown = f'<div class="intro">{part.intro}</div>{figures(part.exhibits, seen)}'
-        yield f"<section>{title + shown if number else shown + title}"
+        blocks = figures(part.exhibits, seen)
+        if not number:  # The brief comes before the prediction's heading.
+            yield part.intro + "".join(blocks)
+            blocks = []
         for ask in part.asks:
-            yield figures(ask.exhibits, seen)
-            worth = _worth(ask) if number else "not scored"
-            yield f'<div class="task"><span class="marks">{worth}</span>'
-            yield f"{prompt(ask.id, ask.prompt)}{_form(ask)}</div>"
-        yield "</section>"
+            worth = f'<span class="marks">{_worth(ask) if number else "not scored"}</span>'
+            task = f'<div class="task">{worth}{prompt(ask.id, ask.prompt)}{_form(ask)}</div>'
+            blocks += [*figures(ask.exhibits, seen), task]
+        yield section(title(number, part) + (part.intro if number else ""), blocks)
 
 
 def _worth(ask: Ask) -> str:

@@ -47,9 +47,14 @@ def progress_in(lesson: Lesson, store: Store) -> Progress:
     )
 
 
+def in_sentence(title: str) -> str:
+    """A title with punctuation of its own is quoted."""
+    return f"“{title}”" if {*title} & {*"?!.,:"} else title
+
+
 def overview(lessons: Sequence[Lesson], progress: Mapping[str, Progress]) -> list[Entry]:
     """A lesson with no progress given counts as not started."""
-    titles = {lesson.id: lesson.title for lesson in lessons}
+    titles = {lesson.id: in_sentence(lesson.title) for lesson in lessons}
     done = {id for id, each in progress.items() if each.standing in DONE}
     entries = []
     for lesson in lessons:

@@ -16,7 +16,7 @@ ANSWERS = ["(0.166-0.150)/3", "0.026", "0.013", "0.054"]
 async def picture() -> str:
     desk = Desk(Course().find("cost-complexity"), None, Store(None))
     app = BaseApp(lambda: LessonScreen(desk))
-    async with app.run_test(size=(132, 33)) as pilot:
+    async with app.run_test(size=(140, 33)) as pilot:
         await pilot.press("n", "3", "enter")
         for answer in ANSWERS:
             await pilot.press("ctrl+u", *answer, "enter")

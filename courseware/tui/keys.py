@@ -3,9 +3,8 @@
 from functools import lru_cache
 
 from textual.binding import Binding
-from textual.content import Content
 
-from courseware.tui.text import Block, Text, clickable, line, plain
+from courseware.tui.text import SPACE, Block, Text, clickable, line, plain
 
 NAMES = {
     "enter": "Enter",
@@ -18,7 +17,6 @@ NAMES = {
     "shift+up": "Shift↑↓",
 }
 LAST = ("help", "quit")
-SPACE = Content("  ")
 
 
 def key(keys: str, action: str, label: str = "") -> Binding:

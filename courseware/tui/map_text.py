@@ -6,7 +6,7 @@ from pathlib import Path
 from courseware.course.values import listed
 from courseware.figures import Drawing, Node, Table
 from courseware.files import Fault
-from courseware.flow.overview import DONE, Entry
+from courseware.flow.overview import DONE, Entry, in_sentence
 from courseware.tui.text import Block, button, clickable, line, plain, spaced
 
 
@@ -52,7 +52,7 @@ def detail(entry: Entry, entries: Sequence[Entry], *, known: bool, roomy: bool) 
     lesson, progress = entry.lesson, entry.progress
     facts = [entry.reason if known else "Working out your progress…"]
     if later := [each.lesson.title for each in entries if lesson.id in each.lesson.needs]:
-        facts.append(f"It leads to {listed(f'“{title}”' for title in later)}.")
+        facts.append(f"It leads to {listed(map(in_sentence, later))}.")
     elif lesson.optional:
         facts.append("It is optional, and holds nothing up.")
     if progress.variant:

@@ -151,8 +151,8 @@ class FigurePane(Widget, can_focus=True):
         more = plain(words and words + self.advice, "$accent")
         title = plain(printable(self.figure.title), "bold")
         title = title.truncate(max(self.size.width - 2 - more.cell_length, 1), ellipsis=True)
-        self.border_title = title + more
-        self.border_subtitle = Content("" if self._note else note_of(self.figure))
+        labels = (title + more, Content("" if self._note else note_of(self.figure)))
+        self.border_title, self.border_subtitle = labels
         self.refresh()
 
     def action_nudge(self, steps: int) -> None:

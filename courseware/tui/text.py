@@ -11,7 +11,7 @@ from textual.widget import Widget
 
 from courseware.files.writing import printable
 
-EMPTY = Content("")
+EMPTY, SPACE = Content(""), Content("  ")
 TIE = "\uf8f0"  # Stands for a space until the lines are broken. Textual breaks at U+00A0.
 
 

@@ -16,7 +16,7 @@ async def test_brief_to_carry_by_keyboard_with_the_fixture_in_view():
     async with learning(store=store) as me:
         await me.sees("price per leaf", "Illustrative")
         await me.press("enter", "enter")
-        await me.sees("first.", without=["●"])  # Enter alone commits to nothing.
+        await me.sees("Nothing to check yet", without=["●"])  # Enter alone commits to nothing.
         await me.press("down", "enter")
         await me.sees("Enter: Commit")
         assert session_of(store).state.prediction is None

@@ -5,7 +5,7 @@ from textual.content import Content
 from courseware.flow.events import Stage
 from courseware.tui.lesson.page import Page, Place
 from courseware.tui.lesson.work import counted
-from courseware.tui.text import EMPTY, Block, button, clickable, plain
+from courseware.tui.text import EMPTY, SPACE, Block, button, clickable, plain
 
 ONWARD: dict[Stage, str] = {
     "commit": "Make a prediction",
@@ -40,7 +40,8 @@ def onward_label(page: Page, place: Place) -> str:
     return "Next exercise" if page.place.stage == "work" else "Back to the work"
 
 
-def status(page: Page, action: str, flash: Content, more: str) -> Block:
+def status(page: Page, action: str, flash: Content, more: str, width: int) -> Block:
+    """One line: what does not fit is dropped from the end."""
     parts = [button(f"Enter: {action}", "screen.onward"), flash]
     if page.place.stage == "work":
         tally = page.tallies[page.place.exercise]
@@ -52,7 +53,10 @@ def status(page: Page, action: str, flash: Content, more: str) -> Block:
         elif tally.runs and not flash:
             parts.append(plain(counted(tally.runs, "run"), "$muted"))
     tail = [clickable(plain(more, "$accent"), "screen.page(1)"), _pips(page)]
-    return Block(plain("  ").join(filter(None, parts)), tail=plain("  ").join(filter(None, tail)))
+    right = SPACE.join(filter(None, tail))
+    while len(parts) > 1 and SPACE.join(filter(None, [*parts, right])).cell_length > width:
+        parts.pop()
+    return Block(SPACE.join(filter(None, parts)), tail=right)
 
 
 def _pips(page: Page) -> Content:

@@ -92,6 +92,8 @@ class Card(VerticalGroup):
 
 class Passage(Text):
     BINDINGS: ClassVar[list[BindingType]] = [
+        key("left", "screen.figures('price', -1)", "price"),
+        key("right", "screen.figures('price', 1)"),
         key("up", "screen.move(-1)"),
         key("down", "screen.move(1)"),
     ]

@@ -161,7 +161,7 @@ class Frame(Screen[None]):
         if self.page:
             more = "↓ more" if self.lines_below and not self.zoomed else ""
             shown = self.below if self.below.display else self.status
-            shown.show([status(self.page, self.next_step()[0], self.flash, more)])
+            shown.show([status(self.page, self.next_step()[0], self.flash, more, shown.size.width)])
 
     @property
     def lines_below(self) -> int:

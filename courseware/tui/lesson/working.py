@@ -209,12 +209,7 @@ class Working(Frame):
             return
         raw = card.field.raw
         if is_blank(raw) and card.item.kind != "text":
-            way = (
-                "Type an answer"
-                if card.item.kind == "number"
-                else "Choose with the arrows and Space"
-            )
-            self.flash = plain(f"{way} first.", "$warning")
+            self.flash = plain("Nothing to check yet", "$warning")
             self.show_status()
         elif card.item.kind == "prediction":
             await self.perform(partial(self._predict, str(raw)))

@@ -27,6 +27,7 @@ COMMANDS = {
     "schema": "print the JSON Schema of a lesson file, for editors",
     "explore": "prune a tree grown on your data, or printed by rpart",
     "export": "write a lesson for Moodle, Canvas, Gradescope or paper",
+    "completion": "print a script that makes Tab complete these commands in your shell",
 }
 
 

@@ -59,6 +59,8 @@ def _tokens(text: str, unit: str) -> list[str]:
         names = PERCENT_UNITS if unit.casefold() in PERCENT_UNITS else {unit}
         pattern = "|".join(re.escape(unicodedata.normalize("NFKC", name)) for name in names)
         text = re.sub(rf"(?i)(?<=[\d)])\s*(?:{pattern})$", "", text)
+        if all(unicodedata.category(c) == "Sc" for c in unit):  # Money's unit may come first.
+            text = text.replace(unit, " ")
     return [_token(token) for token in re.findall(TOKEN, text)]
 
 

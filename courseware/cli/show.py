@@ -108,7 +108,9 @@ def _prose(markdown: str) -> str:
 
 def _question(question: Question[Any]) -> str:
     task = question.describe()
-    options = [f"({o['id']}) {o['text']}" for o in task.get("options", ()) if o["id"] != o["text"]]
+    offered = task.get("options", ())
+    worded = any(option["id"] != option["text"] for option in offered)
+    options = [f"({option['id']}) {option['text']}" for option in offered if worded]
     details = (
         fill(line, WIDTH - 4, subsequent_indent="  ") for line in [*options, how_to_answer(task)]
     )

@@ -78,6 +78,11 @@ def test_precision(text, places):
     assert read_number(text).places == places
 
 
+@pytest.mark.parametrize("text", ["£54", "54 £", "£80 - £26"])
+def test_money(text):
+    assert read_number(text, "£").value == 54
+
+
 @given(st.integers(-(10**9), 10**9), st.integers(1, 10**9))
 def test_any_ratio_is_exact(top, bottom):
     assert read_number(f"{top} ÷ {bottom}").value == F(top, bottom)

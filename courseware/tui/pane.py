@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import ClassVar
 
 from rich.segment import Segment
+from rich.style import Style
 from textual import events
 from textual.binding import BindingType
 from textual.content import Content
+from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
@@ -88,6 +90,7 @@ class FigurePane(Widget, can_focus=True):
         self.top = 0
         self._drawn: list[Line] = []
         self._note: list[Line] = []
+        self._ground = Style()
 
     @property
     def shown(self) -> Figure:
@@ -122,10 +125,14 @@ class FigurePane(Widget, can_focus=True):
             if scrolled != bool(self.hidden):
                 self.refresh_bindings()
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._ground = self.rich_style  # Slow to work out, so not for each line.
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
         room = self.size.height - len(self._note)
         lines, index = (self._drawn, y + self.top) if y < room else (self._note, y - room)
-        ground, styles = self.rich_style, inks(self.app.theme)
+        ground, styles = self._ground, inks(self.app.theme)
         spans = lines[index] if index < len(lines) else []
         strip = Strip(
             Segment(text, ground + styles[self.roles.get(role, role)]) for text, role in spans

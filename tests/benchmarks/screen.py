@@ -125,6 +125,14 @@ def labs(folder):
                 unit="ms",
             )
             terminal.settle(0.3)
+            terminal.send(F7)
+            turns = []
+            for each in [RIGHT, LEFT] * 4:
+                terminal.settle(0.2)
+                sent = terminal.send(each)
+                if terminal.read(0.5):  # A knob may start at the end of its range.
+                    turns.append((terminal.expect("┗━") - sent) * 1000)
+            spread(f"{lesson.id}, knob to new figure", turns, at_most=100)
             memory(f"{lesson.id}, peak memory", terminal)
 
 

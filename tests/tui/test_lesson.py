@@ -147,7 +147,7 @@ async def test_every_kind_of_task_and_text_that_stays_text():
         await me.sees("Growing → Pruning → Testing")
         await me.press("enter", *"28%")
         await me.sees("A secret introduction", "read as 28 points")
-        await me.press("enter", "1", "1", "enter", *"Because", "enter")
+        await me.press("enter", *"10", "enter", *"Because", "enter")
         await me.sees("never marked", "See the verdict")
     state = session_of(store, KINDS).state
     assert (state.standing, state.handed_in["words"]) == ("passed", "Because")

@@ -12,7 +12,9 @@ from textual.widget import AwaitMount, Widget
 from courseware.course.tasks.base import Raw
 from courseware.tui.keys import key
 from courseware.tui.lesson.boxes import NumberField
-from courseware.tui.lesson.options import Choice, Grid, Options, Ordering, Several
+from courseware.tui.lesson.grid import Grid
+from courseware.tui.lesson.options import Choice, Options, Several
+from courseware.tui.lesson.ordering import Ordering
 from courseware.tui.lesson.page import Ask, Body, Note
 from courseware.tui.text import Block, Text
 

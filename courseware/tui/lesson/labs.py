@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from threading import Lock
+from time import monotonic
 
 from textual.content import Content
 
@@ -10,6 +11,7 @@ from courseware.files import InputError
 from courseware.tui.text import EMPTY, Block, button, clickable, line, plain, unbroken
 
 BAR = 16
+BLINK = 0.1  # Seconds. A bar for a shorter run would only flicker.
 
 
 class Stopped(Exception):
@@ -26,13 +28,14 @@ class Lab:
         self.figures: Sequence[Figure] = ()
         self.share: float | None = None  # Of the run under way.
         self.trouble = ""
+        self.began = 0.0
         self._run = 0
         self._turn = Lock()
 
     def start(self) -> Callable[[], Callable[[], None]]:
         """Work for another thread. It returns what to call back on this one."""
         self._run += 1
-        self.share, self.trouble = 0.0, ""
+        self.share, self.trouble, self.began = 0.0, "", monotonic()
         run, settings = self._run, self.settings
 
         def progress(share: float) -> None:
@@ -98,7 +101,7 @@ def dial(lab: Lab, knob: Knob, number: int, label: int, track: int, *, held: boo
 def progress_line(lab: Lab) -> Block | None:
     if lab.trouble:
         return line(lab.trouble, "$error", "✗ ")
-    if lab.share is not None:
+    if lab.share is not None and not (lab.figures and monotonic() - lab.began < BLINK):
         done = round(min(lab.share, 1) * BAR)
         bar = plain("█" * done, "$primary") + plain("░" * (BAR - done), "$line")
         return Block(bar + plain(f" {lab.share:.0%} ") + button("Stop", "stop"), plain("Running "))

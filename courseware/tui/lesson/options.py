@@ -1,4 +1,4 @@
-"""Fields made of options: one, several, an order, and a grid.
+"""Fields made of options: one, or several.
 
 The cursor is not a choice, and it is hidden until it is moved, so nothing ever looks chosen.
 """
@@ -18,11 +18,6 @@ from courseware.tui.text import EMPTY, Block, Text, clickable, height_of, plain,
 
 SHORT = 8  # Options up to this long may share a line.
 CURSOR, CHOSEN = "reverse $primary", "bold $primary"
-
-
-def _centred(text: Content, size: int) -> Content:
-    spare = max(size - text.cell_length, 0)
-    return plain(" " * (spare // 2)) + text + " " * (spare - spare // 2)
 
 
 class Options(Text, can_focus=True):
@@ -46,6 +41,7 @@ class Options(Text, can_focus=True):
         self.numbered = ask.kind == "ordering" or not named
         self.inline = short and len(texts) > 4 and ask.kind not in ("grid", "ordering")
         self.cursor = -1
+        self.digits = ""
         self.aimed = False  # The arrows have moved the cursor since the last choice.
         self.chosen = self.restore([raw] if isinstance(raw, str) else list(raw))
         self.blocks = self.draw()
@@ -88,7 +84,7 @@ class Options(Text, can_focus=True):
 
     def watch_has_focus(self, has_focus: bool) -> None:
         if not has_focus:
-            self.cursor = -1
+            self.cursor, self.digits = -1, ""
         self.show(self.draw())
 
     def changed(self) -> None:
@@ -111,13 +107,18 @@ class Options(Text, can_focus=True):
         self.changed()
 
     def action_digit(self, digit: int) -> None:
-        texts = enumerate(self.ask.options.values())
-        rows = [row for row, text in texts if re.match(rf"\D*{digit}", text)]
-        if self.numbered and digit:
-            self.action_pick(digit - 1)
-        elif rows and not self.numbered:  # Pressing 1 again goes on from 1 to 10.
-            again = self.cursor in rows[:-1] and isinstance(self, Choice)
-            self.action_pick(rows[rows.index(self.cursor) + 1] if again else rows[0])
+        if self.numbered:
+            if digit:
+                self.action_pick(digit - 1)
+            return
+        # In a single choice, digits run on: 1 then 2 is the option 12, if there is one.
+        before = self.digits if isinstance(self, Choice) and not self.aimed else ""
+        numbers = [re.sub(r"\D", "", text) for text in self.ask.options.values()]
+        for typed in (f"{before}{digit}", str(digit)):
+            if found := [(len(x), row) for row, x in enumerate(numbers) if x.startswith(typed)]:
+                self.digits = typed
+                self.action_pick(min(found)[1])
+                return
 
     def action_press(self) -> None:
         if self.cursor < 0:
@@ -145,6 +146,7 @@ class Choice(Options):
         self.chosen = [self.ids[row]]
 
     def prepare(self) -> bool:
+        self.digits = ""
         if self.cursor < 0 or self.ids[self.cursor] in self.chosen:
             return True
         self.action_press()
@@ -157,129 +159,3 @@ class Several(Options):
     def choose(self, row: int) -> None:
         picked = {*self.chosen} ^ {self.ids[row]}
         self.chosen = [id for id in self.ids if id in picked]
-
-
-class Ordering(Options):
-    BINDINGS: ClassVar[list[BindingType]] = [key("space", "press", "lift or drop")]
-
-    held = False
-
-    def restore(self, saved: list[str]) -> list[str]:
-        return saved if sorted(saved) == sorted(self.ids) else []
-
-    def prepare(self) -> bool:
-        self.chosen, self.held = self.chosen or self.ids, False
-        self.changed()
-        return True
-
-    def draw(self) -> list[Block]:
-        blocks = []
-        for row, id in enumerate(self.chosen or self.ids):
-            held = self.held and row == self.cursor
-            lead = EMPTY.join(
-                clickable(plain(arrow, "$muted"), f"carry({row}, {row + step})")
-                for arrow, step in (("▲ ", -1), ("▼ ", 1))
-            )
-            lead += plain(f"{'↕' if held else row + 1:>2}  ", "bold $accent" if held else CHOSEN)
-            body = plain(self.ask.options[id], "reverse $accent" if held else self.ink(row, False))
-            blocks.append(Block(clickable(body, f"point({row})"), lead))
-        return blocks
-
-    async def action_step(self, step: int) -> None:
-        if self.held and self.cursor >= 0:
-            self.action_carry(self.cursor, self.cursor + step)
-        else:
-            self.held = False
-            await super().action_step(step)
-
-    def action_press(self) -> None:
-        self.action_point(max(self.cursor, 0))
-
-    def action_point(self, row: int) -> None:
-        """Lift this item, or drop the lifted one here."""
-        if held := self.held and self.cursor >= 0:
-            self.action_carry(self.cursor, row)
-        self.cursor, self.held = row, not held
-        self.changed()
-
-    def action_pick(self, row: int) -> None:
-        self.action_carry(max(self.cursor, 0), row)
-
-    def action_carry(self, row: int, to: int) -> None:
-        if 0 <= to < len(self.ids):
-            order = list(self.chosen or self.ids)
-            order.insert(to, order.pop(row))
-            self.chosen, self.cursor = order, to
-            self.changed()
-
-
-class Grid(Options):
-    """Options down the side and columns along the top; if that is too wide, a column a line."""
-
-    BINDINGS: ClassVar[list[BindingType]] = [
-        key("left", "cross(-1)", "column"),
-        key("right", "cross(1)"),
-        key("space", "press", "mark"),
-    ]
-
-    column = 0
-
-    def restore(self, saved: list[str]) -> list[str]:
-        padded = (saved + [""] * len(self.ask.columns))[: len(self.ask.columns)]
-        return [id if id in self.ids else "" for id in padded]
-
-    def choose(self, row: int) -> None:
-        self.chosen[self.column] = self.ids[row]
-        self.column = min(self.column + 1, len(self.chosen) - 1)
-
-    def prepare(self) -> bool:
-        if self.cursor < 0 or not self.aimed or self.chosen[self.column]:
-            return True
-        self.action_press()
-        return all(self.chosen)
-
-    def action_cross(self, step: int) -> None:
-        self.column = max(min(self.column + step, len(self.chosen) - 1), 0)
-        self.cursor, self.aimed = max(self.cursor, 0), True
-        self.changed()
-
-    def action_mark(self, row: int, column: int) -> None:
-        self.column = column
-        self.action_pick(row)
-
-    def on_resize(self) -> None:
-        self.show(self.draw())
-
-    def draw(self) -> list[Block]:
-        names = [self.number(n) + plain(text) for n, text in enumerate(self.ask.options.values())]
-        heads = [
-            plain(text, "bold underline" if self.has_focus and n == self.column else "bold")
-            for n, text in enumerate(self.ask.columns)
-        ]
-        side = max(name.cell_length for name in names)
-        sizes = [max(head.cell_length, 3) + 2 for head in heads]
-        if side + sum(sizes) > (self.size.width or 72):
-            return [
-                Block(plain(" ").join([head, *self._flowing(column)]), hang=plain("  "))
-                for column, head in enumerate(heads)
-            ]
-        top = EMPTY.join(_centred(head, size) for head, size in zip(heads, sizes, strict=True))
-        blocks = [Block(top, plain(" " * side))]
-        for row, name in enumerate(names):
-            cells = [self._cell(row, column, "", size) for column, size in enumerate(sizes)]
-            blocks.append(Block(EMPTY.join(cells), name.pad_right(side - name.cell_length)))
-        return blocks
-
-    def _flowing(self, column: int) -> list[Content]:
-        texts = enumerate(self.ask.options.values())
-        return [self._cell(row, column, f"{text} ", 0) for row, text in texts]
-
-    def _cell(self, row: int, column: int, text: str, size: int) -> Content:
-        on = self.chosen[column] == self.ids[row]
-        ink = self.ink(row if column == self.column else -2, on) or "$muted"
-        cell = unbroken(plain(f" {self.glyphs[on]} {text}", ink))
-        return clickable(_centred(cell, size), f"mark({row}, {column})")
-
-    @property
-    def cursor_line(self) -> int:
-        return self.size.height - 1

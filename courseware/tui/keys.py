@@ -14,7 +14,6 @@ NAMES = {
     "question_mark": "?",
     "left": "←→",
     "up": "↑↓",
-    "shift+up": "Shift↑↓",
 }
 LAST = ("help", "quit")
 

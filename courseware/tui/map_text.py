@@ -79,7 +79,7 @@ def course_tree(entries: Sequence[Entry], chosen: Entry) -> Drawing:
     for entry in reversed(entries):
         children = [nodes[each.lesson.id] for each in under[entry.lesson.id]]
         label = f"{_state(entry)[0]} {entry.lesson.title}"
-        nodes[entry.lesson.id] = Node(label, "", children, cut=entry is chosen)
+        nodes[entry.lesson.id] = Node(f"[{label}]" if entry is chosen else label, "", children)
     roots = [nodes[each.lesson.id] for each in under[None]]
     root = roots[0] if len(roots) == 1 else Node("start", children=roots)
     return Drawing("What leads to what", root, Table("", [], []))

@@ -157,11 +157,14 @@ class PreviewScreen(Working):
             return bool(self.faults)
         if action == "solve":
             return bool(self.page and self.page.place.stage == "work" and self.column.cards)
-        return action != "again" and super().check_action(action, parameters)
+        return super().check_action(action, parameters)
 
     async def action_variant(self, step: int) -> None:
         self.number = max(self.number + step, 0)
         await self.perform(self._reopen)
+
+    async def action_again(self) -> None:
+        await self.action_variant(1)
 
     async def action_lock(self) -> None:
         self.locked = not self.locked

@@ -62,14 +62,21 @@ def start(folder):
 
 
 def repaints(terminal, keys):
-    """For each key, the milliseconds until its first repaint has arrived."""
+    """For each key, in ms: the wait for its repaint, and all the CPU time that it led to."""
     taken = []
+    terminal.settle()
     for each in keys:
-        terminal.settle(0.05)
-        sent = terminal.send(each)
+        before, sent = cpu_time(terminal), terminal.send(each)
         assert terminal.read(5), f"{each!r} painted nothing."
-        taken.append((time.perf_counter() - sent) * 1000)
+        waited = (time.perf_counter() - sent) * 1000
+        terminal.settle(0.05)
+        taken.append((waited, cpu_time(terminal) - before))
     return taken
+
+
+def cpu_time(terminal):
+    """Of the main thread. Unlike the wait, it leaves out other programs' turns."""
+    return int(Path(f"/proc/{terminal.process.pid}/schedstat").read_text().split()[0]) / 1e6
 
 
 def spread(label, taken, **limit):
@@ -102,11 +109,11 @@ def keys(folder):
             kinds["grid"] = repaints(terminal, [RIGHT, DOWN, LEFT, UP] * 4)
             stages = repaints(terminal, "np" + "pp" + "nn")
             for kind, taken in kinds.items():
-                spread(f"{name}, {kind}", taken)
-            spread(
-                f"{name}, key to repaint", [x for each in kinds.values() for x in each], at_most=16
-            )
-            spread(f"{name}, a new stage", stages)
+                spread(f"{name}, {kind}", [waited for waited, _ in taken])
+            waits, costs = zip(*(pair for taken in kinds.values() for pair in taken), strict=True)
+            spread(f"{name}, key to repaint", waits, at_most=16)
+            spread(f"{name}, CPU time a key", costs)
+            spread(f"{name}, a new stage", [waited for waited, _ in stages])
             memory(f"{name}, peak memory", terminal)
 
 

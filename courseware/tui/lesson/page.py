@@ -69,7 +69,6 @@ class Page(NamedTuple):
     shut: Mapping[Stage, str | None]
     done: frozenset[Stage]
     tallies: Sequence[Tally]
-    started: bool
     body: Body
 
     def beside(self, step: int) -> Place | None:

@@ -40,7 +40,6 @@ def page_of(state: State, place: Place, setting: Setting) -> Page:
             Tally(*state.tally(n), state.runs[n], bool(state.waiting(each)), each.tasks[0].id)
             for n, each in enumerate(lesson.exercises)
         ],
-        state.started,
         work(state, place.exercise, setting.figures)
         if stage == "work"
         else BODIES[stage](state, setting),

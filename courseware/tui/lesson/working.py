@@ -180,7 +180,7 @@ class Working(Frame):
             "hints": bool(page.body.rungs),
             "knobs": bool(self.gallery.knobs) and self.focused is not self.gallery,
             "zoom": bool(self.gallery.shown),
-            "again": page.place.stage in ("gate", "carry") and "gate" in page.done,
+            "again": page.place.stage in ("gate", "carry") and not page.shut["carry"],
             "back": self.focused is self.gallery,
             "close": self.from_map,
         }.get(action, True)

@@ -8,7 +8,7 @@ from operator import itemgetter
 
 from courseware.arithmetic.operations import within
 from courseware.arithmetic.typed import Reading
-from courseware.course.quantities.base import Slip
+from courseware.course.quantities.base import Slip, long_shots
 
 Candidates = Iterable[tuple[Slip, Fraction]]
 
@@ -20,7 +20,7 @@ PROPORTION = Slip("scale", "That is on the scale of a proportion. Which unit is 
 SCALE = Slip("scale", "The decimal point has moved. Roughly how large should the result be?")
 INVERTED = Slip("inverted", "That is upside down. What should be divided by what?")
 COMPLEMENT = Slip("complement", "That is the rest of the whole. Which part is asked for?", True)
-FACTOR = Slip("factor-of-two", "That is out by a simple factor. What was counted twice?", True)
+FACTOR = Slip("factor-of-two", "That is out by a simple factor. What was counted twice?")
 TRANSPOSED = Slip(
     "transposed", "Two digits seem to have changed places. Did you copy it right?", True
 )
@@ -29,6 +29,10 @@ COARSE = Slip("early-rounding", "That is rounded too far. What do you get with m
 
 PLACES = 15  # Roots and logarithms differ in their last digits.
 EXACT = Fraction(1, 10**PLACES)
+# The larger the digits typed, read as a whole number, the less likely a match is to be chance.
+SOME_DIGITS = 10  # Enough to show a common slip, rounded.
+MORE_DIGITS = 30  # Enough for a rare slip rounded, or a common one cut short.
+SURE_DIGITS = 100  # Enough for a long shot, and to name a rare slip without a "perhaps".
 _SECOND = itemgetter(1)
 
 
@@ -40,17 +44,16 @@ def general_slips(key: Fraction, in_percent: bool) -> Iterator[tuple[Slip, Fract
     yield from ((SCALE, key * Fraction(10) ** power) for power in (1, -1, 3, -3))
     if key:
         yield INVERTED, 1 / key
-        yield INVERTED._replace(rare=True), 1 / (100 * key)
     if 0 < key < (whole := 100 if in_percent else 1):
         yield COMPLEMENT, whole - key
-    yield from ((FACTOR, key * 2), (FACTOR, key / 2))
+    yield from long_shots([(INVERTED, 1, 100 * key), (FACTOR, key * 2, 1), (FACTOR, key, 2)])
 
 
 def doubled(slips: Candidates) -> Iterator[tuple[Slip, Fraction]]:
     """Each slip with a second on top: its sign reversed, in percent, or upside down."""
     for slip, value in slips:
         if value and not slip.rare:
-            yield from ((slip._replace(rare=True), x) for x in (-value, value * 100, 1 / value))
+            yield from long_shots([(slip, -value, 1), (slip, value * 100, 1), (slip, 1, value)])
 
 
 class Nearby:
@@ -87,13 +90,29 @@ def diagnose(reading: Reading, key: Fraction, candidates: Candidates) -> Slip | 
         and (within(typed, key, unit / 2) or _cut(key, unit) == typed)
     ):
         rounded = COARSE
+    weak = places is not None and digits < SURE_DIGITS and _plausible(typed, key)
     for slip, value in candidates:
+        if slip.long_shot and weak:
+            continue
         if within(typed, value, EXACT):
             if not (slip.rare and rounded is COARSE):
-                return slip
+                return _worded(slip, weak)
         elif not rounded and digits and within(typed, value, unit):
             rounded = slip if _shows(value, typed, unit, digits, slip.rare) else None
-    return rounded or (TRANSPOSED if _transposed(digits, key / unit) else None)
+    if rounded:
+        return _worded(rounded, weak)
+    return TRANSPOSED if _transposed(digits, key / unit) else None
+
+
+def _plausible(typed: Fraction, key: Fraction) -> bool:
+    """Whether a guess or a miscount could land here: the key's sign, and within tenfold of it."""
+    return not key or 1 <= 10 * typed / key <= 100
+
+
+def _worded(slip: Slip, weak: bool) -> Slip:
+    if not (slip.rare and weak):
+        return slip
+    return slip._replace(feedback=f"Perhaps {slip.feedback[0].lower()}{slip.feedback[1:]}")
 
 
 def _cut(value: Fraction, unit: Fraction) -> Fraction:
@@ -102,8 +121,9 @@ def _cut(value: Fraction, unit: Fraction) -> Fraction:
 
 def _shows(value: Fraction, typed: Fraction, unit: Fraction, digits: int, rare: bool) -> bool:
     """Whether typed is value, rounded or cut short. Few digits are weak evidence."""
-    if digits < (20 if rare else 10):
-        return not rare and within(typed, value, min(unit / 2, abs(value) / 12))
+    if digits < MORE_DIGITS:
+        reach = unit / 2 if digits >= SOME_DIGITS else min(unit / 2, abs(value) / 12)
+        return not rare and within(typed, value, reach)
     return within(typed, value, unit / 2) or (not rare and _cut(value, unit) == typed)
 
 

@@ -51,7 +51,9 @@ def formula_slips(node: Node, scope: Scope) -> Iterator[tuple[Slip, Any]]:
 
     for label, changed in rewrites(node, changes):
         with suppress(FormulaError):
-            yield Slip(label, MISCALCULATIONS[label], rare=True), evaluate(changed, scope)
+            # Rounding any part to any length yields so many values that some match by chance.
+            slip = Slip(label, MISCALCULATIONS[label], True, long_shot=label == "early-rounding")
+            yield slip, evaluate(changed, scope)
 
 
 def _misreadings(part: Node, whole: bool, scope: Scope) -> Iterator[tuple[str, Any]]:

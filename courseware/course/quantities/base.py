@@ -27,6 +27,7 @@ class Slip(NamedTuple):
     id: str
     feedback: str  # Names what happened, then asks the next question. It holds no key.
     rare: bool = False  # Named only on strong evidence, and never a reason to redraw a variant.
+    long_shot: bool = False  # Rarer still: two digits that match it are likelier chance.
 
 
 Slips = Iterable[tuple[Slip, Any]]
@@ -35,6 +36,11 @@ Slips = Iterable[tuple[Slip, Any]]
 def quotients(ratios: Iterable[tuple[Slip, Any, Any]]) -> Slips:
     """Slips written as (slip, top, bottom), less those that would divide by zero."""
     return [(slip, Fraction(top) / bottom) for slip, top, bottom in ratios if bottom]
+
+
+def long_shots(ratios: Iterable[tuple[Slip, Any, Any]]) -> Slips:
+    """As `quotients`, for slips that take two mistakes at once or have no clear motive."""
+    return [(slip._replace(rare=True, long_shot=True), x) for slip, x in quotients(ratios)]
 
 
 class Quantity(Generic[P, R]):

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from courseware.arithmetic.display import equals, plain
 from courseware.arithmetic.operations import FormulaError
-from courseware.course.quantities.base import Quantity, Slip, Slips, quotients
+from courseware.course.quantities.base import Quantity, Slip, Slips, long_shots, quotients
 from courseware.course.values import Record
 
 PER_SPLIT = "How many splits share the drop?"
@@ -90,10 +90,11 @@ def _drop_slips(before: Fraction, after: Fraction) -> Slips:
 @relative_drop.rare_slips
 def _drop_rare_slips(before: Fraction, after: Fraction) -> Slips:
     saved, both = before - after, before + after
-    ratios = [(OTHER_BASE, saved, n) for n in (after, both, both / 2)]
-    ratios += [(ERRORS_COMBINED, both, before), (ERRORS_COMBINED, before, both)]
-    ratios += [(ERRORS_LEFT, after, n) for n in (both, saved)]
-    return quotients([*ratios, (ERRORS_LEFT, after, 1), (BRACKETS, before - after / before, 1)])
+    ratios = [(OTHER_BASE, saved, after), (ERRORS_COMBINED, both, before), (ERRORS_LEFT, after, 1)]
+    yield from quotients([*ratios, (BRACKETS, before - after / before, 1)])
+    far = [(OTHER_BASE, saved, both), (OTHER_BASE, 2 * saved, both)]
+    far += [(ERRORS_COMBINED, before, both), *((ERRORS_LEFT, after, n) for n in (both, saved))]
+    yield from long_shots(far)
 
 
 @Quantity
@@ -119,18 +120,22 @@ def _step_slips(root_errors: Fraction, errors: Fraction, leaves: Fraction) -> Sl
 @step_cp.rare_slips
 def _step_rare_slips(root_errors: Fraction, errors: Fraction, leaves: Fraction) -> Slips:
     drop, splits, saved = relative_drop(root_errors, errors), leaves - 1, root_errors - errors
-    return quotients(
-        [
-            *((ERRORS_LEFT, 1 - drop, n) for n in (splits, leaves, 1)),
-            *((MISCOUNTED, drop, n) for n in (leaves + 1, splits - 1, 2 * splits, 2 * splits + 1)),
-            *((MULTIPLIED, drop * n, 1) for n in (splits, leaves)),
-            *((NOT_RELATIVE, saved, n) for n in (leaves, 1)),
-            (OTHER_BASE, saved, errors * splits),
-            (ERRORS_COMBINED, 2 - drop, splits),
-            (BRACKETS, drop / leaves - 1, 1),
-            (BRACKETS, 1 - (1 - drop) / splits, 1),
-        ]
-    )
+    ratios = [
+        (ERRORS_LEFT, 1 - drop, splits),
+        *((MISCOUNTED, drop, n) for n in (leaves + 1, splits - 1)),
+        (MULTIPLIED, drop * splits, 1),
+        *((NOT_RELATIVE, saved, n) for n in (leaves, 1)),
+        (OTHER_BASE, saved, errors * splits),
+        (ERRORS_COMBINED, 2 - drop, splits),
+        (BRACKETS, drop / leaves - 1, 1),
+        (BRACKETS, 1 - (1 - drop) / splits, 1),
+    ]
+    far = [
+        *((ERRORS_LEFT, 1 - drop, n) for n in (leaves, 1)),
+        *((MISCOUNTED, drop, n) for n in (2 * splits, 2 * splits + 1)),
+        (MULTIPLIED, drop * leaves, 1),
+    ]
+    return [*quotients(ratios), *long_shots(far)]
 
 
 @Quantity
@@ -164,11 +169,15 @@ def _rescaling(quantity: Quantity[[Fraction, Fraction, Fraction], Fraction], pow
     @quantity.rare_slips
     def _rare_slips(value: Fraction, errors: Fraction, cases: Fraction) -> Slips:
         rate = errors / cases
-        yield from ((ACCURACY, value * (1 - rate) ** n) for n in (1, -1))
+        yield from ((ACCURACY, value * (1 - rate) ** power), (RATE_ALONE, rate))
         yield from ((ROOT_COUNT, value * n) for n in (errors**-power, cases, 1 / cases))
-        yield from ((NOT_SCALED, value + rate), (NOT_SCALED, abs(value - rate)), (RATE_ALONE, rate))
-        yield OTHER_BASE, value * (errors / (cases - errors)) ** power
-        yield from quotients([(WRONG_WAY, rate, value)])
+        far = [
+            (ACCURACY, value, (1 - rate) ** power),
+            *((NOT_SCALED, n, 1) for n in (value + rate, abs(value - rate))),
+            (OTHER_BASE, value * errors**power, (cases - errors) ** power),
+            (WRONG_WAY, rate, value),
+        ]
+        yield from long_shots(far)
 
 
 _rescaling(absolute, 1)
@@ -218,29 +227,34 @@ def _row_slips(row: Record) -> Slips:
 def _row_rare_slips(row: Record) -> Slips:
     above, below = _neighbours(row)
     fall, splits = _step(row, below)
+    change = row["xerror"] - below["xerror"]
     ratios = [
-        *((XERROR, abs(row["xerror"] - below["xerror"]), n) for n in (splits, 1)),
-        *((ALL_SPLITS, fall, n) for n in (row["nsplit"], row["leaves"], below["leaves"])),
-        *((MISCOUNTED, fall, n) for n in (splits + 1, splits - 1, row["nsplit"] + below["nsplit"])),
+        *((XERROR, top, n) for top in (change, abs(change)) for n in (splits, 1)),
+        *((ALL_SPLITS, fall, n) for n in (row["nsplit"], below["leaves"])),
+        *((MISCOUNTED, fall, n) for n in (splits + 1, splits - 1)),
         *((ONE_ERROR, each["rel_error"], splits) for each in (row, below)),
-        *((ONE_ERROR, row["rel_error"], n) for n in (row["nsplit"], 1)),
-        *((OTHER_BASE, fall, row["rel_error"] * n) for n in (splits, 1)),
+        (OTHER_BASE, fall, row["rel_error"] * splits),
         (ERRORS_COMBINED, row["rel_error"] + below["rel_error"], splits),
         (MULTIPLIED, fall * splits, 1),
         (BRACKETS, row["rel_error"] - below["rel_error"] / splits, 1),
-        (XERROR, row["xerror"] - row["rel_error"], 1),
         (OTHER_ROWS, below["cp"], 1),
+    ]
+    far = [
+        (ALL_SPLITS, fall, row["leaves"]),
+        (MISCOUNTED, fall, row["nsplit"] + below["nsplit"]),
+        *((ONE_ERROR, row["rel_error"], n) for n in (row["nsplit"], 1)),
+        (OTHER_BASE, fall, row["rel_error"]),
+        (XERROR, row["xerror"] - row["rel_error"], 1),
     ]
     if above:
         fall_before, splits_before = _step(above[-1], row)
-        ratios += [(ROW_ABOVE, fall_before, n) for n in (1, splits)]
-        ratios += [(ROW_ABOVE, fall, splits_before), (OTHER_ROWS, *_step(above[-1], below))]
+        ratios += [(ROW_ABOVE, fall_before, 1), (GUESSED, above[-1]["cp"] + below["cp"], 2)]
         ratios += [(OTHER_ROWS, *_step(above[0], each)) for each in (row, below)]
-        ratios += [(XERROR, *_step(above[-1], row, "xerror"))]
-        ratios += [(GUESSED, above[-1]["cp"] + below["cp"], 2)]
-        ratios += [(GUESSED, above[-1]["cp"] - below["cp"], 1)]
+        far += [(ROW_ABOVE, fall_before, splits), (ROW_ABOVE, fall, splits_before)]
+        far += [(OTHER_ROWS, *_step(above[-1], below)), (XERROR, *_step(above[-1], row, "xerror"))]
+        far += [(GUESSED, above[-1]["cp"] - below["cp"], 1)]
     if (table := row.owner) and "root_errors" in table:
         rate = table["root_errors"] / table["cases"]
         ratios += [(ABSOLUTE, fall * rate, splits), (ABSOLUTE, fall, splits * rate)]
         ratios += [(NOT_RELATIVE, fall * table["root_errors"], splits)]
-    return quotients(ratios)
+    return [*quotients(ratios), *long_shots(far)]

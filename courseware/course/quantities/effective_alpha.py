@@ -6,7 +6,7 @@ from typing import Any
 
 from courseware.arithmetic.display import equals, plain, rounded
 from courseware.arithmetic.operations import FormulaError
-from courseware.course.quantities.base import Quantity, Slip, Slips, quotients
+from courseware.course.quantities.base import Quantity, Slip, Slips, long_shots, quotients
 from courseware.course.quantities.price import BRACKETS, NO_DIVISION, ROUNDED, SCORE
 from courseware.course.quantities.whole_tree import Tree, links
 from courseware.course.values import Record, column_style, listed, spoken
@@ -40,6 +40,12 @@ PROPORTION = Slip("relative-change", f"That takes the change as a share of an er
 LEAVES_ONLY = Slip("leaves-only", f"That uses the leaves alone. {ADDED}")
 OTHER_LINK = Slip("wrong-row", "That uses another link's numbers. Which one is asked about?")
 WHOLE_TREE = Slip("whole-tree", "That counts the whole tree's leaves. Which hang below this node?")
+WHOLE_ERRORS = Slip(
+    "whole-tree", "That takes R(T_t) from the whole tree. Which leaves hang below this node?"
+)
+MIXED_ROWS = Slip(
+    "own-rows", "That takes R(t) within this node's own rows. Which rows is R a share of?"
+)
 LEAF_MISSED = Slip("leaf-missed", "One leaf's errors are left out. Which leaves hang below it?")
 LEAF_RATES = Slip(
     "leaf-rates", "That combines each node's own error rate. Which rows is R a share of?"
@@ -114,19 +120,28 @@ def _rare_slips(link: Record) -> Slips:
     added, given_up, tree = high - low, leaves - 1, link.owner
     ratios = [
         *(_tree_ratios(tree, link) if isinstance(tree, Tree) else ()),
-        *((ONE_ERROR, error, n) for error in (high, low) for n in (given_up, leaves, 1)),
-        *((ERRORS_COMBINED, high + low, n) for n in (given_up, leaves, leaves + 1)),
-        *((ERRORS_COMBINED, top, n * given_up) for top, n in ((high, low), (high + low, 2))),
-        (ERRORS_COMBINED, high, low),
+        *((ONE_ERROR, error, given_up) for error in (high, low)),
+        (ONE_ERROR, high, 1),
+        (ERRORS_COMBINED, high + low, given_up),
+        (ERRORS_COMBINED, high, low * given_up),
         *((MISCOUNTED, added, n) for n in (leaves + 1, leaves - 2)),
-        *((NODES, added, n) for n in (2 * given_up, 2 * leaves - 1)),
-        *((MULTIPLIED, added * n, 1) for n in (given_up, leaves)),
+        (NODES, added, 2 * given_up),
+        (MULTIPLIED, added * given_up, 1),
         (BRACKETS, high - low / given_up, 1),
         (BRACKETS, added / leaves - 1, 1),
         (BRACKETS, high - low / leaves - 1, 1),
-        (PER_LEAF, high - low / leaves, 1),
-        (PER_LEAF, high - low / leaves, given_up),
-        *((PROPORTION, added, error * n) for error in (high, low) for n in (given_up, 1)),
+        (PROPORTION, added, high * given_up),
+    ]
+    far = [
+        *(_tree_long_shots(tree, link) if isinstance(tree, Tree) else ()),
+        *((ONE_ERROR, error, leaves) for error in (high, low)),
+        (ONE_ERROR, low, 1),
+        *((ERRORS_COMBINED, high + low, n) for n in (leaves, leaves + 1, 2 * given_up)),
+        (ERRORS_COMBINED, high, low),
+        (NODES, added, 2 * leaves - 1),
+        (MULTIPLIED, added * leaves, 1),
+        *((PER_LEAF, high - low / leaves, n) for n in (1, given_up)),
+        *((PROPORTION, added, n) for n in (high, low * given_up, low)),
         (SCORE, high + added / given_up, 1),
         (LEAVES_ONLY, given_up, 1),
         (LEAVES_ONLY, 1, given_up),
@@ -135,8 +150,8 @@ def _rare_slips(link: Record) -> Slips:
     others = [row for row in links(tree.rows) if row is not link] if tree else []
     for other in others if len(others) <= 4 else ():  # In a long table, any number is some row's.
         ratios.append((OTHER_LINK, effective_alpha(other), 1))
-        ratios.append((OTHER_LINK, added, other["leaves"] - 1))
-    return quotients(ratios)
+        far.append((OTHER_LINK, added, other["leaves"] - 1))
+    return [*quotients(ratios), *long_shots(far)]
 
 
 def _tree_ratios(tree: Tree, node: Record) -> Iterator[tuple[Slip, Any, Any]]:
@@ -149,14 +164,24 @@ def _tree_ratios(tree: Tree, node: Record) -> Iterator[tuple[Slip, Any, Any]]:
         if tree.earlier.earlier:
             yield STALE, effective_alpha(tree.earlier.earlier[node.name]), 1
     yield ONE_SPLIT, tree.gain(node), whole * given_up
-    yield ONE_SPLIT, tree.gain(node), node["cases"]
     yield from ((COUNTS, saved, n) for n in (1, leaves))
     yield from ((OWN_ROWS, saved, node["cases"] * n) for n in (1, leaves))
-    yield from ((WHOLE_TREE, saved, whole * (tree.root["leaves"] - n)) for n in (1, 0))
-    yield PROPORTION, saved, tree.root["errors"] * given_up
+    yield WHOLE_TREE, saved, whole * (tree.root["leaves"] - 1)
+    yield WHOLE_ERRORS, node["errors"] - tree.root["branch_errors"], whole * given_up
     yield from ((LEAF_MISSED, saved + tip["errors"], whole * given_up) for tip in tips)
     own, rates = node["errors"] / node["cases"], sum(t["errors"] / t["cases"] for t in tips)
-    yield from ((LEAF_RATES, abs(own - rates / n), given_up) for n in (1, leaves))
+    yield MIXED_ROWS, own - node["as_branch"], given_up
+    yield from ((LEAF_RATES, own - rates / n, given_up) for n in (1, leaves))
+
+
+def _tree_long_shots(tree: Tree, node: Record) -> Iterator[tuple[Slip, Any, Any]]:
+    whole, leaves, tips = tree.root["cases"], node["leaves"], tree.tips(node)
+    saved, given_up = node["errors"] - node["branch_errors"], leaves - 1
+    yield ONE_SPLIT, tree.gain(node), node["cases"]
+    yield WHOLE_TREE, saved, whole * tree.root["leaves"]
+    yield PROPORTION, saved, tree.root["errors"] * given_up
+    own, rates = node["errors"] / node["cases"], sum(t["errors"] / t["cases"] for t in tips)
+    yield from ((LEAF_RATES, rates / n - own, given_up) for n in (1, leaves))
     inner = sum(child["errors"] for child in links(tree.children(node)))
     yield INNER_ERRORS, abs(saved - inner), whole * given_up
 

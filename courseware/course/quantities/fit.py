@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from courseware.arithmetic.display import equals, plain
 from courseware.arithmetic.operations import FormulaError, square_root
-from courseware.course.quantities.base import Quantity, Slip, Slips, quotients
+from courseware.course.quantities.base import Quantity, Slip, Slips, long_shots, quotients
 from courseware.course.values import Record
 from courseware.figures import Bar, Bars, Table
 
@@ -64,9 +64,12 @@ def _gap_rare_slips(model: Record) -> Slips:
         *((ONE_SCORE, score, 1) for score in (train, validation)),
         (FROM_PERFECT, 100 - train, 1),
         *((COMBINED, train + validation, n) for n in (1, 2)),
+        *((RELATIVE, n * points, train) for n in (100, 1)),
+    ]
+    far = [
         *((COMBINED, 200 - train - validation, n) for n in (1, 2)),
         (MIXED_KINDS, train + validation - 100, 1),
-        *((RELATIVE, n * points, score) for score in (train, validation) for n in (100, 1)),
+        *((RELATIVE, n * points, validation) for n in (100, 1)),
         (RELATIVE, 200 * points, train + validation),
         *((COMBINED, n * validation, train) for n in (100, 1)),
         *((COMBINED, n * train, validation) for n in (100, 1)),
@@ -78,11 +81,11 @@ def _gap_rare_slips(model: Record) -> Slips:
     if len(rows) > 1:
         at = next(index for index, row in enumerate(rows) if row is model)
         for other in rows[max(at - 1, 0) : at + 2]:
-            ratios.append((OTHER_ROW, train - 100 * other["validation"], 1))
-            ratios.append((OTHER_ROW, 100 * other["train"] - validation, 1))
+            far.append((OTHER_ROW, train - 100 * other["validation"], 1))
+            far.append((OTHER_ROW, 100 * other["train"] - validation, 1))
     if train % 10 < validation % 10:
         ratios.append((BORROW, points + 10, 1))
-    return quotients(ratios)
+    return [*quotients(ratios), *long_shots(far)]
 
 
 @Quantity
@@ -134,17 +137,20 @@ def _variance_slips(mse: Fraction, bias_squared: Fraction, noise: Fraction) -> S
 def _variance_rare_slips(mse: Fraction, bias_squared: Fraction, noise: Fraction) -> Slips:
     bias, left = bias_squared, variance_part(mse, bias_squared, noise)
     yield from ((ADDED, mse + sign * (bias - noise)) for sign in (1, -1))
-    yield from ((ADDED, mse + part) for part in (bias, noise))
-    yield from ((KNOWN_PARTS, value) for value in (bias + noise, bias, noise, abs(bias - noise)))
-    yield TOTAL, mse
-    yield from ((SQUARED_AGAIN, mse - part - noise**2) for part in (bias, bias**2))
-    yield from ((SQUARED_AGAIN, value) for value in (mse**2 - bias - noise, mse - bias**2, left**2))
+    yield from ((KNOWN_PARTS, bias + noise), (TOTAL, mse), (SQUARED_AGAIN, mse - bias - noise**2))
     yield from ((ROOTED, mse - square_root(bias) - noise), (ROOTED, square_root(left)))
-    yield ROOTED, square_root(mse) - bias - noise
-    yield from ((MULTIPLIED, value) for value in (mse - bias * noise, mse - 2 * bias - noise))
-    yield from quotients(
-        [(SHARE, left, mse), (SHARE, mse, bias + noise), (SHARE, mse - noise, bias)]
-    )
+    squared = (mse - bias**2 - noise**2, mse**2 - bias - noise, mse - bias**2, left**2)
+    far = [
+        *((ADDED, mse + part, 1) for part in (bias, noise)),
+        *((KNOWN_PARTS, value, 1) for value in (bias, noise, abs(bias - noise))),
+        *((SQUARED_AGAIN, value, 1) for value in squared),
+        (ROOTED, square_root(mse) - bias - noise, 1),
+        *((MULTIPLIED, value, 1) for value in (mse - bias * noise, mse - 2 * bias - noise)),
+        (SHARE, left, mse),
+        (SHARE, mse, bias + noise),
+        (SHARE, mse - noise, bias),
+    ]
+    yield from long_shots(far)
 
 
 @Quantity

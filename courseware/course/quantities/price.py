@@ -7,7 +7,7 @@ from typing import Any
 from courseware.arithmetic.display import equals, plain, rounded
 from courseware.arithmetic.formulas import number
 from courseware.arithmetic.operations import FormulaError
-from courseware.course.quantities.base import Quantity, Slip, Slips, quotients
+from courseware.course.quantities.base import Quantity, Slip, Slips, long_shots, quotients
 from courseware.course.values import Record, column_style, spoken
 
 GIVEN_UP = "How many leaves does this one step give up?"
@@ -136,36 +136,40 @@ def _rare_slips(larger: Record, smaller: Record) -> Slips:
     ratios = [
         (ROUNDED, rounded(high, 2) - rounded(low, 2), given_up),
         (ROUNDED, rounded(added, 2), given_up),
-        (ROUNDED, rounded(high, 1) - rounded(low, 1), given_up),
         (MULTIPLIED, added * given_up, 1),
         (OFF_BY_ONE, added, given_up + 1),
         (OFF_BY_ONE, added, given_up - 1),
-        (MINUS_ONE, added, few - 1),
-        (NODES, added, 2 * given_up),
-        *((LEAVES_COMBINED, added, n) for n in (many + few, (many + few) / 2, many * few)),
-        *((LEAVES_COMBINED, added, n) for n in (many / few, given_up / many)),
+        (LEAVES_COMBINED, added, many + few),
         *((WHOLE_ERROR, error, n) for error in (low, high) for n in (given_up, 1)),
         (PER_LEAF, high, few),
-        (PER_LEAF, low, many),
         (PER_LEAF, high / few - low / many, 1),
         (ERRORS_COMBINED, high + low, given_up),
-        (ERRORS_COMBINED, high + low, many + few),
-        (ERRORS_COMBINED, high + low, 2 * given_up),
-        (ERRORS_COMBINED, high, low * given_up),
-        (ERRORS_COMBINED, high, low),
         (BRACKETS, high - low / given_up, 1),
         (BRACKETS, added / many - few, 1),
         (BRACKETS, high - low / many - few, 1),
-        *((PROPORTION, added, error * n) for error in (low, high) for n in (given_up, 1)),
+        (PROPORTION, added, low * given_up),
+    ]
+    far = [
+        (ROUNDED, rounded(high, 1) - rounded(low, 1), given_up),
+        (MINUS_ONE, added, few - 1),
+        (NODES, added, 2 * given_up),
+        *((LEAVES_COMBINED, added, n) for n in ((many + few) / 2, many * few)),
+        *((LEAVES_COMBINED, added, n) for n in (many / few, given_up / many)),
+        (PER_LEAF, low, many),
+        *((ERRORS_COMBINED, high + low, n) for n in (many + few, 2 * given_up)),
+        *((ERRORS_COMBINED, high, n) for n in (low * given_up, low)),
+        *((PROPORTION, added, n) for n in (low, high * given_up, high)),
         (RELATIVE, added, rows[-1]["error"]),
         (SCORE, low + alpha * many, 1),
         (LEAVES_ONLY, given_up, 1),
         (LEAVES_ONLY, 1, given_up),
+        (ONE_TREE, added, rows[0]["leaves"]),
     ]
     if "validation" in larger:
         change = abs(larger["validation"] - smaller["validation"])
-        ratios += [(VALIDATION, change, n) for n in (1, many, few)]
-        ratios += [(VALIDATION, 1 - smaller["validation"] - low, given_up)]
+        ratios.append((VALIDATION, change, 1))
+        far += [(VALIDATION, change, n) for n in (many, few)]
+        far.append((VALIDATION, 1 - smaller["validation"] - low, given_up))
     # The rows that an eye slips to: the ends of the table and those next door.
     at = [index for index, row in enumerate(rows) if row is larger or row is smaller]
     near = [
@@ -174,10 +178,9 @@ def _rare_slips(larger: Record, smaller: Record) -> Slips:
     ]
     for big, small in combinations(near, 2):
         top, bottom = small["error"] - big["error"], big["leaves"] - small["leaves"]
-        ratios.append((OTHER_PAIR, top, bottom))
+        far.append((OTHER_PAIR, top, bottom))
         if big is larger or small is smaller:
-            ratios += [(MIXED_PAIRS, top, given_up), (MIXED_PAIRS, added, bottom)]
-    ratios.append((ONE_TREE, added, rows[0]["leaves"]))
+            far += [(MIXED_PAIRS, top, given_up), (MIXED_PAIRS, added, bottom)]
     if earlier := [price(*pair) for pair in pairwise(rows[: at[0] + 1])]:
-        ratios += [(TWO_PRICES, alpha + sum(earlier), 1), (TWO_PRICES, alpha - earlier[-1], 1)]
-    return quotients(ratios)
+        far += [(TWO_PRICES, alpha + sum(earlier), 1), (TWO_PRICES, alpha - earlier[-1], 1)]
+    return [*quotients(ratios), *long_shots(far)]

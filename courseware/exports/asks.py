@@ -125,7 +125,7 @@ def _slips(question: NumberQuestion) -> list[tuple[Fraction, str]]:
     in_percent = question.task.unit.casefold() in PERCENT_UNITS
     general = general_slips(question.key, in_percent)
     found: dict[Fraction, str] = {}
-    for slip, value in [*question.common_slips(), *islice(general, COMMONEST)]:
+    for slip, value in [*question.common_slips, *islice(general, COMMONEST)]:
         if isinstance(value, Fraction):
             found.setdefault(value, slip.feedback)
     return list(found.items())

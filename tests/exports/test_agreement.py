@@ -32,7 +32,7 @@ def attempts(question):
     key = question.key
     match question.task.kind:
         case "number":
-            slips = (fixed(value, 6) for _, value in question.common_slips())
+            slips = (fixed(value, 6) for _, value in question.common_slips)
             return [*edges(key, question.task.tolerance), *slips]
         case "choice":
             return list(question.options)

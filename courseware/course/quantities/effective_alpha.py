@@ -189,8 +189,9 @@ def _tree_long_shots(tree: Tree, node: Record) -> Iterator[tuple[Slip, Any, Any]
 @Quantity
 def weakest(rows: list[Record]) -> list[Record]:
     """The links of least effective α in a tree or table: a list, since those that tie all go."""
-    least = min(map(effective_alpha, links(rows)))
-    return [row for row in links(rows) if effective_alpha(row) == least]
+    priced = [(effective_alpha(row), row) for row in links(rows)]
+    least = min(alpha for alpha, _ in priced)
+    return [row for alpha, row in priced if alpha == least]
 
 
 @weakest.working

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from courseware.arithmetic.display import equals, plain
@@ -24,6 +24,13 @@ class Fork(NamedTuple):
     edge: str = ""
 
 
+@lru_cache(4096)
+def _fields(cases: int, errors: int, below: int, leaves: int, whole: int) -> dict[str, Fraction]:
+    counts = {"cases": cases, "errors": errors, "branch_errors": below, "leaves": leaves}
+    rates = {"as_leaf": Fraction(errors, whole), "as_branch": Fraction(below, whole)}
+    return {key: Fraction(value) for key, value in counts.items()} | rates
+
+
 class Tree(Rows):
     """A table with a row for each node still standing, parents first, and the field `root`.
 
@@ -41,6 +48,7 @@ class Tree(Rows):
     ) -> None:
         self.title, self.grown, self.cuts = title, grown, cuts
         self.earlier = earlier  # The tree before the last cut.
+        self._later: dict[frozenset[str], Tree] = {}  # Keys, slips and working make the same cuts.
         names = [next(iter(grown))]
         for name in names:
             names += self._children(name)
@@ -52,10 +60,7 @@ class Tree(Rows):
 
         def row(name: str) -> Record:
             node, (errors, leaves) = grown[name], below[name]
-            counts = {"cases": node.cases, "errors": node.errors}
-            counts |= {"branch_errors": errors, "leaves": leaves}
-            rates = {"as_leaf": Fraction(node.errors, whole), "as_branch": Fraction(errors, whole)}
-            return Record(name, {key: Fraction(value) for key, value in counts.items()} | rates)
+            return Record(name, _fields(node.cases, node.errors, errors, leaves, whole))
 
         super().__init__(title, list(map(row, names)), note)
         self["root"] = self.root = self.rows[0]
@@ -77,7 +82,10 @@ class Tree(Rows):
         return saved
 
     def without(self, names: Iterable[str]) -> "Tree":
-        return Tree(self.title, self.grown, self.note, self.cuts | {*names}, self)
+        cuts = self.cuts | {*names}
+        if cuts not in self._later:
+            self._later[cuts] = Tree(self.title, self.grown, self.note, cuts, self)
+        return self._later[cuts]
 
     @cached_property
     def steps(self) -> list[tuple[Fraction, list[str]]]:

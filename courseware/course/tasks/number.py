@@ -68,17 +68,19 @@ class NumberQuestion(Question[Fraction]):
     def accepts(self, answer: Fraction) -> bool:
         return within(answer, self.key, self.task.tolerance)
 
-    def common_slips(self) -> Iterator[tuple[Slip, Fraction]]:
+    @cached_property
+    def common_slips(self) -> list[tuple[Slip, Fraction]]:
         """The author's slips and the quantities' common ones. None may pass in a variant."""
-        for slip in self.task.slips:
-            value = self.scope.evaluate(slip.value, number)
-            yield Slip(slip.id, self.scope.text(slip.feedback)), value
-        yield from quantity_slips(self.task.key.node, self.scope, rare=False)
+        authors = [
+            (Slip(slip.id, self.scope.text(slip.feedback)), self.scope.evaluate(slip.value, number))
+            for slip in self.task.slips
+        ]
+        return [*authors, *quantity_slips(self.task.key.node, self.scope, rare=False)]
 
     @cached_property
     def slips(self) -> list[tuple[Slip, Fraction]]:
         """Every wrong value that has a name, likeliest first."""
-        node, common = self.task.key.node, list(self.common_slips())
+        node, common = self.task.key.node, self.common_slips
         exercise = next(
             e for e in self.scope.problem.lesson.exercises if any(t is self.task for t in e.tasks)
         )
@@ -104,7 +106,7 @@ class NumberQuestion(Question[Fraction]):
         return Nearby(self.slips)
 
     def flaws(self, authored: Self) -> Iterator[str]:
-        for slip, value in self.common_slips():
+        for slip, value in self.common_slips:
             if self.accepts(value):
                 yield f"The slip {slip.id} gives an answer that passes. Change the numbers."
 

@@ -134,12 +134,14 @@ class OptionQuestion(Question[A]):
 
     def slip_to(self, option: str) -> Slip | None:
         """The slip, of those that the key's quantities know, that leads to a wrong option."""
-        for rare in (False, True) if self.formula else ():
-            assert self.formula
-            for slip, value in quantity_slips(self.formula.node, self.scope, rare):
-                if option in map(spoken, items(value)):
-                    return slip
-        return None
+        return next((slip for slip, value in self._slips if option in map(spoken, value)), None)
+
+    @cached_property
+    def _slips(self) -> list[tuple[Slip, list[Any]]]:
+        if not (formula := self.formula):
+            return []
+        tiers = (quantity_slips(formula.node, self.scope, rare) for rare in (False, True))
+        return [(slip, items(value)) for tier in tiers for slip, value in tier]
 
     def read_option(self, text: str) -> str:
         if text.strip() in self.offers:

@@ -18,7 +18,7 @@ WHOLE = 2**BITS  # So every chance is a whole number of these parts.
 
 _MAJORITY = np.array([seven.bit_count() > 3 for seven in range(128)])
 # A node's questions, packed in one number: X0 to X7 and X8 to X14 each in base 3 (0 for not
-# asked, else 1 + the answer), and a count of irrelevant columns. A row for each answer.
+# asked, else 1 + the answer), and a count of irrelevant columns. A column for each answer.
 _ASKED = np.array(
     [
         [digit * 3**place for place in range(8)]
@@ -26,7 +26,7 @@ _ASKED = np.array(
         + [1 << 32] * 6
         for digit in (1, 2)
     ]
-)
+).T.copy()
 
 
 def rows(words: Array) -> tuple[Array, Array]:
@@ -45,13 +45,17 @@ def rows(words: Array) -> tuple[Array, Array]:
 def losses(tree: Tree) -> Ints:
     """For each node, the chance in parts of WHOLE that a row reaches it and has the other label."""
     asked = np.zeros(len(tree.rows), dtype=np.int64)
-    asked[1:] = _ASKED[:, tree.feature[tree.inner]].T.ravel()
+    asked[1:] = _ASKED.take(tree.feature.take(tree.inner), axis=0).ravel()
     above = np.maximum(tree.parent, 0)
-    while above.any():  # Each pass doubles the length of path that is added up.
+    while above[-1]:  # Each pass doubles the length of path added up. The last node is deepest.
         asked, above = asked + asked.take(above), above.take(above)
     first, second = _halves()
-    other = 1 - tree.prediction.astype(np.intp)
-    ways = (first[other, asked & 0xFFFF] * second[other, asked >> 16 & 0xFFFF]).sum(axis=1)
+    other = tree.prediction == 0
+    ways = np.einsum(
+        "ij,ij->i",
+        first.take(2 * (asked & 0xFFFF) + other, axis=0),
+        second.take(2 * (asked >> 16 & 0xFFFF) + other, axis=0),
+    )
     chance: Ints = ways << (6 - (asked >> 32))
     return chance
 
@@ -78,7 +82,7 @@ def counted(tree: Tree, sets: list[int], rows: int) -> list[int]:
 
 @cache
 def _halves() -> tuple[Ints, Ints]:
-    """Weights of the chain's two halves, by label, by what was asked, and by X0 and X7.
+    """Weights of the chain's two halves, by what was asked and label (down), and X0 and X7.
 
     Given X0 and X7 the halves are independent, and only one of them decides the label.
     """
@@ -101,4 +105,4 @@ def _by_question(weights: Ints, bits: int) -> Ints:
     table = weights.reshape(2, 4, *[2] * bits)
     for axis in range(2, 2 + bits):
         table = np.concatenate([table.sum(axis=axis, keepdims=True), table], axis=axis)
-    return table.reshape(2, 4, -1).swapaxes(1, 2).copy()
+    return table.reshape(2, 4, -1).transpose(2, 0, 1).reshape(-1, 4).copy()

@@ -63,10 +63,12 @@ def refitting():
     ]
 
     def run():
-        for train, (X, y), settings in jobs:
+        for train, held_out, settings in jobs:
             for options in settings:
                 tree = DecisionTreeClassifier(criterion="entropy", **options).fit(*train)
-                (tree.predict(X) != y).mean()
+                # The sweeps plot both errors, and the learning curve only one.
+                for X, y in (held_out, train) if settings is limits else (held_out,):
+                    (tree.predict(X) != y).mean()
 
     return run
 

@@ -1,6 +1,6 @@
 """Typical error against the number of training rows."""
 
-from statistics import median
+from fractions import Fraction
 from typing import Any
 
 from courseware.figures import Axis, Figure, Plot, Progress
@@ -32,7 +32,7 @@ def run(plan: Plan, progress: Progress) -> Outcome:
                 columns[key] = column._replace(heading=owner + column.heading)
                 runs[key] = [measured(fits, measure) for fits in steps]
                 for row, values in zip(rows, runs[key], strict=True):
-                    row[key] = median(sorted(values, key=float))  # Fractions compare slowly.
+                    row[key] = _median(values)
     findings = Findings(plan, columns, rows)
 
     def draw(view: View) -> list[Figure]:
@@ -51,3 +51,8 @@ def run(plan: Plan, progress: Progress) -> Outcome:
         return [Plot(plan.title, axis, y, lines, findings.table(), markers, note)]
 
     return Outcome(findings, draw)
+
+
+def _median(values: list[Fraction]) -> Fraction:
+    ordered = sorted(values, key=lambda x: x.numerator / x.denominator)  # Fractions sort slowly.
+    return (ordered[len(values) // 2] + ordered[(len(values) - 1) // 2]) / 2

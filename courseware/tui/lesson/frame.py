@@ -1,5 +1,6 @@
 """Lays a page out and keeps the focus in view. What the keys change is the screen's job."""
 
+import asyncio
 from collections.abc import Mapping, Sequence
 
 from textual.app import ComposeResult
@@ -55,6 +56,8 @@ class Frame(Screen[None]):
         self.page: Page | None = None
         self.flash: Content = EMPTY
         self.zoomed = False
+        self._measured = False  # Until then, the sizes are those of the page before.
+        self.drawing = asyncio.Lock()
         self._laid_out: object = None
         self.strip = Text([line(title, "bold")], id="strip")
         self.banner = Text(id="banner")
@@ -89,18 +92,20 @@ class Frame(Screen[None]):
     async def draw(self, page: Page, typed: Mapping[str, Raw], *, keep: bool) -> None:
         self.page, self.zoomed, self._laid_out = page, self.zoomed and keep, None
         held = self.item.item.id if self.item and keep else None
-        with self.app.batch_update():
+        async with self.drawing, self.batch():
             mounts = self.column.show(page.body, typed, keep=keep)
             items = [each for each in self.column.items if each.control.can_focus]
             same = (each for each in items if each.item.id == held)
             item = next(same, None) or next(iter(self.column.cards or items[::-1]), None)
             self.column.mark(item)
             if not keep:
+                self._measured = False
                 for each in (self.column, self.body):
                     each.scroll_to(y=0, animate=False, immediate=True)
             for mount in mounts:
                 await mount
             self.hold(item)
+        self.refresh(layout=True)
 
     def hold(self, item: Item | None) -> None:
         self.column.mark(item)
@@ -165,7 +170,7 @@ class Frame(Screen[None]):
 
     @property
     def lines_below(self) -> int:
-        return self.scroller.max_scroll_y - self.scroller.scroll_offset.y
+        return (self.scroller.max_scroll_y - self.scroller.scroll_offset.y) * self._measured
 
     def next_step(self) -> tuple[str, Item | Place | None]:
         """What Enter does now: its name, and where it leads."""
@@ -204,8 +209,12 @@ class Frame(Screen[None]):
     def on_compose(self) -> None:
         for each in (self.column, self.body):
             self.watch(each, "scroll_y", self.show_status, init=False)
-        self.screen_layout_refresh_signal.subscribe(self, lambda _: self.show_status())
+        self.screen_layout_refresh_signal.subscribe(self, self._measure)
         self.app.theme_changed_signal.subscribe(self, lambda _: self.column.mark(self.item))
+
+    def _measure(self, _: object) -> None:
+        self._measured = True
+        self.show_status()
 
     def on_resize(self) -> None:
         self.lay_out()

@@ -19,7 +19,7 @@ class LessonScreen(Working):
         if from_map:
             self.ending = "Back to the map"
         if desk.lesson.slow:
-            self.patience = 0.1
+            self.patience = 0.15  # An experiment is not waited for.
 
     async def on_mount(self) -> None:
         await self.perform(self.open)

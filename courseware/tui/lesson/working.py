@@ -23,7 +23,6 @@ from courseware.tui.lesson.page import Place
 from courseware.tui.lesson.sheets import Hints, StartOver, help_sheet, unread
 from courseware.tui.text import EMPTY, line, plain
 
-PATIENCE = 0.25  # Seconds for which later keys wait, so that typing ahead lands where it should.
 PAUSE = 0.5  # Seconds without typing, after which drafts are saved.
 
 
@@ -65,7 +64,8 @@ class Working(Frame):
 
     def __init__(self, title: str) -> None:
         super().__init__(title)
-        self.patience = 2.0  # How long the first frame waits for the first page.
+        # Seconds for which later keys wait for a job, so that typing ahead lands where it should.
+        self.patience = 1.0
         self.typed: dict[str, Raw] = {}  # Newer than the page, which may be older than a draft.
         self._saved: dict[str, Raw] = {}
         self._pause: Timer | None = None
@@ -93,8 +93,11 @@ class Working(Frame):
         self._busy += 1
         self.run_worker(run())
         try:
-            await asyncio.wait_for(done.wait(), PATIENCE if self.page else self.patience)
+            await asyncio.wait_for(done.wait(), self.patience)
         except TimeoutError:
+            async with self.drawing:  # Keys must not arrive at a page that is half mounted.
+                if done.is_set():
+                    return
             self.flash = waiting
             self.show_status()
             if not self.page:

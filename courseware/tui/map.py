@@ -15,7 +15,7 @@ from courseware.files import Fault, InputError
 from courseware.flow.overview import Entry, Progress, overview, progress_in
 from courseware.flow.store import Store
 from courseware.tui.keys import KeyBar, key
-from courseware.tui.map_text import course_tree, detail, heading, row, takeaways, troubles
+from courseware.tui.map_text import course_tree, detail, heading, outline, row, takeaways, troubles
 from courseware.tui.pane import FigurePane, height_for
 from courseware.tui.sheet import Sheet, key_table
 from courseware.tui.text import GAP, Text, height_of, line, spaced
@@ -61,9 +61,9 @@ class MapScreen(Screen[None]):
     def __init__(self, course: Course, store: Store) -> None:
         super().__init__()
         self.course, self.store = course, store
-        self.lessons, self.faults = course.contents
         self.progress: dict[str, Progress] = {}
-        self.unknown = {lesson.id for lesson in self.lessons}  # Still being worked out.
+        self.loaded = False
+        self.unknown: set[str] = set()  # Still being worked out.
         self.failed: dict[str, tuple[Fault, ...]] = {}
         self.chosen: int | None = None  # Until the learner chooses, the next lesson.
         self.strip, self.rows, self.about = Text(id="strip"), Text(), Text()
@@ -78,11 +78,29 @@ class MapScreen(Screen[None]):
         yield self.body
         yield KeyBar()
 
+    @property
+    def lessons(self) -> list[Lesson]:
+        lessons, faults = self.course.contents
+        if not lessons:
+            message = "There are no lessons here. Start one with: courseware new NAME"
+            raise InputError(*faults or [Fault(str(self.course.folder), None, message)])
+        return lessons
+
     def on_mount(self) -> None:
+        # Validating every lesson takes longer than drawing, so their titles are painted first.
+        wide = self.app.size.width >= WIDE
+        self.body.set_class(wide, "wide")
+        self.pane.display = False
+        self.strip.show([line("Course map", "bold")])
+        self.rows.show(outline(self.course.folder, roomy=wide))
+        self.call_after_refresh(self._load)
+
+    def _load(self) -> None:
+        self.loaded = True
         self.unknown = {each.id for each in self.lessons if self.store.variants(each.id)}
         self.redraw()
         begun = [lesson for lesson in self.lessons if lesson.id in self.unknown]
-        self.call_after_refresh(self.run_worker, self._work_out(begun))
+        self.run_worker(self._work_out(begun))
 
     async def _work_out(self, lessons: list[Lesson]) -> None:
         # Marking a lab's answers runs its experiments, so the labs come last.
@@ -108,6 +126,8 @@ class MapScreen(Screen[None]):
         self.redraw()
 
     def redraw(self) -> None:
+        if not self.loaded:
+            return
         entries, cursor = self.entries, self.cursor
         wide = self.app.size.width >= WIDE
         self.body.set_class(wide, "wide")
@@ -118,14 +138,17 @@ class MapScreen(Screen[None]):
         ]
         self.strip.show([heading(entries)])
         self.rows.show(block for blocks in rows for block in blocks)
-        faults = [*self.faults, *(fault for each in self.failed.values() for fault in each)]
+        faults = [
+            *self.course.contents[1],
+            *(fault for each in self.failed.values() for fault in each),
+        ]
         about = detail(entries[cursor], entries, known=known[cursor], roomy=wide)
         self.about.show(spaced(about, troubles(faults), takeaways(entries)))
         self.pane.display = wide and any(lesson.needs for lesson in self.lessons)
         if self.pane.display:
             self.pane.show(tree := course_tree(entries, entries[cursor]))
             self.pane.styles.height = height_for(
-                tree, self.pane.outer_size.width or 60, self.app.size.height // 2
+                tree, min(self.app.size.width // 2 - 2, 76), self.app.size.height // 2
             )
         heights = [height_of(blocks, self.rows.size.width or 76) for blocks in rows]
         region = Region(0, sum(heights[:cursor]), 1, heights[cursor])

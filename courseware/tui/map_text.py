@@ -1,13 +1,16 @@
 """The words on the course map."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from courseware.course.catalog import lesson_files
+from courseware.course.loading import read_document
 from courseware.course.values import listed
 from courseware.figures import Drawing, Node, Table
-from courseware.files import Fault
+from courseware.files import Fault, InputError
 from courseware.flow.overview import DONE, Entry, in_sentence
-from courseware.tui.text import Block, button, clickable, line, plain, spaced
+from courseware.tui.text import GAP, Block, button, clickable, line, plain, spaced
 
 
 def heading(entries: Sequence[Entry]) -> Block:
@@ -16,6 +19,23 @@ def heading(entries: Sequence[Entry]) -> Block:
     filled = cells * passed // len(entries)
     bar = plain("█" * filled, "$success") + plain("░" * (cells - filled), "$line")
     return Block(plain("Course map", "bold"), tail=bar + f" {passed} of {len(entries)} passed")
+
+
+def outline(folder: Path, *, roomy: bool) -> list[Block]:
+    """The rows, from what the files say of themselves before they are validated."""
+    found = []
+    for path in lesson_files(folder):
+        with suppress(InputError):
+            data = read_document(path).data
+            if "exercises" in data and type(order := data.get("order", 1000)) is int:
+                found.append(
+                    (order, path.stem, str(data.get("title", "")), str(data.get("summary", "")))
+                )
+    blocks = []
+    for number, (*_, title, summary) in enumerate(sorted(found), 1):
+        blocks.append(line(title, "$muted", f"{number:>2}    "))
+        blocks += [line(summary, "$muted", " " * 6), GAP] * roomy
+    return blocks
 
 
 def _state(entry: Entry) -> tuple[str, str, str]:

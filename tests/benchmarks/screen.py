@@ -39,6 +39,7 @@ def start(folder):
     rivals = {
         "lesson": (lambda: opened(folder, "learn", "cost-complexity"), "Validation accuracy"),
         "map": (lambda: opened(folder), "Cost-complexity pruning"),
+        "map with states": (lambda: opened(folder), "not yet"),
         "empty Textual app": (lambda: Terminal(sys.executable, "-c", EMPTY_APP), "Ready"),
     }
     if peer := os.environ.get("PYTHONLINGS"):

@@ -77,3 +77,13 @@ def test_a_crash_fails_and_prints_no_key():
         assert terminal.wait() == 2
         assert "ValueError" in terminal.text
         assert "42042" not in terminal.text
+
+
+def test_the_map_says_plainly_what_stops_it(tmp_path):
+    with Terminal(*COMMAND, "--course", tmp_path) as terminal:
+        assert terminal.wait() == 2
+        assert "There are no lessons here" in terminal.text
+    default_path().write_text("not a database, though long enough to be read as one" * 20)
+    with Terminal(*COMMAND) as terminal:
+        assert terminal.wait() == 2
+        assert "The progress store is damaged" in terminal.text

@@ -144,7 +144,7 @@ class _Search:
         if not posed or not all(_passes(q, p.scope.evaluate(formula), style) for p, q in posed):
             return False
         problem, question = posed[0]
-        value = problem.scope.evaluate(formula)
+        value: object = problem.scope.evaluate(formula)
         inputs = self._inputs[task.id]
         if value is question.key and formula.node.op == "name" and formula.names <= inputs:
             return False  # The task is to pick this one out from others.

@@ -127,7 +127,8 @@ def _unit(loc: Place) -> Place:
 
 
 def _replace(draft: Draft, unit: Place, locs: list[Place]) -> None:
-    holder, key = draft.at(unit[:-1]), unit[-1]
+    holder: Any = draft.at(unit[:-1])
+    key = unit[-1]
     first_try = unit not in draft.replaced
     draft.replaced.add(unit)
     settings = {loc[len(unit)] if len(loc) > len(unit) else "" for loc in locs}

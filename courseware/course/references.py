@@ -24,8 +24,8 @@ def reference_faults(lesson: Lesson) -> Iterator[tuple[Any, Fault]]:
     yield from ((None, fault) for fault in _task_faults(lesson))
     for name, fixture in lesson.fixtures.items():
         yield from ((fixture, fault) for fault in fixture.faults(lesson))
-        if fault := name_fault(name):
-            yield None, lesson.fault(lesson, fault, "fixtures", name)
+        if message := name_fault(name):
+            yield None, lesson.fault(lesson, message, "fixtures", name)
     unknown = 0
     for place, part, local in walk(lesson):
         if isinstance(part, Varying) and part.vary and not _can_vary(part.vary):

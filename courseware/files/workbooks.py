@@ -3,10 +3,11 @@
 import io
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime
 from decimal import Decimal
 from functools import partial
+from typing import Any
 from xml.etree.ElementTree import ParseError
 from xml.parsers.expat import ExpatError
 
@@ -57,7 +58,8 @@ def worksheets(file: str, data: bytes) -> Iterator[tuple[int, Callable[[], Rows]
 def _rows(sheet: CalamineSheet, formats: Mapping[tuple[int, int], str]) -> Rows:
     # Calamine starts at the first row, but at the first column that is in use.
     _, left = sheet.start or (0, 0)
-    for line, values in enumerate(sheet.iter_rows(preserve_errors=True), start=1):
+    rows: Iterable[Sequence[Any]] = sheet.iter_rows(preserve_errors=True)
+    for line, values in enumerate(rows, start=1):
         cells = [
             _text(value, formats.get((line, column), ""))
             for column, value in enumerate(values, start=left + 1)

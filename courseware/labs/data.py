@@ -1,7 +1,7 @@
 """A data file as the X and y that trees are grown on."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple, NoReturn
 
@@ -42,7 +42,7 @@ class Dataset(NamedTuple):
     features: tuple[str, ...]
     X: Floats  # A categorical column holds places in its `levels`.
     y: Array  # Places in `classes`, or the numbers to predict.
-    levels: dict[int, tuple[str, ...]]  # The categories of each categorical column.
+    levels: Mapping[int, tuple[str, ...]]  # The categories of each categorical column.
     classes: tuple[str, ...]  # Empty in regression.
     left_out: int = 0  # Rows with a missing value.
     notes: tuple[str, ...] = ()  # What was left out or decided, a sentence each.

@@ -18,16 +18,16 @@ WIDE, FEWER = 120, 17
 
 class SteadyPane(FigurePane):
     _holding = False
-    _ground: Style | None = None
+    _held_style: Style | None = None
 
     @property
     def rich_style(self) -> Style:
         """Worked out once a frame, and not once a line."""
-        self._ground = self._ground or super().rich_style
-        return self._ground
+        self._held_style = self._held_style or super().rich_style
+        return self._held_style
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        self._ground = None
+        self._held_style = None
         return super().render_lines(crop)
 
     def refresh(self, *regions: Region, **options: Any) -> Self:

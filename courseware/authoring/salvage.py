@@ -144,7 +144,7 @@ def _replace(draft: Draft, unit: Place, locs: list[Place]) -> None:
         case ("exercises", _, "tasks", _) if first_try and not settings & {"", "id", "each"}:
             # The rest of the task may hold a bad reference.
             kept = {name: value for name, value in holder[key].items() if name not in settings}
-            holder[key] = kept | {name: TASK[name] for name in settings & TASK.keys()}
+            holder[key] = kept | {name: value for name, value in TASK.items() if name in settings}
         case ("exercises", _, "tasks", _):
             id = holder[key].get("id") if isinstance(holder[key], dict) else None
             id = re.sub(r"[^\w-]+", "-", id) if isinstance(id, str) else ""

@@ -18,14 +18,14 @@ FAULT_LIMIT = 100
 def reference_faults(lesson: Lesson) -> Iterator[tuple[Any, Fault]]:
     """Each fault, after the part of the lesson that it makes unusable, if there is one."""
     if len(lesson.offered) + len(lesson.tasks) > NAME_LIMIT:
-        message = f"A lesson has at most {NAME_LIMIT} names. Split this one."
-        yield lesson, lesson.fault(lesson, message)
+        limit = f"A lesson has at most {NAME_LIMIT} names. Split this one."
+        yield lesson, lesson.fault(lesson, limit)
         return
     yield from ((None, fault) for fault in _task_faults(lesson))
     for name, fixture in lesson.fixtures.items():
         yield from ((fixture, fault) for fault in fixture.faults(lesson))
-        if message := name_fault(name):
-            yield None, lesson.fault(lesson, message, "fixtures", name)
+        if unusable := name_fault(name):
+            yield None, lesson.fault(lesson, unusable, "fixtures", name)
     unknown = 0
     for place, part, local in walk(lesson):
         if isinstance(part, Varying) and part.vary and not _can_vary(part.vary):
@@ -33,8 +33,8 @@ def reference_faults(lesson: Lesson) -> Iterator[tuple[Any, Fault]]:
             yield part, lesson.fault(part.vary, message)
         if isinstance(part, Expression):
             for node in part.node.walk():
-                if message := _unknown(lesson, node, place, local):
-                    yield part, lesson.document.fault(place, message)
+                if cause := _unknown(lesson, node, place, local):
+                    yield part, lesson.document.fault(place, cause)
                     if (unknown := unknown + 1) > FAULT_LIMIT:
                         return
     yield from _chain_faults(lesson)

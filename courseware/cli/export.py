@@ -38,6 +38,7 @@ def run(args: Namespace) -> int:
         job.roster = read_roster(args.roster, job.note)
         job.variants = list(job.roster)
     _spare_inputs(job, args)
+    _refuse_pdf(args.key, args.output if args.to == "worksheet" else None)
     files = {args.output: import_module(f"courseware.exports.{args.to}").export(job)}
     if args.key:
         from courseware.exports.key import worked_key
@@ -64,6 +65,13 @@ def _spare_inputs(job: Job, args: Namespace) -> None:
         if path and path.is_file() and any(each and path.samefile(each) for each in inputs):
             message = f"This is one of the inputs, so it is left as it is. Choose another {option}."
             raise InputError(Fault(str(path), None, message))
+
+
+def _refuse_pdf(*pages: Path | None) -> None:
+    for page in filter(None, pages):
+        if page.suffix.lower() in (".pdf", ".doc", ".docx"):
+            message = f"This is a web page. Name it {page.stem}.html, and print it from a browser."
+            raise InputError(Fault(str(page), None, message))
 
 
 def _count(text: str) -> int:

@@ -50,7 +50,7 @@ def run(args: Namespace) -> int:
     bar = ProgressBar()
     try:
         lines = needs_lines(args.format)
-        results = grade_all(sources, pins, lines=lines, note=notes.append, progress=bar)
+        results = grade_all(sources, pins, lines=lines, note=notes.append, progress=bar, fork=True)
     finally:
         bar.clear()
         for note in notes:

@@ -8,7 +8,7 @@ from courseware.course.lesson import Exercise, Lesson
 from courseware.course.problem import Problem
 from courseware.course.values import listed
 from courseware.course.variants import Poser
-from courseware.exports.workers import in_order
+from courseware.workers import in_order
 
 T = TypeVar("T")
 

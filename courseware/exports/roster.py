@@ -6,19 +6,22 @@ from pathlib import Path
 
 from courseware.course.variants import variant_name
 from courseware.files import Fault, InputError
-from courseware.files.sheets import column_key, read_sheet
+from courseware.files.sheets import column_key, read_sheets
 from courseware.grading.answer_files import FAULT_LIMIT
 from courseware.grading.columns import ABOUT
+from courseware.grading.names import SKIPPED, garbled, is_summary
 
 VARIANT_LIMIT = 10_000
 # What Gradescope, Moodle and Canvas call the columns that a learner cannot change.
 IDS = ("email", "email address", "sid", "student id", "student number", "id number", "sis user id")
-NAMES = ("variant", *ABOUT["learner"], *IDS, "id")  # Best first, as in a class sheet.
+NAMES = ("variant", *ABOUT["learner"], "id")  # Best first, as in a class sheet.
 
 
 def read_roster(path: Path, note: Callable[[str], None]) -> dict[str, list[str]]:
     """Each learner's variant, with all that they are known by."""
-    sheet = read_sheet(path, expect=NAMES)
+    sheet, *others = read_sheets(path, expect=NAMES)
+    for other in others:
+        note(f"{other.file} is left out. If it lists more learners, put them all on one worksheet.")
     places = {column_key(name): place for place, name in enumerate(sheet.header)}
     named = [places[key] for key in map(column_key, NAMES) if key in places]
     ids = [places[key] for key in map(column_key, IDS) if key in places]
@@ -36,6 +39,9 @@ def read_roster(path: Path, note: Callable[[str], None]) -> dict[str, list[str]]
     lines: dict[str, int] = {}
     faults = []
     for line, cells in islice(rows, VARIANT_LIMIT + 1):
+        if is_summary(label := cells[column] or cells[0]):
+            note(str(Fault(sheet.file, line, SKIPPED.format(label))))
+            continue
         variant = variant_name(cells[column])
         known = [name for place in (column, *ids) if (name := variant_name(cells[place]))]
         twice = [name for name in known if lines.setdefault(name.casefold(), line) != line]
@@ -43,6 +49,8 @@ def read_roster(path: Path, note: Callable[[str], None]) -> dict[str, list[str]]
             message = "This row has more cells than the first. Quote a name that has a comma."
         elif not variant:
             message = "This row names no learner. Fill it in, or remove it."
+        elif cure := garbled(sheet, variant):
+            message = cure
         elif twice:
             message = (
                 f"{twice[0]} is on line {lines[twice[0].casefold()]} too. "

@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from courseware.files.documents import read_bytes
 from courseware.files.faults import Fault, InputError
 
 MAX_BYTES = 100 * 2**20
@@ -28,6 +29,7 @@ class Sheet(NamedTuple):
     # Line numbers and trimmed cells, to be read once; this too can raise InputError.
     # A row is longer than the header only if it has something in a cell beyond it.
     rows: Iterator[Row]
+    legacy: bool = False  # It was not Unicode, so its accents may be wrong.
 
     @property
     def decimal_commas(self) -> bool:
@@ -41,6 +43,8 @@ class Reading(NamedTuple):
     delimiter: str
     most: int  # It has no more rows than this.
     rows: Callable[[], Iterator[Row]]  # From the top, without the empty ones.
+    worksheet: str = ""
+    legacy: bool = False
 
 
 def column_key(name: str) -> str:
@@ -50,23 +54,39 @@ def column_key(name: str) -> str:
 
 def read_sheet(path: Path, *, expect: Collection[str] = (), data: bytes | None = None) -> Sheet:
     """Read `data`, or else the file. Names in `expect` help to find the header and worksheet."""
-    file = str(path)
-    data = _load(path) if data is None else data
+    return next(read_sheets(path, expect=expect, data=data))
+
+
+def read_sheets(
+    path: Path, *, expect: Collection[str] = (), data: bytes | None = None
+) -> Iterator[Sheet]:
+    """The sheet, then each other worksheet with most of its columns, named `book.xlsx[Tab]`."""
+    file, keys = str(path), set(map(column_key, expect))
+    readings = _readings(file, read_bytes(file, MAX_BYTES) if data is None else data)
+    if not readings:
+        raise InputError(Fault(file, None, "This workbook has no visible worksheet. Unhide one."))
+    best = max(readings, key=lambda reading: _merit(reading, keys))
+    yield (first := _sheet(file, best, keys))
+    columns = set(map(column_key, first.header)) - {""}
+    for other in readings:
+        if other.worksheet and other is not best:
+            above_rows = _sample(other)[:-1]
+            if any(2 * _matches(cells, columns) > len(columns) for cells in above_rows):
+                yield _sheet(f"{file}[{other.worksheet}]", other, keys | columns)
+
+
+def _readings(file: str, data: bytes) -> list[Reading]:
     if len(data) > MAX_BYTES:
         limit = f"This sheet is over the limit of {MAX_BYTES >> 20} MB. Split it into smaller ones."
         raise InputError(Fault(file, None, limit))
-    keys = set(map(column_key, expect))
     if data.startswith(SIGNATURES):
         from courseware.files.workbooks import worksheets
 
-        readings = (Reading("", *worksheet) for worksheet in worksheets(file, data))
-    else:
-        from courseware.files.delimited import splittings
+        return [Reading("", *worksheet) for worksheet in worksheets(file, data)]
+    from courseware.files.delimited import decode, splittings
 
-        readings = (Reading(*splitting) for splitting in splittings(file, data))
-    if best := max(readings, key=lambda reading: _merit(reading, keys), default=None):
-        return _sheet(file, best, keys)
-    raise InputError(Fault(file, None, "This workbook has no visible worksheet. Unhide one."))
+    text, legacy = decode(file, data)
+    return [Reading(*splitting, legacy=legacy) for splitting in splittings(file, text)]
 
 
 def _sheet(file: str, reading: Reading, keys: set[str]) -> Sheet:
@@ -81,7 +101,7 @@ def _sheet(file: str, reading: Reading, keys: set[str]) -> Sheet:
     if reading.most > allowed and next(islice(reading.rows(), allowed, None), None):
         message = f"This sheet is over the limit of {MAX_ROWS:,} rows. Split it, or take a sample."
         raise InputError(Fault(file, None, message))
-    return Sheet(file, header, line, reading.delimiter, _fitted(rows, len(header)))
+    return Sheet(file, header, line, reading.delimiter, _fitted(rows, len(header)), reading.legacy)
 
 
 def _sample(reading: Reading) -> list[list[str]]:
@@ -90,15 +110,6 @@ def _sample(reading: Reading) -> list[list[str]]:
         for _, cells in islice(reading.rows(), SAMPLE):
             sample.append(cells)
     return sample
-
-
-def _load(path: Path) -> bytes:
-    try:
-        with path.open("rb") as stream:
-            return stream.read(MAX_BYTES + 1)
-    except OSError as error:
-        message = f"This file cannot be read ({error.strerror}). Check its path."
-        raise InputError(Fault(str(path), None, message)) from None
 
 
 def _extent(cells: list[str]) -> int:

@@ -32,8 +32,8 @@ MALFORMED = (LookupError, ValueError, RuntimeError)
 Rows = Iterator[tuple[int, list[str]]]
 
 
-def worksheets(file: str, data: bytes) -> Iterator[tuple[int, Callable[[], Rows]]]:
-    """For each visible worksheet: a bound on its rows, and their reader."""
+def worksheets(file: str, data: bytes) -> Iterator[tuple[int, Callable[[], Rows], str]]:
+    """For each visible worksheet: a bound on its rows, their reader, and its name."""
     try:
         archive = zipfile.ZipFile(io.BytesIO(data)) if data.startswith(b"PK") else None
         if archive and sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
@@ -44,7 +44,7 @@ def worksheets(file: str, data: bytes) -> Iterator[tuple[int, Callable[[], Rows]
             if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
                 sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
                 formats = cell_formats(archive, about.name) if archive else {}
-                yield sheet.height, partial(_rows, sheet, formats)
+                yield sheet.height, partial(_rows, sheet, formats), about.name
     except PasswordError:
         locked = "This workbook has a password. Save a copy without one."
         raise InputError(Fault(file, None, locked)) from None

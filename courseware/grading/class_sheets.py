@@ -7,8 +7,9 @@ from pathlib import Path
 
 from courseware.course.lesson import Lesson
 from courseware.files import Fault, InputError
-from courseware.files.sheets import Sheet, read_sheet
+from courseware.files.sheets import SIGNATURES, Row, Sheet, read_sheets
 from courseware.grading.columns import ABOUT, Columns, about_columns, expected_names
+from courseware.grading.names import SKIPPED, garbled, is_summary
 from courseware.grading.pins import Pins
 from courseware.grading.reading import Note
 from courseware.grading.submissions import Submission
@@ -22,14 +23,22 @@ SPILLED = (
 
 
 def rows_of(file: str, data: bytes, pins: Pins, note: Note) -> Iterator[Submission]:
-    sheet = read_sheet(Path(file), expect=expected_names(pins.lesson), data=data)
-    about = about_columns(sheet.header)
+    lessons = [pins.lesson] if pins.lesson else []
+    if not lessons and data.startswith(SIGNATURES):  # Only tasks tell answers from a class list.
+        lessons = pins.course.contents[0]
+    sheets = read_sheets(Path(file), expect=expected_names(lessons), data=data)
+    for number, sheet in enumerate(sheets):
+        if number:
+            note(f"{sheet.file} has the same columns, so it is graded too. To skip it, hide it.")
+        yield from _rows(sheet, pins, note)
+
+
+def _rows(sheet: Sheet, pins: Pins, note: Note) -> Iterator[Submission]:
+    file, about = sheet.file, about_columns(sheet.header)
     usual = pins.lesson or (None if "lesson" in about else _lesson_that_fits(sheet, pins, note))
     layouts: dict[str, Columns] = {}
     empty = True
-    for line, cells in sheet.rows:
-        if cells == sheet.header:  # As where two sheets were joined.
-            continue
+    for line, cells in _learners(sheet, about.get("learner"), note):
         empty = False
         learner, lesson_id, variant, prediction, takeaway = (
             cells[about[name]] if name in about else "" for name in ABOUT
@@ -39,6 +48,8 @@ def rows_of(file: str, data: bytes, pins: Pins, note: Note) -> Iterator[Submissi
         try:
             if len(cells) > len(sheet.header):
                 raise InputError(row.fault(SPILLED))
+            if cure := garbled(sheet, learner, variant):
+                raise InputError(row.fault(cure))
             lesson = pins.lesson_of(row)
         except InputError as error:
             row.faults = error.faults
@@ -52,6 +63,16 @@ def rows_of(file: str, data: bytes, pins: Pins, note: Note) -> Iterator[Submissi
     if empty:
         message = "This sheet has no rows below its column names. Add a row for each learner."
         raise InputError(Fault(file, sheet.header_line, message))
+
+
+def _learners(sheet: Sheet, column: int | None, note: Note) -> Iterator[Row]:
+    summary = False
+    for line, cells in sheet.rows:
+        label = "" if column is None else cells[column] or cells[0]
+        if summary := is_summary(label, after_another=summary):
+            note(str(Fault(sheet.file, line, SKIPPED.format(label))))
+        elif cells != sheet.header:  # As where two sheets were joined.
+            yield line, cells
 
 
 def _fill(row: Submission, cells: list[str], columns: Columns, decimal_commas: bool) -> None:

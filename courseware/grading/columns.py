@@ -17,6 +17,7 @@ ABOUT = {
     "learner": (
         *("learner", "learner id", "student id", "student number", "student", "name"),
         *("your name", "full name", "student name", "username", "email", "email address"),
+        *("sid", "id number", "sis user id"),  # As Gradescope, Moodle and Canvas have it.
     ),
     "lesson": ("lesson",),
     "variant": ("variant",),
@@ -26,9 +27,9 @@ ABOUT = {
 HEADING_LIMIT = 2000
 
 
-def expected_names(lesson: Lesson | None) -> list[str]:
+def expected_names(lessons: list[Lesson]) -> list[str]:
     """Names that mark the header row."""
-    tasks = lesson.tasks if lesson else []
+    tasks = [task for lesson in lessons for task in lesson.tasks]
     prompts = (part for task in tasks for part in task.prompt.parts if isinstance(part, str))
     ids = (name for task in tasks for name in (task.id, f"{task.id}.1"))
     return [*(name for names in ABOUT.values() for name in names), *ids, *prompts]

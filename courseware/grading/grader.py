@@ -15,11 +15,13 @@ from courseware.grading.reading import Note, submissions
 from courseware.grading.results import Result
 from courseware.grading.scoring import Scorer
 from courseware.grading.submissions import Submission
+from courseware.workers import in_order
 
 # Told what is being counted, how many are done, and how many there are.
 Progress = Callable[[str, int, int], None]
 
 BATCH = 64
+FEWEST, TRIED = 3, 6  # Learners who make a class, and those to try on variants of their own.
 NOTHING = "Nothing was found to grade. Name an answer file, a class sheet or a folder of them."
 
 
@@ -83,8 +85,12 @@ def grade_all(
     lines: bool = False,
     note: Note = _ignore,
     progress: Progress = _ignore,
+    fork: bool = False,
 ) -> list[Result]:
-    """A result for each submission, in the order found. `lines` finds each answer's line."""
+    """A result for each submission, in the order found.
+
+    `lines` finds each answer's line, and `fork` lets other processes mark some of the variants.
+    """
     results: list[Result | None] = []
     settings: dict[str, _Setting] = {}
     for submission in _read(sources, pins, note, progress):
@@ -106,8 +112,15 @@ def grade_all(
             results.append(None)
     if not results:
         raise InputError(Fault("grade", None, NOTHING))
-    _mark_waiting(list(settings.values()), results, progress)
-    return _flag_duplicates([result for result in results if result])
+    _mark_waiting(list(settings.values()), results, progress, fork)
+    marked = [result for result in results if result]
+    for setting in settings.values():
+        if pins.variant is None and (name := _did_own_variant(setting, marked)):
+            note(
+                f"Nobody met the gate of {setting.lesson.id}, but {name}'s answers fit the variant "
+                f"{name}. If each learner had their own, add --variant-per-learner."
+            )
+    return _flag_duplicates(marked)
 
 
 def _read(
@@ -122,12 +135,35 @@ def _read(
         tell(f"{count:,} read", len(sources) - length_hint(left), len(sources))
 
 
-def _mark_waiting(settings: list[_Setting], results: list[Result | None], tell: Progress) -> None:
+def _mark_waiting(
+    settings: list[_Setting], results: list[Result | None], tell: Progress, fork: bool
+) -> None:
     groups = [(setting, variant) for setting in settings for variant in setting.waiting]
-    for done, (setting, variant) in enumerate(groups):
+
+    def mark(number: int) -> list[tuple[int, Result]]:
+        setting, variant = groups[number]
+        waiting = setting.waiting.pop(variant)
+        return [(index, setting.result(submission, variant)) for index, submission in waiting]
+
+    numbers = range(len(groups))
+    for done, marked in enumerate(in_order(mark, numbers) if fork else map(mark, numbers)):
         tell(f"{done:,} of {len(groups):,} variants", done, len(groups))
-        for index, submission in setting.waiting.pop(variant):
-            results[index] = setting.result(submission, variant)
+        for index, result in marked:
+            results[index] = result
+
+
+def _did_own_variant(setting: _Setting, results: list[Result]) -> str | None:
+    """A learner who does far better on their own variant, in a class that all failed without."""
+    marked = [each for each in results if each.lesson == setting.lesson.id and not each.errors]
+    named = [each for each in marked if each.learner and not each.variant]
+    if len(named) < FEWEST or any(each.gate == "met" for each in marked):
+        return None
+    for each in named[:TRIED]:
+        answers = {task.id: task.given or "" for task in each.tasks}
+        own = setting.result(Submission(each.file, answers=answers), each.learner)
+        if 2 * (own.score - each.score) >= each.max_score:
+            return each.learner
+    return None
 
 
 def _failed(

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from courseware.exports import workers
+from courseware import workers
 from courseware.files import InputError
 from tests.exports.samples import LINKED, exported
 from tests.samples import MAIN

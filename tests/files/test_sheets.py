@@ -73,7 +73,7 @@ def test_a_file_is_read_from_its_path(tmp_path):
     path = tmp_path / "élèves.CSV"
     path.write_bytes(CLEAN.encode())
     assert table(read_sheet(path)) == [HEADER, *ROWS]
-    with pytest.raises(InputError, match=r"absent\.csv: This file cannot be read"):
+    with pytest.raises(InputError, match=r"absent\.csv: This cannot be read"):
         read_sheet(tmp_path / "absent.csv")
 
 

@@ -125,3 +125,57 @@ def test_any_task_of_several_parts_takes_one_cell_or_a_column_each(tmp_path):
     text = "\n".join(["learner,q1,q1.1,q1.2,q1.3,q2,q2.1,q2.2", *rows])
     found = [statuses for _, statuses in marks(tmp_path / "class.csv", text, lesson=lesson)]
     assert found == [["correct"] * 2, ["correct"] * 2, ["unreadable", "wrong"]]
+
+
+@pytest.mark.parametrize(
+    "foot",
+    ["Total,0.01,0.039,0.054", "Class average:,0.005,,,,,,\nMAX,1,1,1", "Points Possible,1,1,1"],
+)
+def test_a_row_that_sums_up_the_class_is_no_learner(tmp_path, foot):
+    path = tmp_path / "class.csv"
+    assert marks(path, CLEAN + foot) == MARKS
+    assert "class.csv:4: The row" in command(path).err
+
+
+def test_a_total_may_be_labelled_in_the_first_column_and_max_is_a_name(tmp_path):
+    sheet = f"Time,{HEADER}\n9:00,Max,0.005,0.013,0.054,T0,T1,T2,T3\nTotal,,0.005\n"
+    assert marks(tmp_path / "class.csv", sheet) == [("Max", ["correct"] * 4)]
+
+
+@pytest.mark.parametrize("heading", ["SID", "ID number", "SIS User ID"])
+def test_a_gradebooks_own_id_names_the_learner(tmp_path, heading):
+    assert marks(tmp_path / "class.csv", CLEAN.replace("learner", heading)) == MARKS
+
+
+def test_every_worksheet_with_the_same_columns_is_graded(tmp_path):
+    header, ada, zoe = (line.split(",") for line in CLEAN.splitlines())
+    book = openpyxl.Workbook()
+    tabs = {
+        "A": [header, ada],
+        "Emails": [["learner", "email"], ["Bo", "bo@example.org"]],
+        "B": [["Group B"], header, zoe],
+        "Template": [header],
+        "Old": [header, ada],
+    }
+    for name, rows in tabs.items():
+        tab = book.create_sheet(name)
+        for row in rows:
+            tab.append(row)
+    book["Old"].sheet_state = "hidden"
+    book.save(path := tmp_path / "class.xlsx")
+    assert marks(path, path.read_bytes()) == MARKS
+    assert courseware.grade(path)[1].place.endswith("class.xlsx[B]:3")
+
+
+@pytest.mark.parametrize(("name", "page"), [("Łukasz", "cp1250"), ("Иван", "cp1251")])
+def test_a_garbled_name_is_an_error_and_never_a_variant(tmp_path, name, page):
+    sheet = CLEAN.replace("Zoë", name)
+    first, second = courseware.grade(save(tmp_path / "class.csv", sheet.encode(page)))
+    assert (first.gate, second.gate) == ("met", "error")
+    assert "CSV UTF-8" in second.errors[0].message
+    assert courseware.grade(save(tmp_path / "class.csv", sheet))[1].learner == name
+
+
+@pytest.mark.parametrize("name", ["Pääkkönen", "Conceição", "Þórður", "Mª O´Neil"])
+def test_western_names_survive_excels_plain_csv(tmp_path, name):
+    assert marks(tmp_path / "class.csv", CLEAN.replace("Zoë", name).encode("cp1252"))[1][0] == name

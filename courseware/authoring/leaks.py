@@ -9,7 +9,7 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from courseware.arithmetic.formulas import Node
@@ -45,7 +45,7 @@ def leak_faults(sample: list[Problem], lab_runs: int) -> Iterator[Fault]:
     search = _Search(sample, lab_runs)
     for shown in search.shown:
         leaks: dict[str, list[str]] = {}
-        for task in shown.secrets:
+        for task in shown.secrets if _may_tell(shown.part) else ():
             # What cannot be computed has been reported, or is in a paragraph that is left out.
             with suppress(Reported, InputError, FormulaError):
                 if cure := search.leak(shown, task):
@@ -54,6 +54,17 @@ def leak_faults(sample: list[Problem], lab_runs: int) -> Iterator[Fault]:
             names = listed("the prediction" if id == "prediction" else id for id in ids)
             message = cure.replace("KEY", f"the key of {names}", 1)
             yield lesson.fault(shown.part, message + PRINTED * shown.only_on_paper)
+
+
+def _may_tell(part: Sentence | Expression) -> bool:
+    return isinstance(part, Expression) or bool(_telling(part))
+
+
+@lru_cache(1)  # Each task in turn is sought in the same text.
+def _telling(text: Sentence) -> list[str | tuple[Expression, str]]:
+    """The pieces that could hold a key, each once."""
+    pieces = (each for each in text.parts if not isinstance(each, str) or MAY_TELL.search(each))
+    return [*{x if isinstance(x, str) else (x[0].node, x[1]): x for x in pieces}.values()]
 
 
 class _Search:
@@ -79,9 +90,9 @@ class _Search:
         own = getattr(task, "options", ())
         if any(part is option.text for option in own):
             return None
-        for piece in part.parts:
+        for piece in _telling(part):
             if isinstance(piece, str):
-                if MAY_TELL.search(piece) and self._typed(piece, task, shown.is_help):
+                if self._typed(piece, task, shown.is_help):
                     return "This text holds KEY. Reword it, or move it to a reveal or the verdict."
             elif self._filled(*piece, task, shown.is_help and piece[0].node not in self._stated):
                 return "A placeholder here shows KEY too early. Move it to a reveal or the verdict."
@@ -230,13 +241,14 @@ class _Search:
         """Whether the task is to find a number in a table. Finding one never copies it."""
         if is_computed_cell(self.lesson, resolved(self.lesson, question.task.key.node)):
             return False
+        key = question.key  # First, since computing it adds to the problem's values.
         tables = (
             value
             for name, value in problem.values.items()
             if name in self.lesson.fixtures
             and not isinstance(self.lesson.fixtures[name], Parameters)
         )
-        return any(_holds(table, question.key, 3) for table in tables)
+        return any(_holds(table, key, 3) for table in tables)
 
 
 def _marks(rows: Cells, options: Collection[str]) -> dict[str | None, set[str]]:

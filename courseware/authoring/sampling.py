@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from courseware.authoring.aside import Reported, gaps, set_aside
 from courseware.authoring.leaks import leak_faults
 from courseware.authoring.trials import Trial, trials
+from courseware.course.fixtures.scores import Scores
 from courseware.course.lesson import Lesson
 from courseware.course.problem import Problem
 from courseware.course.references import FAULT_LIMIT
@@ -22,6 +23,7 @@ T = TypeVar("T")
 
 SAMPLE = 20  # Enough variants to tell a key on show from a coincidence.
 DOUBT_LIMIT = 1000  # The most variants to draw while a grid's commonest answer is in doubt.
+CELLS = 'In a row, write a number without quotes, and a formula in braces: "{a + b}".'
 
 
 def varies(lesson: Lesson) -> bool:
@@ -81,9 +83,15 @@ class _Run:
     def _record(self, error: InputError) -> Any:
         part = error.part if isinstance(error, PartError) else None
         if part is None or id(part) not in self._blamed:
-            self.faults += error.faults
+            self.faults += map(self._with_cure, error.faults)
         self._blamed.add(id(part))
         return part
+
+    def _with_cure(self, fault: Fault) -> Fault:
+        tables = any(isinstance(each, Scores) for each in self.lesson.fixtures.values())
+        if tables and "A number is needed here, and this gives text" in fault.message:
+            return fault._replace(message=f"{fault.message} {CELLS}")
+        return fault
 
     def _insist(self, attempt: Callable[[], T]) -> T | None:
         """Try again with each part that fails set aside, so that it hides no other."""

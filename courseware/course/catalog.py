@@ -77,4 +77,12 @@ class Course:
 
     def find(self, name: str) -> Lesson:
         """By id, or by the path of its file."""
-        return self.lesson(name) if re.fullmatch(ID, name) else load_lesson(Path(name))
+        if not re.fullmatch(ID, name):
+            return load_lesson(Path(name))
+        try:
+            return self.lesson(name)
+        except UnknownLesson:
+            if not Path(f"{name}.toml").is_file():
+                raise
+        message = f"No lesson of the course has this id. For the file here, write {name}.toml."
+        raise UnknownLesson(Fault(name, None, message))

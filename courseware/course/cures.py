@@ -4,32 +4,27 @@ import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-from courseware.course.fields import Place, Sentence, walk
+from courseware.course.fields import Expression, Place, Sentence, walk
 from courseware.course.lesson import Lesson
 from courseware.course.quantities import QUANTITIES
 from courseware.course.tasks.base import Task
 from courseware.course.tasks.options import OptionTask
 from courseware.files import suggest
 
+CONDITION = "Write a condition as: a if a > b else b."
 # Each is a pattern, and the cure for text that matches it. The first match counts.
 FORMULA = [
     (r"^\s*=", "A formula starts without the = sign. Remove it."),
     (r"[{}]", "A formula takes names without braces: write a / 2, and not {a} / 2."),
-    (r"(?i)\bif\s*\(.*,", "Write a condition as: a if a > b else b."),
+    (r"(?i)\bif\s*\(.*,", CONDITION),
     (r"(?<![=!<>])=(?!=)", "To test for equality write ==, as in a == b."),
     (r"%\s*[\w(]", "There is no % sign in formulas. A remainder is a - b * floor(a / b)."),
     (r"%", "There is no % sign in formulas. Write 20% as 0.2."),
     (r"[²³]", "Write a power with ^, as in a^2."),
     (r"^[^\W\d]+( [^\W\d]+)+$", "To multiply, write a * b. For words, write \"'two words'\"."),
 ]
-TOML = [
-    (r"= *(True|False|TRUE|FALSE)\b", "Write true and false in small letters, without quotes."),
-    (r"^\[(exercises(\.\w+)?)\]", r"Each of these needs double brackets: [[\1]]."),
-    (r"\b(vary|key|right|when|value) *= *\w+ *[-+*/(<>]", r'Put the formula in quotes: \1 = "…".'),
-    (r"= *'(?!'')[^'\n]*\w'\w", 'An apostrophe ends this text. Put the text in "double quotes".'),
-    (r'^[\w-]+ *= *"[^"]*$', "Close the quote. Text of several lines goes between ''' marks."),
-]
-LATEX = r"\\[A-Za-z]{2,}$"  # A command, just before a brace.
+LATEX = r"\\[A-Za-z]{2,}[_^]?$"  # A command, just before a brace.
+NO_IMAGES = "A lesson holds no image files. Show a fixture, or a picture such as chart(…)."
 
 # What other formats call our settings and quantities.
 SETTINGS = {
@@ -43,6 +38,14 @@ SETTINGS = {
     "type": "kind",
     "name": "id title",
     "questions": "tasks",
+}
+KINDS = {
+    "fixtures": {"table": "scores", **dict.fromkeys(["values", "variables"], "parameters")},
+    "tasks": {
+        **dict.fromkeys(["multiple-choice", "multichoice", "mcq", "true-false"], "choice"),
+        **dict.fromkeys(["checkbox", "multi-select", "multiple-answers"], "several"),
+        "essay": "text",
+    },
 }
 FUNCTIONS = {
     **dict.fromkeys(["random", "rand", "randint", "randbetween", "uniform", "range"], "between"),
@@ -77,6 +80,8 @@ def matching(cures: Iterable[tuple[str, str]], text: str) -> str | None:
 
 
 def quantity_cure(name: str) -> str:
+    if name.casefold() == "if":
+        return CONDITION
     near = get_close_matches(name.casefold()[:100], QUANTITIES, n=1, cutoff=0.75)
     if meant := FUNCTIONS.get(name.casefold(), "".join(near)):
         return f"Did you mean {meant}?"
@@ -89,6 +94,9 @@ def name_cure(lesson: Lesson, name: str, place: Place, local: Iterable[str]) -> 
     words = [x for part in around if isinstance(part, Sentence) for x in part.parts]
     if any(isinstance(text, str) and re.search(LATEX, text) for text in words):
         return "LaTeX is not drawn, and braces hold formulas. Write maths in Unicode, as in ½ × α²."
+    formula = next((part.node for part in around if isinstance(part, Expression)), None)
+    if formula and formula.op == "field" and formula.value in ("png", "jpg", "jpeg", "svg", "gif"):
+        return NO_IMAGES
     if isinstance(task, OptionTask) and any(option.id == name for option in task.options):
         return f"For the option, put it in single quotes too: \"'{name}'\"."
     if any(name in fixture.local_names() for fixture in lesson.fixtures.values()):

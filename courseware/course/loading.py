@@ -31,14 +31,9 @@ def parse_lesson(file: str, text: str) -> Document:
     try:
         return parse_toml(file, text, Decimal)
     except InputError as error:
-        from courseware.course.cures import TOML, matching
+        from courseware.course.toml_faults import toml_fault
 
-        (fault,) = error.faults
-        source = text.split("\n")[fault.line - 1].strip() if fault.line else ""
-        cure = matching(TOML, source)
-        if "Unclosed array" in fault.message:
-            cure = "A list is not closed. Put a comma between each two items, and ] after the last."
-        raise InputError(fault._replace(message=cure or fault.message)) from None
+        raise InputError(toml_fault(error.faults[0], text)) from None
 
 
 def lesson_from(document: Document) -> Lesson:

@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from pydantic_core import ErrorDetails
 
-from courseware.course.cures import EXAMPLES, FORMULA, SETTINGS, matching
+from courseware.course.cures import EXAMPLES, FORMULA, KINDS, SETTINGS, matching
 from courseware.course.fields import Model, Place
 from courseware.course.fixtures import FIXTURES
 from courseware.course.lesson import Exercise, Lesson
@@ -46,7 +46,9 @@ def model_fault(document: Document, error: ErrorDetails) -> Fault:
         case "value_error":
             message = str(context["error"])
             if message.startswith("There is no kind"):
-                place += ("kind",)
+                place, kind = (*place, "kind"), error["input"]["kind"]
+                if ours := KINDS.get(str(place[-3]), {}).get(kind.casefold()):
+                    message = f"There is no kind {kind}. Did you mean {ours}?"
             elif re.match("That cannot be read|(?!In ).* is not allowed here", message):
                 message = matching(FORMULA, str(error["input"])) or message
         case "list_type" | "dict_type" | "model_type" if name in EXAMPLES:
@@ -81,6 +83,10 @@ def _cure(data: Any, place: Place) -> str:
         return f"For a range, write {EXAMPLES['value']}."
     if setting := meant(data, place):
         return f"Did you mean {setting}?"
+    if place[-1] in ("tasks", "reveals"):
+        return f"Write [[exercises.{place[-1]}]]."
+    if place[0] == "exercises" and place[-1] == "hint":
+        return f"Just under [[exercises]], write {EXAMPLES['hints']}."
     if len(place) > 1 and place[-1] in Exercise.model_fields and place[0] == "exercises":
         return "If it is the exercise's, move it up to just under [[exercises]]."
     if len(place) > 1 and place[-1] in Lesson.model_fields:

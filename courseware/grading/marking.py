@@ -9,6 +9,7 @@ from courseware.arithmetic.typed import Unreadable
 from courseware.course.fields import names_in
 from courseware.course.problem import Problem
 from courseware.course.tasks.base import Incomplete, Question, Raw
+from courseware.course.values import listed
 from courseware.files import InputError
 
 Status = Literal["correct", "wrong", "unreadable", "missing"]
@@ -114,8 +115,11 @@ def _followed(question: Question[Any], mark: Mark, leads: Mapping[str, Mark]) ->
             return mark
     except InputError:  # The learner's own value may leave the formula with no result.
         return mark
-    wrong = ", ".join(id for id, lead in leads.items() if lead.status == "wrong")
-    feedback = f"This follows rightly from your answer to {wrong}, which is wrong. Mend that first."
+    wrong = [id for id, lead in leads.items() if lead.status == "wrong"]
+    cause = f"answer to {wrong[0]}, which is wrong. Mend that"
+    if wrong[1:]:
+        cause = f"answers to {listed(wrong)}, which are wrong. Mend those"
+    feedback = f"This follows rightly from your {cause} first."
     return Mark("wrong", feedback, FOLLOWS, question.task.follow_credit, mark.answer)
 
 

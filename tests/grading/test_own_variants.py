@@ -9,7 +9,7 @@ from courseware import workers
 from courseware.course.catalog import Course
 from courseware.course.variants import Poser
 from courseware.grading.writing import key_answers
-from tests.grading.handing_in import LESSON, command, save
+from tests.grading.handing_in import LESSON, answer_text, command, graded, save
 
 NAMES = ["Ada", "Bo", "Cy", "Di", "Ed", "Bo"]
 
@@ -46,3 +46,9 @@ def test_sharing_the_variants_between_cores_changes_nothing(tmp_path, monkeypatc
     monkeypatch.setattr(os, "fork", lambda: forks.append(1) or fork())
     assert command(*arguments) == alone
     assert forks
+
+
+def test_following_from_several_wrong_answers_names_them_all(tmp_path):
+    wrong = {"price-1": "1", "price-2": "2", "price-3": "3", "grid": '["T0", "T0", "T0", "T0"]'}
+    grid = graded(tmp_path / "ada.toml", answer_text(wrong)).tasks[-1]
+    assert "answers to price-1, price-2 and price-3, which are wrong" in grid.feedback

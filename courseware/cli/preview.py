@@ -17,4 +17,5 @@ def run(args: Namespace) -> int:
     from courseware.tui.preview import PreviewScreen
 
     read_text(str(args.file))  # A file that is not there is an error. Its faults are shown live.
-    return launch(lambda: BaseApp(lambda: PreviewScreen(args.file, variant_name(args.variant))))
+    variant = variant_name(args.variant)
+    return launch(lambda: BaseApp(lambda: PreviewScreen(args.file, variant, args.course)))

@@ -108,7 +108,7 @@ def course_tree(entries: Sequence[Entry], chosen: Entry) -> Drawing:
 def takeaways(entries: Sequence[Entry]) -> list[Block]:
     kept = [
         Block(
-            plain(f"{lesson.title}: ", "$muted") + plain(progress.takeaway), plain("★ ", "$accent")
+            plain(f"{lesson.title} · ", "$muted") + plain(progress.takeaway), plain("★ ", "$accent")
         )
         for lesson, progress, *_ in entries
         if progress.takeaway

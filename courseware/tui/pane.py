@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import zip_longest
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar, Self
 
 from rich.segment import Segment
 from rich.style import Style
@@ -18,6 +19,7 @@ from textual.widget import Widget
 from courseware.figures import Drawing, Figure, Plot, Staircase, Table
 from courseware.figures.cells import Line, Role, Span, draw, nudge, price_at
 from courseware.figures.cells.canvas import line_width
+from courseware.figures.cells.table import is_rule
 from courseware.figures.letters import width_of, wrap
 from courseware.files import InputError
 from courseware.files.writing import printable
@@ -90,7 +92,11 @@ class FigurePane(Widget, can_focus=True):
         self.top = 0
         self._drawn: list[Line] = []
         self._note: list[Line] = []
-        self._ground = Style()
+        self._heading = 0  # Lines of a table that stay while its rows scroll.
+        self._painted: list[Line] = []
+        self._labels: tuple[str, ...] = ()
+        self._relabelling = False
+        self._ground: Style | None = None
 
     @property
     def shown(self) -> Figure:
@@ -111,29 +117,66 @@ class FigurePane(Widget, can_focus=True):
     def on_resize(self) -> None:
         self.redraw()
 
+    def picture(self, width: int, height: int) -> list[Line]:
+        return draw(self.shown, width, height, alpha=self.alpha, whole=self.whole)
+
     def redraw(self) -> None:
         width, height = self.size
-        if width:
-            scrolled = bool(self.hidden)
-            self._note = note_lines(self.figure, width)
-            room = height - len(self._note)
-            self._drawn = draw(self.shown, width, room, alpha=self.alpha, whole=self.whole)
-            if isinstance(self.shown, Drawing):
-                spare = width - max(map(line_width, self._drawn), default=0)
-                self._drawn = [[Span(" " * (spare // 2)), *line] for line in self._drawn]
-            self.action_slide(0)
-            if scrolled != bool(self.hidden):
-                self.refresh_bindings()
+        if not width:
+            return
+        scrolled = bool(self.hidden)
+        self._note = note_lines(self.figure, width)
+        room = height - len(self._note)
+        self._drawn, self._heading = self.picture(width, room), 0
+        if isinstance(self.shown, Drawing):
+            spare = width - max(map(line_width, self._drawn), default=0)
+            self._drawn = [[Span(" " * (spare // 2)), *line] for line in self._drawn]
+        elif isinstance(self.shown, Table) and len(self._drawn) > room:
+            rules = [y for y, line in enumerate(self._drawn) if is_rule(line)]
+            if len(rules) == 1 and rules[0] < room:  # The rule makes way for one more row.
+                self._heading = rules[0]
+                del self._drawn[rules[0]]
+        self.action_slide(0)
+        if scrolled != bool(self.hidden):
+            self.refresh_bindings()
+
+    def _repaint(self) -> None:
+        """Only the lines that change, so as to keep up with a held key."""
+        width, height = self.size
+        room = max(height - len(self._note), 0)
+        lines = self._drawn[: self._heading] + self._drawn[self._heading + self.top :][:room]
+        before, self._painted = self._painted, (lines + [[]] * room)[:room] + self._note
+        pairs = enumerate(zip_longest(before, self._painted))
+        if rows := [Region(0, y, width, 1) for y, (old, new) in pairs if old != new]:
+            self.refresh(*rows)
+
+    def _relabel(self, title: str, more: str, note: str) -> None:
+        width, height = self.size
+        ending = plain(more, "$accent")
+        name = plain(title, "bold").truncate(max(width - 2 - ending.cell_length, 1), ellipsis=True)
+        if (labels := (name.plain, more, note)) != self._labels:
+            self._labels, self._relabelling = labels, True
+            self.border_title, self.border_subtitle = name + ending, Content(note)
+            self._relabelling = False
+            self.refresh(Region(0, -1, width, 1), Region(0, height, width, 1))
+
+    def refresh(self, *regions: Region, **options: Any) -> Self:
+        # Textual answers a new border title by painting the whole widget.
+        return self if self._relabelling else super().refresh(*regions, **options)
+
+    @property
+    def rich_style(self) -> Style:
+        """Worked out once a frame, and not once a line."""
+        self._ground = self._ground or super().rich_style
+        return self._ground
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        self._ground = self.rich_style  # Slow to work out, so not for each line.
+        self._ground = None
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        room = self.size.height - len(self._note)
-        lines, index = (self._drawn, y + self.top) if y < room else (self._note, y - room)
-        ground, styles = self._ground, inks(self.app.theme)
-        spans = lines[index] if index < len(lines) else []
+        ground, styles = self.rich_style, inks(self.app.theme)
+        spans = self._painted[y] if y < len(self._painted) else []
         strip = Strip(
             Segment(text, ground + styles[self.roles.get(role, role)]) for text, role in spans
         )
@@ -155,12 +198,9 @@ class FigurePane(Widget, can_focus=True):
         self.top = max(min(self.top + lines, self.hidden), 0)
         counts = {"↑": self.top, "↓": self.hidden - self.top}
         words = "".join(f" {way} {n} more" for way, n in counts.items() if n)
-        more = plain(words and words + self.advice, "$accent")
-        title = plain(printable(self.figure.title), "bold")
-        title = title.truncate(max(self.size.width - 2 - more.cell_length, 1), ellipsis=True)
-        labels = (title + more, Content("" if self._note else note_of(self.figure)))
-        self.border_title, self.border_subtitle = labels
-        self.refresh()
+        note = "" if self._note else note_of(self.figure)
+        self._relabel(printable(self.figure.title), words and words + self.advice, note)
+        self._repaint()
 
     def action_nudge(self, steps: int) -> None:
         if isinstance(figure := self.shown, Staircase):

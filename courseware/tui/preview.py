@@ -73,9 +73,9 @@ class PreviewScreen(Working):
         ("e  ^O", "List every fault"),
     )
 
-    def __init__(self, path: Path, variant: str | None) -> None:
+    def __init__(self, path: Path, variant: str | None, course: Path | None = None) -> None:
         super().__init__(path.name)
-        self.path, self.store = path, Store(None)
+        self.path, self.course, self.store = path, course, Store(None)
         self.named, self.number = variant, 0
         self.locked = False
         self.faults: Sequence[Fault] = ()
@@ -112,7 +112,7 @@ class PreviewScreen(Working):
         def check() -> list[Fault]:
             from courseware.authoring.checking import check_file
 
-            return check_file(self.path, VARIANTS, lab_runs=0)
+            return check_file(self.path, VARIANTS, self.course, lab_runs=0)
 
         await asyncio.sleep(0.1)  # A burst of saves is checked once.
         found = await asyncio.to_thread(check)

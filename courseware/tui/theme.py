@@ -38,7 +38,7 @@ def _theme(name: str, ground: str, inks: str, series: str) -> Theme:
 THEMES = {
     "dark": _theme(
         "dark",
-        ground="#14181f #232a36 #465166 #97a3b6 #e2e7ef",
+        ground="#14181f #272b31 #465166 #97a3b6 #e2e7ef",
         inks="#6cc4f5 #f5b95f #7bd88f #f5b95f #ff8f87",
         series="#6cc4f5 #f5a35f #7bd88f #d5a0f5 #f58fb0 #e3d96f",
     ),

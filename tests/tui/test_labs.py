@@ -65,3 +65,47 @@ async def test_the_screen_answers_while_marking_is_slow(monkeypatch):
         finally:
             gate.set()
         await me.sees("1 of 4", without=["Working…"])
+
+
+def long_table(rows):
+    return Table("Long", ["Step", "Square"], [[f"row {n}.", str(n * n)] for n in range(rows)])
+
+
+@driven
+async def test_a_table_takes_the_room_that_the_task_can_spare():
+    store = Store(None)
+    option = next(iter(session_of(store, "depth-limits").state.problem.prediction.options))
+    async with learning("depth-limits", Predict(option), Visit("work"), store=store) as me:
+        await me.sees("At 0:")
+        await me.press("f3")
+        await me.sees("│ 0  ", "│ none  ", "train-rises", without=["more: "])
+        await me.press("9", "9", "enter")
+        await me.sees("│ 0  ", "train-rises", "1 attempt: 99")
+
+
+@driven
+async def test_a_scrolled_table_keeps_its_headings():
+    async with learning(KINDS) as me:
+        await me.sees("2*a*b")
+        gallery = me.app.screen.gallery
+        gallery.show([long_table(30)], Size(78, 10), flowing=False, whole=False)
+        await me.sees("Square", "row 0.", "↓ 23 more")
+        gallery.slide(99)
+        await me.sees("Square", "row 23.", "row 29.", without=["row 22."])
+
+
+@driven
+async def test_a_knob_that_two_experiments_have_turns_both():
+    def lab(name):
+        def run(settings, _):
+            return [Table(f"{name} at {settings['speed']}", ["n"], [["1"]])]
+
+        return Live(name, [Knob("speed", "Speed", ["slow", "fast"], "slow")], run)
+
+    async with learning(KINDS) as me:
+        await me.sees("2*a*b")
+        me.app.screen.gallery.show([lab("A"), lab("B")], Size(78, 14), flowing=False, whole=False)
+        await me.sees("A at slow", "B at slow")
+        assert me.text.count("Speed") == 1
+        await me.press("right")
+        await me.sees("A at fast", "B at fast")

@@ -16,7 +16,7 @@ async def test_brief_to_carry_by_keyboard_with_the_fixture_in_view():
     async with learning(store=store) as me:
         await me.sees("price per leaf", "Illustrative")
         await me.press("enter", "enter")
-        await me.sees("Nothing to check yet", without=["●"])  # Enter alone commits to nothing.
+        await me.sees("Choose one first", without=["●"])  # Enter alone commits to nothing.
         await me.press("down", "enter")
         await me.sees("Enter: Commit")
         assert session_of(store).state.prediction is None
@@ -60,7 +60,7 @@ async def test_by_mouse_on_a_wide_screen():
         await me.sees("keeps T2, 3 leaves")
         for row, heading in enumerate(["0.004", "0.010", "0.020", "0.060"], 1):
             await me.pilot.pause()
-            y, line = next((y, x) for y, x in enumerate(me.lines) if "α = 0.004  α" in x[:72])
+            y, line = next((y, x) for y, x in enumerate(me.lines) if "α = 0.004  " in x[:72])
             await me.pilot.click(offset=(line.index(heading), y + row))
         await me.click("Enter: Check")
         await me.click("See the verdict")
@@ -72,16 +72,16 @@ async def test_by_mouse_on_a_wide_screen():
 async def test_rungs_open_by_runs_and_the_answer_is_read_only_on_request():
     store = Store(None)
     async with learning("cost-complexity", *WORK, store=store) as me:
-        await me.press("1", "enter", "enter", "[", "/", "enter")
+        await me.press("1", "enter", "enter", "end", "[", "/", "enter")
         await me.sees("1[/", "cost no attempt", "1 attempt: 1")
         await me.press("f2")
         await me.sees("Opens after 3 evaluated runs. So far: 1.")
         await me.press("escape")
         await me.sees(without=["Hints ─"])
-        await me.press("ctrl+u", *"2", "enter", "2", "enter")
-        await me.sees("hint open", without=["Going from one tree"])
-        await me.press("2", "enter", "2", "enter", "f2")
-        await me.sees("Going from one tree", "recorded as assisted", without=["0.013"])
+        await me.press("ctrl+u", "2", "enter", "3", "enter")
+        await me.sees("hint open", "3 attempts: 1, 2, 3", without=["Going from one tree"])
+        await me.press("4", "enter", "5", "enter", "f2")
+        await me.sees("Going from one tree", "counts as assisted", without=["0.013"])
         await me.press("a")
         await me.sees("Answer: ≈ 0.00533")
     session = session_of(store)

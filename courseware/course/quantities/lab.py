@@ -19,6 +19,10 @@ TWO_ERRORS = Slip(
     "outside-the-band",
     "Close, but more than one standard error above the best. What is the best plus its SE?",
 )
+FAR = Slip(
+    "far-from-the-least",
+    "Its error is well above the least. In the table, which row has the least, and what is its SE?",
+)
 
 
 @Quantity
@@ -58,10 +62,13 @@ def _defensible_working(rows: list[Record], column: str) -> str:
 
 @defensible.rare_slips
 def _defensible_slips(rows: list[Record], column: str) -> Slips:
-    if "train_error" in rows[0]:
-        yield TRAINING, lowest(rows, "train_error")
+    closest_fit = lowest(rows, "train_error") if "train_error" in rows[0] else []
+    if closest_fit:
+        yield TRAINING, closest_fit
     reach = 2 * band(rows, column) - lowest(rows, column)[0][column]
     yield TWO_ERRORS, at_most(rows, column, reach)
+    if far := [row for row in rows if row[column] > reach and row not in closest_fit]:
+        yield FAR, far
 
 
 @Quantity

@@ -154,8 +154,11 @@ class Frame(NamedTuple):
         return range(self.bottom - self.y.length, self.bottom + 1)
 
 
-def draw_axes(canvas: Canvas, frame: Frame, title: str) -> None:
-    """Both axes. The x axis takes three rows: its line, its ticks' labels, and its title."""
+def draw_axes(canvas: Canvas, frame: Frame, title: str, *, stagger: bool = False) -> None:
+    """Both axes. The x axis takes three rows: its line, its ticks' labels, and its title.
+
+    With `stagger`, a label that has no room goes on the title's row.
+    """
     left, bottom, x, y = frame
     for row in frame.rows:
         canvas.put(left - 1, row, "│", "dim")
@@ -165,9 +168,11 @@ def draw_axes(canvas: Canvas, frame: Frame, title: str) -> None:
             canvas.put(left - 1, row, "┤", "dim")
     canvas.put(left - 1, bottom + 1, "╰", "dim")
     canvas.rule(left, bottom + 1, x.length + 1, "─", "dim")
-    for value, label in x.ticks:
-        column = left + round(x.place(value))
-        if canvas.write_if_free(column - (width_of(label) - 1) // 2, bottom + 2, label, "dim"):
-            canvas.put(column, bottom + 1, "┬", "dim")
     title = clip(title, canvas.width)
     canvas.write_if_free(left + (x.length + 2 - width_of(title)) // 2, bottom + 3, title, "dim")
+    for value, label in x.ticks:
+        column = left + round(x.place(value))
+        start, rows = column - (width_of(label) - 1) // 2, range(bottom + 2, bottom + 3 + stagger)
+        free = not stagger or canvas.letters[bottom + 1][column] != "┬"
+        if free and any(canvas.write_if_free(start, row, label, "dim") for row in rows):
+            canvas.put(column, bottom + 1, "┬", "dim")

@@ -41,15 +41,22 @@ STIPPLE = [
     [sum(DOTS[3 - up][up % 2] for up in range(low, high + 1)) for high in range(4)]
     for low in range(4)
 ]
+LOW = 14  # Under this height, no line is spent on a lone marker's label or the x axis's title.
 
 Cell = tuple[int, int]
 
 
 def draw_plot(plot: Plot, width: int, height: int) -> list[Line]:
-    markers = [marker for marker in plot.markers if drawable(marker.x)]
+    flags = sum(drawable(marker.x) for marker in plot.markers) > (height < LOW)
     title = axis_title(plot.y.label, plot.y.log and y_scale(plot, 1, 1).log)
-    head = _heading(plot, title, width, most=max(height - 6 - bool(markers), 1))
-    rows = max(height - len(head) - bool(markers) - 3, 2)
+    across = axis_title(plot.x.label, plot.x.log and x_scale(plot, 1, 1).log)
+    head = _heading(plot, title, width, most=max(height - 6 - flags, 1))
+    if height < LOW and title and across:
+        both = _heading(plot, f"↑ {title}  → {across}", width, most=2)
+        if len(both) == 1 and line_width(both[0]) == width:
+            head, across = both, ""
+    below = 2 + bool(across)
+    rows = max(height - len(head) - flags - below, 2)
     y = y_scale(plot, rows - 1, gap=2 if rows < 20 else 3)
     y = y._replace(ticks=[(value, clip(label, width // 3)) for value, label in y.ticks])
     left = max(width_of(label) for _, label in y.ticks) + 2
@@ -57,9 +64,9 @@ def draw_plot(plot: Plot, width: int, height: int) -> list[Line]:
     if plot.x.names:
         room = max((x.length + 1) // len(x.ticks) - 1, 6)
         x = x._replace(ticks=[(value, abridge(label, room)) for value, label in x.ticks])
-    frame = Frame(left, bool(markers) + rows - 1, x, y)
-    canvas = Canvas(width, frame.bottom + 4)
-    draw_axes(canvas, frame, axis_title(plot.x.label, x.log))
+    frame = Frame(left, flags + rows - 1, x, y)
+    canvas = Canvas(width, frame.bottom + 1 + below)
+    draw_axes(canvas, frame, across)
     for series in plot.series:
         if series.style in ("line", "step"):
             _shade(canvas, frame, *band(series, x, y))
@@ -185,6 +192,9 @@ def _draw_curves(canvas: Canvas, frame: Frame, every: Sequence[Series]) -> None:
 def _marked(series: Series, traced: list[list[Point]], length: int) -> Iterator[Point]:
     """The points that get the series' glyph. On all of a dense line, it would hide the line."""
     for run in traced if series.style != "bars" else []:
+        if series.style == "line" and len(run) > 2 and len(set(series.y)) == 1:
+            yield run[len(run) // 2]  # A level line is a limit, and has no points of its own.
+            continue
         if series.style == "points" or len(series.x) * 3 <= length:
             yield from run
             continue

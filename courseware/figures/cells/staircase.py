@@ -20,7 +20,7 @@ from courseware.figures.cells.canvas import (
 from courseware.figures.layout import leaves_text
 from courseware.figures.letters import one_line, width_of
 from courseware.figures.scales import axis_title
-from courseware.figures.stairs import columns, index_at, leaves_scale
+from courseware.figures.stairs import FEW, columns, index_at, leaves_scale
 
 
 class Tread(NamedTuple):
@@ -35,7 +35,7 @@ def draw_staircase(
     canvas = Canvas(width, height)
     left, x = columns(staircase, width)
     frame = Frame(left, height - 4, x, leaves_scale(staircase, height - 4, gap=2))
-    draw_axes(canvas, frame, axis_title("price α", x.log))
+    draw_axes(canvas, frame, axis_title("price α", x.log), stagger=len(staircase.stairs) <= FEW)
     stairs = staircase.stairs
     borders = [x.value(place + 0.5) for place in range(x.length)]
     starts = [left + bisect(borders, float(stair.alpha)) for stair in stairs] + [width]
@@ -77,7 +77,7 @@ def _highlight(canvas: Canvas, frame: Frame, tread: Tread, cursor: int) -> None:
 
 
 def _name(canvas: Canvas, row: int, tread: range, cursor: int, name: str, role: Role) -> None:
-    """Write the name on its tread, clear of the cursor, if there is room."""
+    """Write the name on its tread, clear of the cursor; or else above it, if there is room."""
     size = width_of(name) + 2
     start = tread.start + (len(tread) - size) // 2
     if start <= cursor < start + size:
@@ -87,6 +87,8 @@ def _name(canvas: Canvas, row: int, tread: range, cursor: int, name: str, role: 
         canvas.write(start, row, f" {name} ", role)
     elif name and size - 2 <= len(tread) and size > 3:
         canvas.write(start + 1, row, name, role)
+    elif name and tread:
+        canvas.write_if_free(tread.start + 1, row - 1, name, role)
 
 
 def _heading(stair: Stair, alpha: Fraction, width: int) -> Line:

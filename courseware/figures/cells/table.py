@@ -29,6 +29,11 @@ def draw_table(table: Table, width: int) -> list[Line]:
     return lines[1:]
 
 
+def is_rule(line: Line) -> bool:
+    """Whether this is the line under a table's headings."""
+    return any(span.role == "dim" for span in line)
+
+
 def _span(sizes: list[int]) -> int:
     return sum(sizes) + len(GAP) * max(len(sizes) - 1, 0)
 

@@ -15,8 +15,8 @@ from courseware.labs.playground.comparison import Ensembles, compare, fit_ensemb
 from courseware.labs.playground.model import Pruning, Settings, deeper, fit, larger
 from courseware.labs.playground.views import Pictures, pictures
 from courseware.tui.explore import lines
-from courseware.tui.explore.jobs import Job
 from courseware.tui.explore.tabs import CompareTab, PruneTab, Tab
+from courseware.tui.jobs import Job
 from courseware.tui.keys import KeyBar, key
 from courseware.tui.pane import FigurePane
 from courseware.tui.sheet import Sheet

@@ -13,7 +13,7 @@ from courseware.labs.playground import views
 from courseware.labs.playground.comparison import Comparison
 from courseware.labs.playground.model import Pruning
 from courseware.tui.explore import lines
-from courseware.tui.explore.panes import CurvesPane, SteadyPane, TreePane
+from courseware.tui.explore.panes import CurvesPane, TreePane
 from courseware.tui.pane import FigurePane
 from courseware.tui.text import Text, line, plain
 
@@ -61,7 +61,7 @@ class PruneTab(Tab):
 
     def __init__(self) -> None:
         super().__init__()
-        self.tree_pane, self.stairs, self.curves = TreePane(), SteadyPane(), CurvesPane()
+        self.tree_pane, self.stairs, self.curves = TreePane(), FigurePane(), CurvesPane()
         self.scores, self.legend = Text(), Text(id="legend")
         self.board = Vertical(self.scores, self.legend, id="board")
         self.pruning: Pruning | None = None

@@ -1,6 +1,7 @@
 """The box for a typed number, with what was read from it."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from typing import ClassVar
 
@@ -38,6 +39,7 @@ class Box(Input, inherit_bindings=False):
         background-tint: transparent;
     }
     Box > .input--placeholder { color: $muted; }
+    Box > .input--selection { background: $surface; color: $primary; text-style: reverse; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         *in_turn(Input.BINDINGS),
@@ -85,6 +87,12 @@ class NumberField(HorizontalGroup):
 
     def prepare(self) -> bool:
         return True
+
+    def offer_retry(self) -> None:
+        """Select a wrong number, so that typing replaces it. A typing slip is left to be mended."""
+        with suppress(Unreadable):
+            self.question.read(self.raw)
+            self.box.select_all()
 
     def on_input_changed(self) -> None:
         if self.raw != self._last:

@@ -3,7 +3,7 @@
 from textual.content import Content
 
 from courseware.flow.events import Stage
-from courseware.tui.lesson.page import Page, Place
+from courseware.tui.lesson.page import Ask, Page, Place
 from courseware.tui.lesson.work import counted
 from courseware.tui.text import EMPTY, SPACE, Block, button, clickable, plain
 
@@ -27,11 +27,15 @@ def strip(page: Page, width: int, *, wide: bool) -> Block:
         else:
             step = plain(f"{'·' if shut else '○'} {stage.title()}", "$muted" if shut else "")
         steps.append(clickable(step, f"screen.go({stage!r})"))
-    stages = plain(" ── " if wide else "  ", "$line").join(steps)
     title = plain(" ".join(page.title.split()), "bold")
-    if page.variant:
-        title += plain(f" · {page.variant}", "$accent")
-    return Block(title.truncate(max(width - stages.cell_length - 2, 1), ellipsis=True), tail=stages)
+    variant = plain(f" · {page.variant}", "$accent") if page.variant else EMPTY
+    for gap in [" ── "] * wide + ["  ", " "]:
+        stages = plain(gap, "$line").join(steps)
+        if (room := width - stages.cell_length - 2) >= title.cell_length + variant.cell_length:
+            break
+    # The variant is needed to hand in, so the title gives way first.
+    title = title.truncate(max(room - variant.cell_length, 8), ellipsis=True) + variant
+    return Block(title.truncate(max(room, 1), ellipsis=True), tail=stages)
 
 
 def onward_label(page: Page, place: Place) -> str:
@@ -48,8 +52,9 @@ def status(page: Page, action: str, flash: Content, more: str, width: int) -> Bl
         if tally.tasks and not tally.shut:
             ink = "$success" if tally.accepted == tally.tasks else ""
             parts.append(plain(f"{tally.accepted} of {tally.tasks} accepted", ink))
-        if tally.accepted < tally.tasks and any(r.open and not r.read for r in page.body.rungs):
-            parts.append(clickable(plain("◈ hint open", "bold $accent"), "screen.hints"))
+        stuck = any(isinstance(item, Ask) and item.history for item in page.body.items)
+        if stuck and any(r.open and not r.read for r in page.body.rungs):
+            parts.append(clickable(plain("◈ F2: hint open", "bold $accent"), "screen.hints"))
         elif tally.runs and not flash:
             parts.append(plain(counted(tally.runs, "run"), "$muted"))
     tail = [clickable(plain(more, "$accent"), "screen.page(1)"), _pips(page)]

@@ -23,13 +23,14 @@ WIDE = 120  # From this width, figures stand beside the work.
 READABLE = 92  # The longest line of prose.
 BANNER_LINES = 8
 WORK_LINES = 7  # What figures must leave for the task in hand.
+TASK_LINES = 3  # The least that a table leaves.
 
 
 def _run_in(head: Sequence[Block]) -> Sequence[Block]:
     """The title run into the first paragraph, which saves a line under the figures."""
     if len(head) < 2 or head[1].lead:
         return head
-    return [Block(head[0].body + "  " + head[1].body), *head[2:]]
+    return [Block(head[0].body + " · " + head[1].body), *head[2:]]
 
 
 class Frame(Screen[None]):
@@ -42,6 +43,7 @@ class Frame(Screen[None]):
     Frame #below { padding: 1 2 0 2; }
     Frame .flowing > Gallery { margin-top: 1; }
     Frame #body.flowing { overflow-y: auto; scrollbar-gutter: stable; padding-top: 1; }
+    Frame .flowing Column { overflow-y: hidden; }
     Frame .pinned Column { scrollbar-gutter: stable; }
     Frame #body.pinned > Gallery { dock: top; }
     Frame #body.beside { layout: horizontal; padding: 1 1 0 1; align-horizontal: center; }
@@ -111,6 +113,7 @@ class Frame(Screen[None]):
         self.column.mark(item)
         self.set_focus(item.control if item else None, scroll_visible=False)
         if (self.page, self.figures, self.zoomed) == self._laid_out:
+            self._fit_table()
             self.show_status()
         else:
             self.lay_out()
@@ -157,10 +160,20 @@ class Frame(Screen[None]):
         self.column.styles.height = "1fr" if mode == "pinned" else "auto"
         self.column.styles.max_height = height - 3 if wide else None
         self.below.display, self.status.display = wide, not wide
+        self._fit_table()
         self.gallery.show(figures, room, flowing=mode == "flowing", whole=self.zoomed)
         self.strip.show([strip(page, width - 2, wide=wide)])
         self.show_status()
         self.refresh_bindings()
+
+    def _leave_room(self) -> bool:
+        """A table may take all the lines that the item in hand can spare. True if that is new."""
+        lines = 0
+        if self.body.has_class("pinned") and not self.zoomed:
+            needed = self.item.outer_size.height if self.item else 0
+            lines = self.body.size.height - min(max(needed, TASK_LINES), WORK_LINES)
+        before, self.gallery.table_room = self.gallery.table_room, lines
+        return lines != before
 
     def show_status(self) -> None:
         if self.page:
@@ -214,7 +227,13 @@ class Frame(Screen[None]):
 
     def _measure(self, _: object) -> None:
         self._measured = True
+        self._fit_table()
         self.show_status()
+
+    def _fit_table(self) -> None:
+        if self._leave_room() and self.gallery.as_table:
+            self.gallery.lay_out()
+            self.call_after_refresh(self.column.bring_into_view)
 
     def on_resize(self) -> None:
         self.lay_out()
@@ -240,11 +259,17 @@ class Frame(Screen[None]):
             self.visit(items[index % len(items)])
 
     def action_page(self, step: int) -> None:
-        if self.focused is self.gallery:
-            self.gallery.slide(step * 10)
-        else:
-            lines = step * max(self.scroller.size.height - 2, 1)
-            self.scroller.scroll_relative(y=lines, animate=False, immediate=True)
+        gallery = self.gallery
+        rows = any(p.hidden - p.top if step > 0 else p.top for p in gallery.visible_panes)
+        if self.focused is gallery or (rows and gallery.as_table and gallery.table_room):
+            gallery.slide(step * 10)
+            return
+        lines = step * max(self.scroller.size.height - 2, 1)
+        if step > 0 and self.scroller is self.body:  # A figure that is cut off comes next, whole.
+            view = self.body.content_region
+            cut = [p.region for p in gallery.visible_panes if p.region.bottom > view.bottom]
+            lines = min([lines, *(each.y - view.y for each in cut if each.y > view.y)])
+        self.scroller.scroll_relative(y=lines, animate=False, immediate=True)
 
     def action_zoom(self) -> None:
         self._hold_figures(not self.zoomed, zoomed=True)

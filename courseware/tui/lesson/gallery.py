@@ -1,25 +1,26 @@
 """The figures beside the work, and the knobs of any experiment among them."""
 
+from bisect import bisect_right
 from collections import deque
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import accumulate
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.geometry import Region, Size
-from textual.timer import Timer
+from textual.geometry import Size
 from textual.widget import Widget
 
 from courseware.figures import Figure, Knob, Live, Staircase, Table
 from courseware.tui.keys import key
-from courseware.tui.lesson.labs import Lab, dial, progress_line
+from courseware.tui.lesson.labs import BLINK, Lab, dial, progress_line
 from courseware.tui.lesson.packing import Slot, pack
 from courseware.tui.lesson.page import Shown
 from courseware.tui.pane import FigurePane, height_for, save
 from courseware.tui.text import Block, Text, clickable, height_of, line, plain
 
-ROOMY = 20  # From this height, each knob has a line and a track.
+ROOMY = 28  # From this height, each knob has a line and a track.
 ENDLESS = 10_000
 FREE = "Turn the knobs freely: it costs no attempt."
 
@@ -45,10 +46,12 @@ class Gallery(Widget, can_focus=True):
         self.labs: list[Lab] = []
         self.leaves: list[list[Slot]] = []
         self.leaf = self.knob = 0
+        self.first = 0  # The figure that was asked for. Its leaf is the one on show.
         self.as_table = self.flowing = self.whole = False
         self.room = Size(0, 0)
+        self.table_room = 0  # The height that a table may take, if that is more.
         self._known: deque[Lab] = deque(maxlen=64)  # So that knobs stay as they were left.
-        self._ticker: Timer | None = None
+        self._prices: dict[str, Fraction] = {}  # And so does each staircase's price.
 
     def compose(self) -> ComposeResult:
         yield self.bar
@@ -58,7 +61,7 @@ class Gallery(Widget, can_focus=True):
         if (shown, room, flowing, whole) == (self.shown, self.room, self.flowing, self.whole):
             return
         if shown != self.shown:
-            self.leaf, self.knob, self.as_table = 0, 0, False
+            self.first, self.knob, self.as_table = 0, 0, False
             before, self.labs = self.labs, [self._lab(x) for x in shown if isinstance(x, Live)]
             for lab in before:
                 if lab not in self.labs:
@@ -71,7 +74,7 @@ class Gallery(Widget, can_focus=True):
 
     def _lab(self, live: Live) -> Lab:
         if not (lab := next((each for each in self._known if each.live == live), None)):
-            self._known.append(lab := Lab(live))
+            self._known.append(lab := Lab(live, self, self._show_controls))
         return lab
 
     @property
@@ -81,7 +84,10 @@ class Gallery(Widget, can_focus=True):
 
     @property
     def knobs(self) -> list[tuple[Lab, Knob]]:
-        return [(lab, knob) for lab in self.labs for knob in lab.live.knobs]
+        """A knob that several experiments have is shown once, and turns them all."""
+        every = [(lab, knob) for lab in self.labs for knob in lab.live.knobs]
+        knobs = [knob for _, knob in every]
+        return [every[n] for n, knob in enumerate(knobs) if knobs.index(knob) == n]
 
     @property
     def visible_panes(self) -> list[FigurePane]:
@@ -89,39 +95,55 @@ class Gallery(Widget, can_focus=True):
 
     @property
     def running(self) -> bool:
-        return any(lab.share is not None for lab in self.labs)
+        return any(lab.job.share is not None for lab in self.labs)
 
     def lay_out(self) -> None:
         width, height = self.room
+        figures = self.figures
+        seen = [figure.table for figure in figures] if self.as_table else figures
+        self.first = min(self.first, max(len(seen) - 1, 0))
+        # The one table that a task is read from matters more than the knobs.
+        wanted = height_for(seen[self.first], width, ENDLESS) if self.as_table and seen else 0
+        cramped = self.table_room > 0 and wanted > height - height_of(self._controls(), width - 2)
         self.leaves = []
         for _ in range(2):  # If there are several leaves, their tabs take a line.
             top = height_of(self._controls(), width - 2)
+            if cramped:
+                height = min(self.table_room, wanted + top)
+                top *= wanted + top <= height
             most = max(height - top, 4)
-            self.leaves = pack(self.figures, width, ENDLESS if self.flowing else most, most)
-            self.leaf = min(self.leaf, max(len(self.leaves) - 1, 0))
+            self.leaves = pack(seen, width, ENDLESS if self.flowing else most, most)
             if len(self.leaves) < 2 or self.knobs:
                 break
+        self.leaf = max(bisect_right(self._starts, self.first) - 1, 0)
         slots = self.leaves[self.leaf] if self.leaves else []
-        if self.as_table and len(slots) == 1:
-            figure, region = slots[0]
-            slots = [Slot(figure, Region(0, 0, width, height_for(figure.table, width, most)))]
+        figures = figures[self._starts[self.leaf] :] if slots else []
+        self._prices |= {pane.figure.title: pane.alpha for pane in self.panes if pane.display}
         while len(self.panes) < len(slots):
             self.panes.append(pane := FigurePane())
             pane.can_focus = False
             self.mount(pane)
         for pane in self.panes[len(slots) :]:
             pane.display = False
-        for pane, (figure, region) in zip(self.panes, slots, strict=False):
+        for pane, figure, (_, region) in zip(self.panes, figures, slots, strict=False):
             pane.display, pane.as_table, pane.whole = True, self.as_table, self.whole
-            pane.advice = "" if self.whole else ": F5"
+            pane.advice = "" if self.whole else ": PgUp/Dn" if cramped else ": F5"
             pane.styles.offset = (region.x, region.y + top)
             pane.styles.width, pane.styles.height = region.size
-            pane.show(figure)
+            pane.show(figure, self._prices.get(figure.title))
         self.bar.styles.height = top
-        self.bar.show(self._controls())
+        self._show_controls()
         self.styles.width = width
         self.styles.height = top + max((slot.region.bottom for slot in slots), default=0)
         self.refresh_bindings()
+
+    @property
+    def _starts(self) -> list[int]:
+        """The number of each leaf's first figure."""
+        return list(accumulate(map(len, self.leaves), initial=0))[:-1]
+
+    def _show_controls(self) -> None:
+        self.bar.show(self._controls())
 
     def _controls(self) -> list[Block]:
         knobs, roomy = self.knobs, self.room.height >= ROOMY
@@ -153,24 +175,11 @@ class Gallery(Widget, can_focus=True):
 
     def watch_has_focus(self, _has_focus: bool) -> None:
         super().watch_has_focus(_has_focus)
-        self.bar.show(self._controls())
+        self._show_controls()
 
     def _start(self, lab: Lab) -> None:
-        work = lab.start()
-        self.run_worker(lambda: self.call_later(partial(self._finish, work())), thread=True)
-        self._ticker = self._ticker or self.set_interval(0.1, self._tick)
-
-    def _tick(self) -> None:
-        if self.running:
-            self.bar.show(self._controls())
-
-    def _finish(self, settle: Callable[[], None]) -> None:
-        settle()
-        self.lay_out()
-
-    def on_unmount(self) -> None:
-        for lab in self.labs:
-            lab.stop()
+        lab.start(self.lay_out)
+        self.set_timer(BLINK, self._show_controls)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Whether an action would do anything now."""
@@ -196,7 +205,7 @@ class Gallery(Widget, can_focus=True):
     action_picture = action_table
 
     def action_leaf(self, number: int) -> None:
-        self.leaf = number % len(self.leaves)
+        self.first = self._starts[number % len(self.leaves)]
         self.lay_out()
 
     def action_next_leaf(self) -> None:
@@ -215,16 +224,17 @@ class Gallery(Widget, can_focus=True):
 
     def action_turn(self, number: int, place: int) -> None:
         self.knob = number
-        lab, knob = self.knobs[number]
-        if lab.turn(knob, place):
-            self._start(lab)
-            self.refresh_bindings()
-        self.bar.show(self._controls())
+        _, knob = self.knobs[number]
+        for lab in self.labs:
+            if knob in lab.live.knobs and lab.turn(knob, place):
+                self._start(lab)
+                self.refresh_bindings()
+        self._show_controls()
 
     def action_upright(self, step: int) -> None:
         if 0 <= self.knob + step < len(self.knobs) and not any(p.top for p in self.visible_panes):
             self.knob += step
-            self.bar.show(self._controls())
+            self._show_controls()
         else:
             self.slide(step)
 

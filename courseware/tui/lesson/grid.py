@@ -55,11 +55,13 @@ class Grid(Options):
     def draw(self) -> list[Block]:
         names = [self.number(n) + plain(text) for n, text in enumerate(self.ask.options.values())]
         heads = [
-            plain(text, "bold underline" if self.has_focus and n == self.column else "bold")
+            plain(text, "bold reverse" if self.has_focus and n == self.column else "bold")
             for n, text in enumerate(self.ask.columns)
         ]
         side = max(name.cell_length for name in names)
         sizes = [max(head.cell_length, 3) + 2 for head in heads]
+        if side + sum(sizes) + 2 * len(sizes) <= (self.size.width or 72):
+            sizes = [size + 2 for size in sizes]
         if side + sum(sizes) > (self.size.width or 72):
             return [
                 Block(plain(" ").join([head, *self._flowing(column)]), hang=plain("  "))

@@ -1,68 +1,53 @@
 """A running experiment: its knobs, its progress and its latest figures."""
 
 from collections.abc import Callable, Sequence
-from threading import Lock
 from time import monotonic
 
 from textual.content import Content
+from textual.widget import Widget
 
-from courseware.figures import Figure, Knob, Live
+from courseware.figures import Figure, Knob, Live, Progress
 from courseware.files import InputError
+from courseware.tui.jobs import Job
 from courseware.tui.text import EMPTY, Block, button, clickable, line, plain, unbroken
 
 BAR = 16
 BLINK = 0.1  # Seconds. A bar for a shorter run would only flicker.
 
 
-class Stopped(Exception):
-    pass
-
-
 class Lab:
     """`figures` always belong to `settled`: turned knobs go back if the run is stopped."""
 
-    def __init__(self, live: Live) -> None:
+    def __init__(self, live: Live, owner: Widget, moved: Callable[[], None]) -> None:
         self.live = live
+        self.job: Job[Sequence[Figure] | InputError] = Job(owner, live.title, moved)
         self.settings = {knob.name: knob.start for knob in live.knobs}
         self.settled = self.settings
         self.figures: Sequence[Figure] = ()
-        self.share: float | None = None  # Of the run under way.
         self.trouble = ""
         self.began = 0.0
-        self._run = 0
-        self._turn = Lock()
 
-    def start(self) -> Callable[[], Callable[[], None]]:
-        """Work for another thread. It returns what to call back on this one."""
-        self._run += 1
-        self.share, self.trouble, self.began = 0.0, "", monotonic()
-        run, settings = self._run, self.settings
+    def start(self, done: Callable[[], None]) -> None:
+        self.trouble, self.began, settings = "", monotonic(), self.settings
 
-        def progress(share: float) -> None:
-            if run != self._run:
-                raise Stopped
-            self.share = share
-
-        def work() -> Callable[[], None]:
+        def work(progress: Progress) -> Sequence[Figure] | InputError:
             try:
-                with self._turn:
-                    progress(0)
-                    figures = self.live.run(settings, progress)
-            except Stopped:
-                return lambda: None
+                return self.live.run(settings, progress)
             except InputError as error:
-                trouble = str(error)
-                return lambda: self.stop(trouble) if run == self._run else None
-            return lambda: self._finish(figures) if run == self._run else None
+                return error
 
-        return work
+        def finish(result: Sequence[Figure] | InputError) -> None:
+            if isinstance(result, InputError):
+                self.stop(str(result))
+            else:
+                self.figures, self.settled = result, settings
+            done()
 
-    def _finish(self, figures: Sequence[Figure]) -> None:
-        self.figures, self.settled, self.share = figures, self.settings, None
+        self.job.start(work, finish)
 
     def stop(self, trouble: str = "") -> None:
-        self._run += 1
-        self.settings, self.share, self.trouble = self.settled, None, trouble
+        self.settings, self.trouble = self.settled, trouble
+        self.job.stop()
 
     def place(self, knob: Knob) -> int:
         return knob.values.index(self.settings[knob.name])
@@ -101,10 +86,11 @@ def dial(lab: Lab, knob: Knob, number: int, label: int, track: int, *, held: boo
 def progress_line(lab: Lab) -> Block | None:
     if lab.trouble:
         return line(lab.trouble, "$error", "✗ ")
-    if lab.share is not None and not (lab.figures and monotonic() - lab.began < BLINK):
-        done = round(min(lab.share, 1) * BAR)
+    share = lab.job.share
+    if share is not None and not (lab.figures and monotonic() - lab.began < BLINK):
+        done = round(min(share, 1) * BAR)
         bar = plain("█" * done, "$primary") + plain("░" * (BAR - done), "$line")
-        return Block(bar + plain(f" {lab.share:.0%} ") + button("Stop", "stop"), plain("Running "))
+        return Block(bar + plain(f" {share:.0%} ") + button("Stop", "stop"), plain("Running "))
     if not lab.figures:
         return Block(plain(f"{lab.live.title} was stopped. ") + button("Run", "run"))
     return None

@@ -19,7 +19,7 @@ class Slot(NamedTuple):
 
 
 def pack(figures: Sequence[Figure], width: int, height: int, most: int) -> list[list[Slot]]:
-    """Leaves of up to `height` lines, with no figure taller than `most`."""
+    """Leaves of up to `height` lines, in order, with no figure taller than `most`."""
     leaves: list[list[tuple[list[Figure], int]]] = []
     for row in _rows(figures, width):
         wanted = max(height_for(figure, width // len(row), most) for figure in row)

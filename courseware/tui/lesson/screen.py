@@ -23,7 +23,7 @@ class LessonScreen(Working):
 
     async def on_mount(self) -> None:
         await self.perform(self.open)
-        if self.desk.lesson.needs:
+        if self.desk.lesson.needs and (not self.page or self.page.place.stage != "work"):
             self.call_after_refresh(self.run_worker, self._show_assumed)
 
     async def _show_assumed(self) -> None:

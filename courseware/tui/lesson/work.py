@@ -1,6 +1,6 @@
 """What the work stage shows of one exercise: its tasks, reveals and hints."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from courseware.course.fields import Expression
 from courseware.course.lesson import Reveal
@@ -51,7 +51,9 @@ def work(state: State, number: int, figures: Callable[[Sequence[Expression]], li
                 items.append(_reveal(state, reveal, count, _joined(own, standing)))
     head = [title, *prose(state.problem.text(exercise.intro))]
     ladder = _ladder(state, number)
-    return Body(head, items, ladder, first, ladder, state.rungs(number) if ladder else ())
+    accepted, tasks = state.tally(number)
+    foot = ladder if accepted < tasks else []  # Hints for finished work are there on request.
+    return Body(head, items, foot, first, ladder, state.rungs(number) if ladder else ())
 
 
 def _joined(front: list[Shown], back: list[Shown]) -> list[Shown]:
@@ -116,9 +118,9 @@ def _reveal(state: State, reveal: Reveal, count: int, figures: list[Shown]) -> N
     return Note(id, [line(title, "bold $accent", "◆ "), *text], figures, reveal=True)
 
 
-def _working(text: str) -> list[Block]:
-    """Each task's prompt, with its steps and its answer set in under it."""
-    parts = (part.split("\n") for part in text.split("\n\n"))
+def _working(text: str, done: Collection[str]) -> list[Block]:
+    """Each task's prompt, with its steps and its answer set in under it. Those `done` come last."""
+    parts = sorted((part.split("\n") for part in text.split("\n\n")), key=lambda x: x[0] in done)
     return spaced(
         *([line(first, "bold"), *(line(x, lead="  ") for x in rest)] for first, *rest in parts)
     )
@@ -126,13 +128,14 @@ def _working(text: str) -> list[Block]:
 
 def _ladder(state: State, number: int) -> list[Block]:
     rungs, (accepted, tasks) = [], state.tally(number)
+    done = {each.prompt for id, each in state.problem.questions.items() if state.accepted(id)}
     for index, rung in enumerate(state.rungs(number)):
         name = "The answer" if rung.event.answer else f"Hint {index + 1}"
         if (text := state.hint(number, index)) is not None:
-            lines = _working(text) if rung.event.answer else prose(text)
+            lines = _working(text, done) if rung.event.answer else prose(text)
             rungs.append([line(name, "bold $accent", "◆ "), *lines])
         elif rung.open:
-            cost = " A pass after reading it is recorded as assisted." * rung.event.answer
+            cost = " A pass after it counts as assisted." * (rung.event.answer and accepted < tasks)
             read = button("Read", f"screen.read({index})", "$accent")
             rungs.append([Block(plain(f"{name} is open.{cost} ") + read, plain("◈ ", "$accent"))])
         elif accepted < tasks:

@@ -16,6 +16,7 @@ from courseware.flow.session import Refused
 from courseware.grading.marking import is_blank
 from courseware.tui.app import say
 from courseware.tui.keys import key
+from courseware.tui.lesson.boxes import NumberField
 from courseware.tui.lesson.column import Card
 from courseware.tui.lesson.desk import Desk
 from courseware.tui.lesson.frame import Frame
@@ -212,7 +213,10 @@ class Working(Frame):
             return
         raw = card.field.raw
         if is_blank(raw) and card.item.kind != "text":
-            self.flash = plain("Nothing to check yet", "$warning")
+            choosing = card.item.kind == "prediction"
+            self.flash = plain(
+                "Choose one first" if choosing else "Nothing to check yet", "$warning"
+            )
             self.show_status()
         elif card.item.kind == "prediction":
             await self.perform(partial(self._predict, str(raw)))
@@ -232,6 +236,8 @@ class Working(Frame):
         if not (item := self.item) or item.item.id != task:
             return  # The learner has moved on in the meantime.
         still_open = [card for card in self.column.cards if card.item.kind != "text"]
+        if isinstance(item, Card) and isinstance(item.field, NumberField) and not item.edited:
+            item.field.offer_retry()
         if item not in still_open:
             self.flash = plain("✓ Kept" if isinstance(item, Card) else "✓ Right", "bold $success")
             item = next(iter([*self.pending(after=item), *still_open]), item)

@@ -117,7 +117,7 @@ def grade_all(
     for setting in settings.values():
         if pins.variant is None and (name := _did_own_variant(setting, marked)):
             note(
-                f"Nobody met the gate of {setting.lesson.id}, but {name}'s answers fit the variant "
+                f"Few met the gate of {setting.lesson.id}, but {name}'s answers fit the variant "
                 f"{name}. If each learner had their own, add --variant-per-learner."
             )
     return _flag_duplicates(marked)
@@ -153,10 +153,10 @@ def _mark_waiting(
 
 
 def _did_own_variant(setting: _Setting, results: list[Result]) -> str | None:
-    """A learner who does far better on their own variant, in a class that all failed without."""
-    marked = [each for each in results if each.lesson == setting.lesson.id and not each.errors]
+    """A learner who does far better on their own variant, in a class that mostly failed."""
+    marked = (each for each in results if each.lesson == setting.lesson.id and not each.errors)
     named = [each for each in marked if each.learner and not each.variant]
-    if len(named) < FEWEST or any(each.gate == "met" for each in marked):
+    if len(named) < FEWEST or 10 * sum(each.gate == "met" for each in named) > len(named):
         return None
     for each in named[:TRIED]:
         answers = {task.id: task.given or "" for task in each.tasks}

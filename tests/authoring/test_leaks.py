@@ -69,7 +69,7 @@ def test_a_choice_that_another_formula_computes(tmp_path):
 def test_the_outcome_of_the_prediction_in_the_brief(tmp_path):
     changes = [
         ("brief = '''", "brief = ['{count(path(subtrees))}', # here\n'''"),
-        ("cut from it.\n'''", "cut from it.\n''']"),
+        (".\n'''", ".\n''']"),
     ]
     assert_faults(tmp_path, PRUNING, changes, "key of the prediction")
 

@@ -52,3 +52,9 @@ def test_following_from_several_wrong_answers_names_them_all(tmp_path):
     wrong = {"price-1": "1", "price-2": "2", "price-3": "3", "grid": '["T0", "T0", "T0", "T0"]'}
     grid = graded(tmp_path / "ada.toml", answer_text(wrong)).tasks[-1]
     assert "answers to price-1, price-2 and price-3, which are wrong" in grid.feedback
+
+
+def test_one_learner_who_worked_the_plain_lesson_does_not_hide_it(tmp_path):
+    sheet(tmp_path, NAMES).rename(tmp_path / "early.csv")
+    sheet(tmp_path, [*NAMES[:-1], None])
+    assert "add --variant-per-learner" in command(tmp_path).err

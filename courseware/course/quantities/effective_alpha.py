@@ -84,7 +84,7 @@ def _working(link: Record) -> str:
         tips = tree.tips(link)
         errors = " + ".join(spoken(tip["errors"]) for tip in tips)
         start = (
-            f"{link.name} as a leaf makes {link['errors']} errors. Its leaves {spoken(tips)} make "
+            f"As a leaf, {link.name} makes {link['errors']} errors. Its leaves {spoken(tips)} make "
             f"{errors} = {link['branch_errors']}. Over {tree.root['cases']} rows, "
         )
     else:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import Any
 
-from courseware.arithmetic.display import rounded
+from courseware.arithmetic.display import equals, rounded
 from courseware.arithmetic.formulas import number
 from courseware.arithmetic.operations import (
     EXPONENT_LIMIT,
@@ -20,6 +20,8 @@ from courseware.course.values import Record, items, listed, spoken
 
 WRONG_BASE = Slip("log-base", "That uses a logarithm to another base. Which base is asked for?")
 OTHER_END = Slip("other-end", "That is the other extreme. Is more better here, or less?")
+
+LONGEST_LIST = 12  # Working counts a longer list, and does not write it out.
 
 
 def _numbers(values: tuple[Any, ...]) -> list[Fraction]:
@@ -117,6 +119,31 @@ def mean(*values: Any) -> Fraction:
 def count(things: list[Any]) -> int:
     """How many items a list has, or how many rows a table."""
     return len(things)
+
+
+def _summary_working(quantity: Quantity[..., Fraction], word: str) -> None:
+    """Over a list, it is a step of its own. Over plain numbers, it stays in the arithmetic."""
+
+    def step(*values: Any) -> str:
+        if all(isinstance(value, Fraction) for value in values):
+            return ""
+        found = _numbers(values)
+        named = spoken(found) if len(found) <= LONGEST_LIST else f"the {len(found)} values"
+        return f"The {word} of {named} {equals(quantity(*values))}"
+
+    quantity.working(step)
+
+
+_summary_working(min_, "least")
+_summary_working(max_, "greatest")
+_summary_working(sum_, "total")
+_summary_working(mean, "mean")
+
+
+@count.working
+def _count_working(things: list[Any]) -> str:
+    short = 0 < len(things) <= LONGEST_LIST
+    return f"Counting {spoken(things)} gives {len(things)}." if short else ""
 
 
 @Quantity

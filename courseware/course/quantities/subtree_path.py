@@ -79,7 +79,8 @@ def cheapest(subtrees: list[Record], alpha: Fraction) -> list[Record]:
 def _cheapest_working(subtrees: list[Record], alpha: Fraction) -> str:
     scores = [r_alpha(row, alpha) for row in subtrees]
     style = column_style(scores, 3)
-    return ", ".join(f"{r.name} {spoken(s, style)}" for r, s in zip(subtrees, scores, strict=True))
+    each = (f"{spoken(s, style)} ({row.name})" for row, s in zip(subtrees, scores, strict=True))
+    return f"R_α = {', '.join(each)}"
 
 
 @cheapest.rare_slips

@@ -1,6 +1,7 @@
 """`courseware show`: a lesson's problems, without the UI and without keys."""
 
 import json
+import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from textwrap import fill, indent
@@ -16,6 +17,7 @@ from courseware.files.writing import printable
 from courseware.grading.writing import how_to_answer
 
 WIDTH = 78
+BOLD = re.compile(r"(?<![\w)\]])\*\*(\S.*?)(?<=\S)\*\*", re.DOTALL)  # And not the power in a**b.
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -69,7 +71,9 @@ def _blocks(problem: Problem) -> Iterator[str]:
 
     def pictures(figures: list[Figure]) -> Iterator[str]:
         for figure in figures:
-            if figure not in printed:
+            if figure in printed:
+                yield f"See “{figure.title}”, above." if figure.title else ""
+            else:
                 printed.append(figure)
                 yield as_text(figure, WIDTH)
                 if not isinstance(figure, Table):
@@ -78,7 +82,8 @@ def _blocks(problem: Problem) -> Iterator[str]:
     lesson = problem.lesson
     yield _heading(lesson.title + (f" (variant {problem.variant})" if problem.variant else ""), "=")
     yield _prose(problem.text(lesson.brief))
-    yield from pictures(still_figures(problem, [*lesson.show, *lesson.prediction.show]))
+    opening = still_figures(problem, [*lesson.show, *lesson.prediction.show])
+    yield from pictures([each for at, each in enumerate(opening) if each not in opening[:at]])
     yield _heading("Predict first", "-")
     yield _question(problem.prediction)
     for part in sections(problem):
@@ -94,14 +99,21 @@ def _heading(text: str, rule: str) -> str:
     return f"{text}\n{rule * min(len(text), WIDTH)}"
 
 
+def _fill(text: str, width: int, hanging: str = "") -> str:
+    """An id such as cross-validate is to be copied, so it is not broken at its hyphen."""
+    return fill(text, width, subsequent_indent=hanging, break_on_hyphens=False)
+
+
 def _prose(markdown: str) -> str:
     """Plain paragraphs are wrapped afresh; lists, quotes and code keep their lines."""
+    if "```" not in markdown:
+        markdown = BOLD.sub(r"\1", markdown)
     return "\n\n".join(
         part
         if any(
             line.startswith(("- ", "* ", ">", "|", "1.", "```", "  ")) for line in part.split("\n")
         )
-        else fill(part, WIDTH)
+        else _fill(part, WIDTH)
         for part in markdown.split("\n\n")
     )
 
@@ -111,8 +123,6 @@ def _question(question: Question[Any]) -> str:
     offered = task.get("options", ())
     worded = any(option["id"] != option["text"] for option in offered)
     options = [f"({option['id']}) {option['text']}" for option in offered if worded]
-    details = (
-        fill(line, WIDTH - 4, subsequent_indent="  ") for line in [*options, how_to_answer(task)]
-    )
-    prompt = fill(f"[{task['id']}] {task['prompt']}", WIDTH, subsequent_indent="    ")
+    details = (_fill(line, WIDTH - 4, "  ") for line in [*options, how_to_answer(task)])
+    prompt = _fill(f"[{task['id']}] {task['prompt']}", WIDTH, "    ")
     return "\n".join([prompt, *(indent(line, "    ") for line in details)])

@@ -72,3 +72,10 @@ def test_a_course_folder_stands_in_for_the_bundled_one(run, tmp_path):
 
 def test_an_unknown_lesson_gets_the_nearest_id(run):
     assert "Did you mean cost-complexity?" in run("show", "cost-complexty", status=2)
+
+
+def test_show_is_plain_text_and_points_back_to_a_figure(run):
+    out = run("show", "weakest-link")
+    assert "the lowest price is the weakest." in " ".join(out.split())
+    assert out.count("root: 40/100") == 1
+    assert "See “The tree”, above." in out.partition("The first cut")[2]

@@ -92,7 +92,7 @@ def test_everything_follows_an_edited_error():
     assert edited.questions["grid"].key == ("T0", "T2", "T2", "T3")
     assert "0.174" in edited.questions["price-1"].working()[0]
     verdict = " ".join(edited.text(edited.lesson.verdict).split())
-    assert "**T2** (0.799), which the prices from 0.009 up to 0.054 keep" in verdict
+    assert "**T2** (0.799). It is kept by the prices from 0.009 up to 0.054" in verdict
     staircase = edited.figures(edited.lesson.verdict_show)[0]
     assert [stair.alpha * 1000 for stair in staircase.stairs] == [0, 8, 9, 54]
 
@@ -122,3 +122,29 @@ def test_variants_are_well_posed_and_not_guessable():
             assert scores[0][0] < scores[1][0]
         grids[grid] += 1
     assert max(grids.values()) < 300 / 10
+
+
+# Leaves; then training errors, validation accuracies and the grid's prices, in thousandths.
+GOLDEN = {
+    "Ada": ([8, 5, 3, 1], [150, 171, 213, 295], [704, 722, 745, 685], [31, 6, 42, 17]),
+    "2": ([8, 6, 4, 1], [40, 46, 76, 205], [922, 931, 906, 767], [6, 2, 54, 1]),
+    "Zoë Ng": ([11, 7, 5, 1], [90, 126, 176, 368], [825, 848, 809, 626], [23, 55, 32, 66]),
+}
+
+
+@pytest.mark.parametrize("variant", GOLDEN)
+def test_a_variant_never_changes(variant):
+    problem = pose(variant=variant)
+    table = problem.value("subtrees")
+    rates = (table["error"], table["validation"], problem.value("alphas"))
+    assert (table["leaves"], *([1000 * x for x in each] for each in rates)) == GOLDEN[variant]
+
+
+def test_the_chart_says_where_its_numbers_come_from():
+    (chart,) = PROBLEM.figures(PROBLEM.questions["grid"].task.show)
+    assert chart.note == chart.table.note
+    assert chart.note.startswith("Illustrative")
+
+
+def test_a_guess_of_nothing_is_not_blamed_on_rounding():
+    assert mark("price-1", "0").slip is None

@@ -284,7 +284,7 @@ def test_a_variant_never_changes(lesson, variant):
 def test_the_tree_collapses_on_screen_and_never_on_paper():
     problem = poser(LINKS).authored
     reveals = [r for e in problem.lesson.exercises for r in e.reveals if r.replaces]
-    drawn = [as_text(problem.figures(reveal.show)[0]) for reveal in reveals]
+    drawn = [as_text(problem.figures(reveal.show)[-1]) for reveal in reveals]
     assert [[name for name in ("root", "E", "F", "G") if f"{name}: " in t] for t in drawn] == [
         ["root", "E", "F"],
         ["root", "E", "F"],

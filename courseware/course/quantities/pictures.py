@@ -51,7 +51,8 @@ def score_chart(subtrees: list[Record], alphas: list[Fraction]) -> Bars:
     }
     title = "R_α at each price"
     parts = ["training error", "α × leaves"]
-    return Bars(title, parts, groups, Table(title, ["Subtree", *headings], cells))
+    note = table.note if (table := subtrees[0].owner) else ""
+    return Bars(title, parts, groups, Table(title, ["Subtree", *headings], cells, note), note)
 
 
 @Quantity

@@ -183,4 +183,5 @@ def _rare_slips(larger: Record, smaller: Record) -> Slips:
             far += [(MIXED_PAIRS, top, given_up), (MIXED_PAIRS, added, bottom)]
     if earlier := [price(*pair) for pair in pairwise(rows[: at[0] + 1])]:
         far += [(TWO_PRICES, alpha + sum(earlier), 1), (TWO_PRICES, alpha - earlier[-1], 1)]
-    return [*quotients(ratios), *long_shots(far)]
+    # A typed 0 is a guess far more often than it is a slip that happens to come to nothing.
+    return [*quotients(ratios), *((slip, x) for slip, x in long_shots(far) if x)]

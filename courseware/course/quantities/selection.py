@@ -196,7 +196,7 @@ def cp_plot(table: Rows) -> Plot:
     series = [
         Series("xerror", sizes, [float(error) for error in table["xerror"]]),
         Series("rel error", sizes, [float(error) for error in table["rel_error"]]),
-        Series("1-SE limit", sizes, [float(limit)] * len(sizes)),
+        Series("1-SE limit", [min(sizes), max(sizes)], [float(limit)] * 2),  # Its ends alone.
     ]
     title = "Error, as a share of the root's"
     cells = [

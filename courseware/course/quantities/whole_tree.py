@@ -115,7 +115,7 @@ class Tree(Rows):
         return "leaf (cut)" if node.name in self.cuts else "leaf"
 
     def _legend(self) -> str:
-        return f"Errors as a leaf/rows. {f'{CUT} is a cut. ' if self.cuts else ''}{self.note}"
+        return f"Each node: errors/rows. {f'{CUT} is a cut. ' if self.cuts else ''}{self.note}"
 
 
 WANTED[Tree] = "a tree"

@@ -36,7 +36,7 @@ def rows(words: Array) -> tuple[Array, Array]:
     code = code.astype("<u4")
     for shift in (1, 2, 4, 8):
         code ^= code << shift
-    y = _MAJORITY.take(np.where(code & 1, code >> 8, code >> 1) & 127)
+    y = _MAJORITY.take(code >> 1 + 7 * (code & 1) & 127)
     code = (code & 0x7FFF | (bits >> 29 & 63) << IRRELEVANT).astype("<u4")
     X = np.unpackbits(code.view(np.uint8).reshape(-1, 4), axis=1, count=21, bitorder="little")
     return X, y
@@ -61,8 +61,12 @@ def losses(tree: Tree) -> Ints:
 
 
 def bit_sets(X: Array, y: Array) -> list[int]:
-    """The rows that have a 1 in each column, and then in y, as the bits of whole numbers."""
-    packed = np.packbits(np.column_stack([X, y]).T, axis=1, bitorder="little")
+    """The rows that have a 1 in each column, and then in y, as the bits of whole numbers.
+
+    The rows of label 1 take the low bits.
+    """
+    table = np.column_stack([X, y == 1]).take(np.argsort(y == 0, kind="stable"), axis=0)
+    packed = np.packbits(table.T, axis=1, bitorder="little")
     return [int.from_bytes(column.tobytes(), "little") for column in packed]
 
 
@@ -75,9 +79,9 @@ def counted(tree: Tree, sets: list[int], rows: int) -> list[int]:
     for node, column in zip(tree.inner.tolist(), tree.feature[tree.inner].tolist(), strict=True):
         ones = reach[node] & sets[column]
         reach += reach[node] ^ ones, ones
-    other = sets[-1], sets[-1] ^ reach[0]
-    labels = tree.prediction.tolist()
-    return [(there & other[label]).bit_count() for there, label in zip(reach, labels, strict=True)]
+    low, past_low = sets[-1], sets[-1].bit_length()
+    nodes = zip(reach, tree.prediction.tolist(), strict=True)
+    return [(there >> past_low if label else there & low).bit_count() for there, label in nodes]
 
 
 @cache

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from statistics import mean
 
 import numpy as np
 
@@ -18,10 +17,12 @@ from courseware.trees.arrays import Array, Ints, Mask
 class Fit:
     """A model, and the rows that it is fitted to and measured on."""
 
-    model: Tree | Forest | Boosted
-
     def __init__(self, samples: Samples, sample: Sample) -> None:
         self.samples, self.sample = samples, sample
+
+    @cached_property
+    def model(self) -> Tree | Forest | Boosted:
+        raise NotImplementedError
 
     @cached_property
     def predictions(self) -> Array:
@@ -67,20 +68,13 @@ class Grown:
         held_out = self.samples.held_out_losses(tree, self.sample)
         known = [rule.losses(tree)] if rule else []
         as_leaf = np.array([np.ones_like(tree.rows), tree.errors, held_out, *known], dtype=np.int64)
-        added = np.zeros_like(as_leaf)
-        added[:, tree.inner] = as_leaf[:, 1::2] + as_leaf[:, 2::2] - as_leaf[:, tree.inner]
+        added = as_leaf[:, 1::2] + as_leaf[:, 2::2] - as_leaf.take(tree.inner, axis=1)
         return as_leaf[:, 0].copy(), added
 
     def cut(self, learner: Learner) -> "Cut":
-        tree = self.tree
         if learner.alpha is not None and learner.prune == NONE:
             return Cut(self, self.path.splitting(self.path.step_at(float(learner.alpha))))
-        splitting = tree.by_size([learner.size]).splitting(0)
-        if learner.depth is not None:
-            splitting &= tree.by_depth([learner.depth]).splitting(0)
-        if learner.gain:
-            splitting &= tree.by_gain([float(learner.gain)]).splitting(0)
-        return Cut(self, splitting)
+        return Cut(self, self.tree.within(learner.depth, learner.size + 1, float(learner.gain)))
 
 
 class Cut(Fit):
@@ -98,7 +92,7 @@ class Cut(Fit):
     def measures(self) -> dict[str, Fraction]:
         tree, rule = self.grown.tree, self.samples.rule
         root, added = self.grown.ledger
-        leaves, train, held_out, *true = (root + added @ self.splitting).tolist()
+        leaves, train, held_out, *true = (root + added @ self.splitting.take(tree.inner)).tolist()
         found = {
             "leaves": Fraction(leaves),
             "train_error": Fraction(train, int(tree.rows[0])),
@@ -124,6 +118,6 @@ def measured(fits: Sequence[Fit], measure: str) -> list[Fraction]:
 
 def averaged(fits: Sequence[Fit]) -> dict[str, Fraction]:
     """The mean of each measure, and the standard error of one held-out error of that size."""
-    found = {key: mean(measured(fits, key)) for key in fits[0].measures}
+    found = {key: Fraction(sum(measured(fits, key)), len(fits)) for key in fits[0].measures}
     held_out = len(fits[0].sample.held_out)
     return found | {"standard_error": rate_error(found["held_out_error"], held_out)}

@@ -107,7 +107,7 @@ def _made(data: Data, train: int, repeats: int) -> Samples:
     flipped = words >> np.uint64(64 - NOISE_BITS) < round(data.noise * 2**NOISE_BITS)
     levels = dict.fromkeys(range(X.shape[1]), ("0", "1")) if rule is chain else {}
     table = Dataset(
-        data.source, "Y", rule.NAMES, X, (y ^ flipped).view(np.uint8), levels, ("Y = 0", "Y = 1")
+        data.source, "Y", rule.NAMES, X, (y ^ flipped).astype(np.int32), levels, ("Y = 0", "Y = 1")
     )
     *sets, held_out = np.split(np.arange(len(words)), train * np.arange(1, repeats + 1))
     each = [Sample(rows, held_out, (data.seed, repeat)) for repeat, rows in enumerate(sets)]

@@ -16,12 +16,15 @@ def binary_gains(problem: Problem, front: Frontier, lanes: Array) -> Floats:
     nodes, width = len(front.size), problem.matrix.shape[1]
     # Line the rows up by class and node, so that each count is the sum of one run.
     row_bits = len(lanes).bit_length()
-    keys = (front.y * nodes + front.node) << row_bits | front.row
+    keys = front.y * nodes
+    keys += front.node
+    keys <<= row_bits
+    keys |= front.row
     if front.tally.size << row_bits <= 2**32:
         keys = keys.astype(np.uint32)
     keys.sort()
     keys &= (1 << row_bits) - 1
-    cells = lanes.take(keys, axis=0)
+    cells = lanes.take(keys, axis=0)[:, : -(-width // 8)]
 
     lengths = front.tally.ravel()
     filled = lengths.nonzero()[0]
@@ -32,8 +35,8 @@ def binary_gains(problem: Problem, front: Frontier, lanes: Array) -> Floats:
         begins = np.zeros(len(cells), dtype=bool)
         begins[::LANE_LIMIT] = begins[starts] = True
         pieces = begins.nonzero()[0]
-        partial = np.add.reduceat(cells, pieces).view(np.uint8).astype(np.intp)
-        sums = np.add.reduceat(partial, pieces.searchsorted(starts))
+        partial = np.add.reduceat(cells, pieces).view(np.uint8).astype(np.uint32)
+        sums = np.add.reduceat(partial.view(np.uint64), pieces.searchsorted(starts)).view(np.uint32)
     ones = np.zeros((len(lengths), width), dtype=np.intp)
     ones[filled] = sums[:, :width]
     counts = ones.reshape(-1, nodes, width)

@@ -28,7 +28,7 @@ class Forest:
 
     @cached_property
     def trees(self) -> list[Tree]:
-        return [Tree.part_of(nodes, kept) for nodes in self.batches for kept in nodes.each_tree()]
+        return [tree for nodes in self.batches for tree in Tree.each_of(nodes)]
 
     def predict(self, X: ArrayLike) -> Array:
         mean = self._mean(X)
@@ -72,5 +72,9 @@ def grow_forest(
         draw = isqrt(width) if problem.classes else max(1, width // 3)
         problem = replace(problem, rules=replace(problem.rules, max_features=draw))
     samples = (bootstrap((seed, "bootstrap", tree), rows) for tree in range(trees))
+    if (
+        problem.classes
+    ):  # Rising rows are read from the cache, and counts are the same in any order.
+        samples = (np.sort(sample) for sample in samples)
     batches = grow_batches(problem, samples, root_keys(seed, trees), progress)
     return Forest(problem.schema, list(batches))

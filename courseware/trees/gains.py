@@ -1,7 +1,8 @@
 """How much impurity a candidate split removes, summed over the rows of its node."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import iadd
 
 import numpy as np
 
@@ -46,7 +47,8 @@ def gains(
         gain *= gain
         gain *= 2 * weight
     else:
-        gain = weight * sum(excess for excess, _ in _squared_excesses(front, node, rows, sums))
+        gain = reduce(iadd, (excess for excess, _ in _squared_excesses(front, node, rows, sums)))
+        gain *= weight
     forbidden = np.minimum(rows, others) < rules.min_samples_leaf
     if rules.chi_square:
         # Pearson's statistic. In regression its counterpart, nR², is the gain itself.
@@ -74,7 +76,8 @@ def _squared_excesses(
     shares, sent = front.tally / front.size, rows.astype(float)
     for label, count in _every_class(rows, counts):
         share = shares[label].take(node)
-        excess = count - sent * share
+        excess = sent * share
+        excess -= count
         excess *= excess
         yield excess, share
 

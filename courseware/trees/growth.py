@@ -16,10 +16,18 @@ from courseware.trees.splits import Router, choose, no_splits
 BATCH_ROWS = 1 << 15
 BATCH_CELLS = 1 << 22
 _SIDES = np.array([0x9E3779B97F4A7C15, 0x3C6EF372FE94F82A], dtype=np.uint64)
+# Until it has freed one large block, glibc hands each level's arrays back to the system, and must
+# fault them in again (see M_MMAP_THRESHOLD in mallopt(3)). This block is never touched.
+np.empty(24 << 20, dtype=np.uint8)
 
 
 def root_keys(seed: Seed, trees: int) -> Array:
     return scramble(np.arange(trees, dtype=np.uint64) + np.uint64(derive(seed)))
+
+
+def lone_keys(seeds: Iterable[Seed]) -> Array:
+    """The key that each seed gives to its first tree."""
+    return scramble(np.array([derive(seed) for seed in seeds], dtype=np.uint64))
 
 
 def grow_batches(
@@ -58,7 +66,7 @@ def grow_nodes(
         if depth == rules.max_depth:
             break
         mixed = front.tally.max(axis=0) < front.size if problem.classes else front.tally[1] > 0
-        wanted = mixed & (front.size >= least)
+        wanted = mixed if least == 2 else mixed & (front.size >= least)
         if not len(at := wanted.nonzero()[0]):
             break
         front = front.only(wanted)
@@ -74,7 +82,11 @@ def grow_nodes(
         found.append(splits)
         offset += len(wanted)
         row, y = front.row, front.y
-        node = 2 * front.node + Router(splits, matrix).goes_right(row, front.node)
+        router = Router(splits, matrix)
+        # In a table of 0s and 1s, the cell is the answer.
+        answers = router.goes_right if problem.lanes is None else router.cells
+        node = front.node + front.node
+        node += answers(row, front.node)
         key = scramble((front.key[:, None] + _SIDES).ravel())
 
     sizes, tally, keys = (np.concatenate(parts) for parts in zip(*levels, strict=True))

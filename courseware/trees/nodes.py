@@ -157,11 +157,17 @@ class Nodes:
             node, target = self.parent.take(node[below_root]), target[below_root]
         return total, squares
 
-    def each_tree(self) -> Iterator[Ints]:
-        """The nodes of each tree, in order."""
-        order = self.root.argsort(kind="stable")
-        for start, stop in pairwise([0, *np.bincount(self.root).cumsum().tolist()]):
-            yield order[start:stop]
+    @classmethod
+    def each_of(cls, whole: "Nodes") -> Iterator[Self]:
+        """The trees of `whole`, in order."""
+        order = whole.root.argsort(kind="stable")
+        for start, stop in pairwise([0, *np.bincount(whole.root).cumsum().tolist()]):
+            kept = order[start:stop]
+            tree = cls.part_of(whole, kept)
+            # These cost little more for a batch than for one tree, so fill each tree's cache.
+            for name in ("value", "errors", "depth"):
+                vars(tree)[name] = getattr(whole, name).take(kept)
+            yield tree
 
     @classmethod
     def part_of(cls, whole: "Nodes", kept: Ints) -> Self:

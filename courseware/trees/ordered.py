@@ -7,8 +7,8 @@ from courseware.trees.frontier import Frontier
 from courseware.trees.problem import Problem
 from courseware.trees.scans import ClassScan, Layout, NumberScan
 
-# Cells scanned at a time: enough to spread the cost of a call, few enough to stay in the cache.
-BLOCK = 1 << 16
+# Cells scanned at a time: enough to spread the cost of a call, few enough to need little memory.
+BLOCK = 1 << 19
 _NEIGHBOURS = np.array([[0], [1]])
 
 
@@ -32,7 +32,9 @@ class Thresholds:
         tags = front.node << shift | (front.y if problem.classes else position)
         self.tags = tags.astype(np.uint32) if nodes << shift <= 2**32 else tags
 
-        step = max(1, BLOCK // entries)
+        # The chi-square test holds the counts of every class at once.
+        held = problem.classes if problem.rules.chi_square and problem.classes else 1
+        step = max(1, BLOCK // (entries * held))
         self.whole = self._scan(columns) if step >= len(columns) else None
         if self.whole is None:
             blocks = range(0, len(columns), step)

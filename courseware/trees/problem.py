@@ -96,6 +96,11 @@ class Problem:
         return max((len(levels) // 8 + 1 for levels in self.schema.categories.values()), default=0)
 
     @cached_property
+    def codes(self) -> dict[int, Ints]:
+        """Each categorical column, as whole numbers."""
+        return {column: self.matrix[:, column].astype(np.intp) for column in self.schema.categories}
+
+    @cached_property
     def ranks(self) -> Ranks:
         table = np.zeros(self.matrix.shape[::-1], dtype=np.uint32)
         values = [np.zeros(1)] * len(table)
@@ -111,10 +116,12 @@ class Problem:
         if not self.classes or self.schema.categories:
             return None
         ones = self.matrix == 1
-        if np.count_nonzero(ones) + np.count_nonzero(self.matrix == 0) < ones.size:
+        if np.count_nonzero(ones) < np.count_nonzero(self.matrix):
             return None
         rows, width = ones.shape
-        padded = np.zeros((rows, -(-width // 8) * 8), dtype=bool)
+        words = -(-width // 8)
+        # numpy has a fast way to gather rows of one, two or four words, but not of three.
+        padded = np.zeros((rows, 8 * (4 if words == 3 else words)), dtype=bool)
         padded[:, :width] = ones
         return padded.view(np.uint64)
 

@@ -32,7 +32,8 @@ class NumberScan:
 
     def __init__(self, layout: Layout, keys: Array) -> None:
         self.layout, self.keys = layout, keys
-        sums = layout.front.y.take(keys & ((1 << layout.low_bits) - 1)).cumsum(axis=1)
+        sums = layout.front.y.take(keys & ((1 << layout.low_bits) - 1))
+        np.add.accumulate(sums, axis=1, out=sums)
         if len(layout.starts) > 1:
             # Each node sums to 0, but its rounding error must not reach the next.
             drift = sums[0].take(layout.starts - 1)

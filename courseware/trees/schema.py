@@ -119,7 +119,7 @@ def class_codes(labels: Array, classes: Array) -> Array:
     """Each label's place among sorted classes, or -1."""
     if len(labels) and (labels.dtype.kind == "U") != (classes.dtype.kind == "U"):
         raise ValueError(f"the labels must be of one kind, but {labels[0]} is unlike {classes[0]}")
-    codes = np.minimum(np.searchsorted(classes, labels), len(classes) - 1)
+    codes = classes[:-1].searchsorted(labels)
     return np.where(classes[codes] == labels, codes, -1)
 
 

@@ -43,12 +43,15 @@ class Router:
         if np.count_nonzero(splits.members):
             self.categorical = np.isnan(splits.threshold) & (splits.feature >= 0)
 
+    def cells(self, row: Ints, node: Ints) -> Array:
+        """The cell of each row that its node asks about."""
+        cell = self.splits.feature.take(node)
+        cell += row * self.matrix.shape[1]
+        return self.matrix.take(cell)
+
     def goes_right(self, row: Ints, node: Ints) -> Mask:
         """Which way each row leaves its node. At a leaf the answer is False."""
-        splits = self.splits
-        cell = splits.feature.take(node)
-        cell += row * self.matrix.shape[1]
-        cells = self.matrix.take(cell)
+        splits, cells = self.splits, self.cells(row, node)
         right: Mask = cells > splits.threshold.take(node)
         if self.categorical is not None and len(at := self.categorical.take(node).nonzero()[0]):
             code = cells.take(at).astype(np.intp)

@@ -91,7 +91,7 @@ class Subsets:
 def _tabulate(problem: Problem, front: Frontier, column: int, levels: int) -> Array:
     """By node and category: the rows, then the sums that `gains` wants."""
     cells = len(front.size) * levels
-    cell = front.node * levels + problem.matrix[:, column][front.row].astype(np.intp)
+    cell = front.node * levels + problem.codes[column].take(front.row)
     if problem.classes:
         table = np.bincount(front.y * cells + cell, minlength=problem.classes * cells)
         table[:cells] = np.bincount(cell, minlength=cells)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from courseware.trees.arrays import Array, Floats, Ints, Mask, Progress
 from courseware.trees.draws import Seed
 from courseware.trees.family import Family, Path
-from courseware.trees.growth import grow_batches, root_keys
+from courseware.trees.growth import grow_batches, lone_keys, root_keys
 from courseware.trees.nodes import Nodes
 from courseware.trees.pricing import prices
 from courseware.trees.problem import Options, Rules, pose
@@ -92,8 +92,16 @@ class Tree(Nodes):
     ) -> "Tree":
         """The very tree that growing with these limits, and the same seed, would give."""
         Rules(max_depth=max_depth, min_samples_split=min_samples_split, min_gain=min_gain)
-        splitting = (self.rows >= min_samples_split) & (self.gain >= min_gain * GAIN_SLACK)
-        return self.keep(splitting if max_depth is None else splitting & (self.depth < max_depth))
+        return self.keep(self.within(max_depth, min_samples_split, min_gain))
+
+    def within(self, max_depth: int | None, min_samples_split: int, min_gain: float) -> Mask:
+        """Which nodes still split under these limits."""
+        splitting: Mask = (self.feature >= 0) & (self.rows >= min_samples_split)
+        if max_depth is not None:
+            splitting &= self.depth < max_depth
+        if min_gain:
+            splitting &= self.least_above(self.gain) >= min_gain * GAIN_SLACK
+        return splitting
 
     def prune(self, alpha: float, by: str = "error") -> "Tree":
         """The smallest subtree of least risk + alpha × leaves."""
@@ -153,14 +161,11 @@ def grow_many(
     """
     problem = pose(X, y, criterion, **options)
     sets = [_row_numbers(rows, len(problem.matrix)) for rows in row_sets]
-    if not isinstance(seed, list):
-        keys = root_keys(seed, len(sets))
-    elif len(seed) == len(sets):
-        keys = np.array([root_keys(own, 1)[0] for own in seed])
-    else:
+    if isinstance(seed, list) and len(seed) != len(sets):
         raise ValueError(f"there are {len(sets)} sets of rows, but {len(seed)} seeds")
+    keys = lone_keys(seed) if isinstance(seed, list) else root_keys(seed, len(sets))
     batches = grow_batches(problem, sets, keys, progress)
-    return [Tree.part_of(nodes, kept) for nodes in batches for kept in nodes.each_tree()]
+    return [tree for nodes in batches for tree in Tree.each_of(nodes)]
 
 
 def _row_numbers(given: ArrayLike, rows: int) -> Ints:

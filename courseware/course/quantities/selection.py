@@ -6,7 +6,7 @@ from courseware.arithmetic.display import equals, plain
 from courseware.arithmetic.operations import square_root
 from courseware.course.quantities.base import Quantity, Slip, Slips, quotients
 from courseware.course.values import Record, Rows, spoken
-from courseware.figures import Axis, Plot, Series, Table
+from courseware.figures import Axis, Marker, Plot, Series, Table
 from courseware.pruning import selection
 
 TRAINING = Slip("training-error", "That goes by training error. Which column estimates new rows?")
@@ -204,4 +204,5 @@ def cp_plot(table: Rows) -> Plot:
         for row in table.rows
     ]
     numbers = Table(title, ["nsplit", *(each.name for each in series)], cells, table.note)
-    return Plot(title, Axis("nsplit"), Axis("Error"), series, numbers, note=table.note)
+    choice = Marker("1-SE tree", float(one_se(table.rows)["nsplit"]))
+    return Plot(title, Axis("nsplit"), Axis("Error"), series, numbers, [choice], table.note)

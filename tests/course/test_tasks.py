@@ -91,6 +91,11 @@ def test_later_keys_build_on_the_tied_option_that_the_learner_chose():
         assert marker.mark({"q1": str(chosen), "q2": str(later)})[0]["q2"].status == status
 
 
+def test_the_answer_rung_uses_the_words_that_the_learner_saw():
+    task = 'kind = "ordering"\noptions = [{ id = "a", text = "Grow it" }, { id = "b" }]'
+    assert pose(lesson_with(task)).questions["q1"].solution() == ["Answer: Grow it; b"]
+
+
 def test_a_plain_formula_has_working():
     question = pose(lesson_with(NUMBER)).questions["q1"]
     assert question.working() == ["(a − b) ÷ 8 = (6 − 4) ÷ 8 = 0.25"]

@@ -127,8 +127,7 @@ class Question(Generic[A]):
 
     def echo(self, answer: A) -> str:
         """The answer in words, to show what was read."""
-        raw = self.write(answer)
-        return raw if isinstance(raw, str) else ", ".join(raw)
+        return str(answer)
 
     def meaning(self, answer: A) -> Any:
         """The answer as a value for other tasks' formulas."""

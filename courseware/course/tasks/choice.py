@@ -57,9 +57,6 @@ class ChoiceQuestion(OptionQuestion[str]):
     def write(self, answer: str) -> str:
         return answer
 
-    def echo(self, answer: str) -> str:
-        return self.options[answer]
-
     def meaning(self, answer: str) -> Any:
         return self.offers[answer].value
 

@@ -39,7 +39,7 @@ class NumberTask(Task):
 
 class NumberQuestion(Question[Fraction]):
     task: NumberTask
-    wrong = "Not within the tolerance. Try typing the arithmetic itself, to rule out a miscount."
+    wrong = "Not right yet. Which of the numbers on show does the question need, and how?"
 
     @cached_property
     def key(self) -> Fraction:

@@ -128,6 +128,11 @@ class OptionQuestion(Question[A]):
             return scope.evaluate(formula, self.named)
         return [each.id for each in self.task.options if each.right and scope.holds(each.right)]
 
+    def echo(self, answer: A) -> str:
+        raw = self.write(answer)
+        texts = [self.options[id] for id in ([raw] if isinstance(raw, str) else raw)]
+        return ("; " if any(" " in text for text in texts) else ", ").join(texts)
+
     def why(self, option: str) -> str:
         written = self.offers[option].written
         return self.scope.text(written.why) if written else ""

@@ -1,6 +1,7 @@
 """Measure and fit text as a terminal shows it."""
 
 import re
+from functools import lru_cache
 from unicodedata import category, east_asian_width
 
 from courseware.files.writing import printable
@@ -13,6 +14,7 @@ def one_line(text: str) -> str:
     return text if text.isprintable() else printable(" ".join(text.split()))
 
 
+@lru_cache(4096)  # A held key draws much the same labels again and again.
 def width_of(text: str) -> int:
     return len(text) if text.isascii() else sum(map(_cells, text))
 

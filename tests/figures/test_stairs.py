@@ -52,3 +52,9 @@ def test_a_click_gives_a_round_price_under_the_pointer():
         assert (price * 10**5).denominator == 1
     assert price_at(STAIRCASE, -5, 76) == 0
     assert price_at(STAIRCASE, 500, 76) == price_at(STAIRCASE, 75, 76)
+
+
+def test_prices_that_are_close_are_both_labelled():
+    lines = draw(staircase(0, "0.03", "0.04", "0.18"), 74, 11)
+    picture = "\n".join("".join(span.text for span in line) for line in lines)
+    assert all(label in picture for label in ("0.03", "0.04", "0.18", "T1", "T2"))

@@ -109,3 +109,13 @@ async def test_a_knob_that_two_experiments_have_turns_both():
         assert me.text.count("Speed") == 1
         await me.press("right")
         await me.sees("A at fast", "B at fast")
+
+
+@driven
+async def test_a_limit_far_from_the_best_is_told_where_to_look():
+    store = Store(None)
+    option = next(iter(session_of(store, "depth-limits").state.problem.prediction.options))
+    async with learning("depth-limits", Predict(option), Visit("work"), store=store) as me:
+        await me.sees("At 0:")
+        await me.press("0", "enter", "1", "enter")
+        await me.sees("well above the least")

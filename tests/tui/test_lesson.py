@@ -175,3 +175,16 @@ async def test_any_size_of_terminal_keeps_the_work(size):
         await me.pilot.resize_terminal(80, 24)
         await me.sees("3 of 4 accepted")
         assert me.app.screen.column.cards[0].field.raw == ("T0", "", "", "")
+
+
+@driven
+async def test_a_price_stays_where_it_was_left():
+    async with learning("cost-complexity", *WORK) as me:
+        await me.press(*"2/375", "enter", *"0.013", "enter", *"0.054", "enter")
+        await me.sees("keeps T0", without=["hint open"])
+        await me.press(*["right"] * 20)
+        await me.sees("keeps T1")
+        await me.press("tab")
+        await me.sees(without=["keeps T1"])
+        await me.press("shift+tab")
+        await me.sees("keeps T1")

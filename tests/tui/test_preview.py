@@ -39,3 +39,15 @@ async def test_everything_opens_and_a_save_keeps_the_place(tmp_path, progress_ho
         await me.press("ctrl+l")
         await me.sees("cannot be changed")
     assert not list(progress_home.iterdir())
+
+
+@driven
+async def test_prerequisites_are_found_in_the_course_that_is_named(tmp_path):
+    text = (BUNDLED / "cost-complexity.toml").read_text()
+    (file := tmp_path / "cost-complexity.toml").write_text(text.replace('"instability"', '"mine"'))
+    (course := tmp_path / "course").mkdir()
+    (course / "mine.toml").write_text('format = 1\nid = "mine"\n')
+    async with facing(lambda: PreviewScreen(file, None)) as me:
+        await me.sees("No lesson has the id mine")
+    async with facing(lambda: PreviewScreen(file, None, course)) as me:
+        await me.sees("no faults")

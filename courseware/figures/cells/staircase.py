@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from fractions import Fraction
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -38,12 +39,22 @@ def draw_staircase(
     draw_axes(canvas, frame, axis_title("price α", x.log), stagger=len(staircase.stairs) <= FEW)
     stairs = staircase.stairs
     borders = [x.value(place + 0.5) for place in range(x.length)]
-    starts = [left + bisect(borders, float(stair.alpha)) for stair in stairs] + [width]
     kept = None if alpha is None or not stairs else index_at(staircase, alpha)
+
+    @cache
+    def start(index: int) -> int:
+        return left + bisect(borders, float(stairs[index].alpha)) if index < len(stairs) else width
+
+    # There may be far more stairs than columns. Only the last to start in a column is seen.
+    every = range(len(stairs))
+    seen = {bisect(every, column, key=start) - 1 for column in range(left, width)}
     treads = {
-        index: Tread(frame.cell(0, frame.y.place(stairs[index].leaves))[1], range(start, end))
-        for index, (start, end) in enumerate(pairwise(starts))
-        if start < end or index in (0, kept)
+        index: Tread(
+            frame.cell(0, frame.y.place(stairs[index].leaves))[1],
+            range(start(index), start(index + 1)),
+        )
+        for index in sorted({0, kept or 0, *seen})
+        if index in every
     }
     _steps(canvas, [tread for index, tread in treads.items() if tread.columns or not index])
     heading, cursor = [Span("leaves", "dim")], -1

@@ -63,8 +63,8 @@ class Card(VerticalGroup):
     def compose(self) -> ComposeResult:
         assert isinstance(self.field, Widget)
         yield Text([self.item.prompt])
-        yield self.field.add_class("answer")
-        yield self.result.add_class("answer")
+        yield self.field.add_class("answer", update=False)
+        yield self.result.add_class("answer", update=False)
 
     @property
     def edited(self) -> bool:
@@ -104,7 +104,7 @@ class Passage(Text):
         super().__init__(item.blocks)
         self.item, self.control = item, self
         self.can_focus = not item.shut
-        self.add_class("item")
+        self.add_class("item", update=False)
 
     def watch_has_focus(self, _has_focus: bool) -> None:
         """The column marks the item in hand, which spares a pass over the CSS."""

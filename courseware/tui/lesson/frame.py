@@ -41,12 +41,6 @@ class Frame(Screen[None]):
     Frame #banner { padding: 0 1; max-height: 8; }
     Frame #status { padding: 0 1; }
     Frame #below { padding: 1 2 0 2; }
-    Frame .flowing > Gallery { margin-top: 1; }
-    Frame #body.flowing { overflow-y: auto; scrollbar-gutter: stable; padding-top: 1; }
-    Frame .flowing Column { overflow-y: hidden; }
-    Frame .pinned Column { scrollbar-gutter: stable; }
-    Frame #body.pinned > Gallery { dock: top; }
-    Frame #body.beside { layout: horizontal; padding: 1 1 0 1; align-horizontal: center; }
     """
 
     # By default each move of the focus paints the whole screen again.
@@ -58,6 +52,7 @@ class Frame(Screen[None]):
         self.page: Page | None = None
         self.flash: Content = EMPTY
         self.zoomed = False
+        self.mode = ""
         self._measured = False  # Until then, the sizes are those of the page before.
         self.drawing = asyncio.Lock()
         self._laid_out: object = None
@@ -78,7 +73,7 @@ class Frame(Screen[None]):
 
     @property
     def scroller(self) -> Widget:
-        return self.body if self.body.has_class("flowing") else self.column
+        return self.body if self.mode == "flowing" else self.column
 
     @property
     def item(self) -> Item | None:
@@ -144,8 +139,8 @@ class Frame(Screen[None]):
             room = Size(side, height)
         else:
             room = Size(width, height - max(WORK_LINES, height * 2 // 5 if height > 21 else 0))
-        if not self.body.has_class(mode):
-            self.body.set_classes(mode)
+        if mode != self.mode:
+            self._arrange(mode)
         head = page.body.head
         self.column.head.show(_run_in(head) if mode == "pinned" and figures else head)
         self.side.display = not self.zoomed
@@ -166,10 +161,28 @@ class Frame(Screen[None]):
         self.show_status()
         self.refresh_bindings()
 
+    def _arrange(self, mode: str) -> None:
+        """Figures go beside the work, pinned above it, or flowing after it.
+
+        The styles are set one by one, since a class would restyle every widget on the page.
+        """
+        self.mode = mode
+        beside, pinned, flowing = mode == "beside", mode == "pinned", mode == "flowing"
+        body, column, gallery = self.body.styles, self.column.styles, self.gallery.styles
+        body.layout = "horizontal" if beside else "vertical"
+        body.align_horizontal = "center" if beside else "left"
+        body.padding = (int(not pinned), int(beside), 0, int(beside))
+        body.overflow_y = "auto" if flowing else "hidden"
+        body.scrollbar_gutter = "stable" if flowing else "auto"
+        column.overflow_y = "hidden" if flowing else "auto"
+        column.scrollbar_gutter = "stable" if pinned else "auto"
+        gallery.dock = "top" if pinned else "none"
+        gallery.margin = (int(flowing), 0, 0, 0)
+
     def _leave_room(self) -> bool:
         """A table may take all the lines that the item in hand can spare. True if that is new."""
         lines = 0
-        if self.body.has_class("pinned") and not self.zoomed:
+        if self.mode == "pinned" and not self.zoomed:
             needed = self.item.outer_size.height if self.item else 0
             lines = self.body.size.height - min(max(needed, TASK_LINES), WORK_LINES)
         before, self.gallery.table_room = self.gallery.table_room, lines
@@ -288,7 +301,7 @@ class Frame(Screen[None]):
 
     async def action_figures(self, action: str, *steps: int) -> None:
         await self.gallery.run_action(f"{action}({', '.join(map(str, steps))})")
-        if self.body.has_class("flowing"):
+        if self.mode == "flowing":
             self.body.scroll_to(y=self.gallery.virtual_region.y, animate=False, immediate=True)
         elif action in ("next_leaf", "table", "picture"):  # The figures' height may change.
             self.call_after_refresh(self.column.bring_into_view)

@@ -17,7 +17,7 @@ from courseware.tui.keys import key
 from courseware.tui.lesson.labs import BLINK, Lab, dial, progress_line
 from courseware.tui.lesson.packing import Slot, pack
 from courseware.tui.lesson.page import Shown
-from courseware.tui.pane import FigurePane, height_for, save
+from courseware.tui.pane import FigurePane, height_for, note_of, save
 from courseware.tui.text import Block, Text, clickable, height_of, line, plain
 
 ROOMY = 28  # From this height, each knob has a line and a track.
@@ -100,7 +100,7 @@ class Gallery(Widget, can_focus=True):
     def lay_out(self) -> None:
         width, height = self.room
         figures = self.figures
-        seen = [figure.table for figure in figures] if self.as_table else figures
+        seen = [x.table._replace(note=note_of(x)) for x in figures] if self.as_table else figures
         self.first = min(self.first, max(len(seen) - 1, 0))
         # The one table that a task is read from matters more than the knobs.
         wanted = height_for(seen[self.first], width, ENDLESS) if self.as_table and seen else 0

@@ -93,7 +93,7 @@ def slowest_turn(lesson, name):
 
 
 def main():
-    times = race({"ours": ours, "scikit-learn": refitting()}, rounds=3)
+    times = race({"ours": ours, "scikit-learn": refitting()}, rounds=5)
     for name, taken in times.items():
         report(f"The pruning-lab study: {name}", taken, unit="s")
     report("  against refitting", times["scikit-learn"] / times["ours"], at_least=15)

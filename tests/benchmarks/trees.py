@@ -20,6 +20,7 @@ from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from courseware import trees
+from courseware.labs.data import penguins
 from tests.benchmarks.timing import process, race, report
 from tests.trees.samples import chain, mixed, noisy
 
@@ -108,7 +109,14 @@ def rpart():
     if not shutil.which("Rscript"):
         print("rpart: skipped, as Rscript is not installed")
         return
-    for data in [*data_sets(), ("10,000 chain rows", *chain(10_000), "gini")]:
+    birds = penguins()
+    for data in [
+        *data_sets(),
+        ("penguins", birds.X, birds.y, "gini"),
+        ("300 noisy rows, 4 classes", *noisy(300, 8, 4), "gini"),
+        ("300 noisy rows, regression", *noisy(300, 8, 0), "squared_error"),
+        ("10,000 chain rows", *chain(10_000), "gini"),
+    ]:
         _rpart(*data)
 
 
@@ -204,16 +212,22 @@ def alpha():
 
 
 def large():
-    X, y = noisy(100_000, 20)
+    _large(2, "gini")
+    _large(0, "squared_error")
+
+
+def _large(classes, criterion):
+    X, y = noisy(100_000, 20, classes)
     start = time.perf_counter()
-    trees.cross_validate(X, y)
+    trees.cross_validate(X, y, criterion=criterion)
     middle = time.perf_counter()
-    eleven_fits(X, y, "gini")
+    eleven_fits(X, y, criterion)
     ratio = (time.perf_counter() - middle) / (middle - start)
-    report(f"CV, 100,000 × 20 ({middle - start:.1f} s), eleven fits", ratio, at_least=1)
+    label = f"CV, 100,000 × 20, {criterion} ({middle - start:.1f} s), eleven fits"
+    report(label, ratio, at_least=1)
     code = (
         "from courseware.trees import cross_validate; from tests.trees.samples import noisy;"
-        "cross_validate(*noisy(100_000, 20))"
+        f"cross_validate(*noisy(100_000, 20, {classes}), criterion={criterion!r})"
     )
     report("Its peak memory", process(sys.executable, "-c", code)(), at_most=1000, unit="MB")
 

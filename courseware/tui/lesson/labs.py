@@ -92,5 +92,5 @@ def progress_line(lab: Lab) -> Block | None:
         bar = plain("█" * done, "$primary") + plain("░" * (BAR - done), "$line")
         return Block(bar + plain(f" {share:.0%} ") + button("Stop", "stop"), plain("Running "))
     if not lab.figures:
-        return Block(plain(f"{lab.live.title} was stopped. ") + button("Run", "run"))
+        return Block(plain(f"Stopped: {lab.live.title}  ") + button("Run", "run"))
     return None

@@ -36,7 +36,7 @@ def rows(words: Array) -> tuple[Array, Array]:
     code = code.astype("<u4")
     for shift in (1, 2, 4, 8):
         code ^= code << shift
-    y = _MAJORITY.take(code >> 1 + 7 * (code & 1) & 127)
+    y = _MAJORITY.take(code >> (1 + 7 * (code & 1)) & 127)
     code = (code & 0x7FFF | (bits >> 29 & 63) << IRRELEVANT).astype("<u4")
     X = np.unpackbits(code.view(np.uint8).reshape(-1, 4), axis=1, count=21, bitorder="little")
     return X, y

@@ -72,9 +72,8 @@ def grow_forest(
         draw = isqrt(width) if problem.classes else max(1, width // 3)
         problem = replace(problem, rules=replace(problem.rules, max_features=draw))
     samples = (bootstrap((seed, "bootstrap", tree), rows) for tree in range(trees))
-    if (
-        problem.classes
-    ):  # Rising rows are read from the cache, and counts are the same in any order.
+    if problem.classes:
+        # Rows in order are read faster. Counts are the same in any order, unlike sums of floats.
         samples = (np.sort(sample) for sample in samples)
     batches = grow_batches(problem, samples, root_keys(seed, trees), progress)
     return Forest(problem.schema, list(batches))

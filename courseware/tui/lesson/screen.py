@@ -23,13 +23,16 @@ class LessonScreen(Working):
 
     async def on_mount(self) -> None:
         await self.perform(self.open)
-        if self.desk.lesson.needs and (not self.page or self.page.place.stage != "work"):
+        if self.desk.lesson.needs:
             self.call_after_refresh(self.run_worker, self._show_assumed)
 
     async def _show_assumed(self) -> None:
-        if text := await asyncio.to_thread(self.assumes):
-            self.banner.show([line(text, "$warning", "! ")])
-            self.lay_out()
+        text = await asyncio.to_thread(self.assumes)
+        async with self._turn:  # A slow lesson's first page may still be on its way.
+            # Whoever is at work has read it already, and needs the line.
+            if text and not (self.page and self.page.place.stage == "work"):
+                self.banner.show([line(text, "$warning", "! ")])
+                self.lay_out()
 
     async def go(self, place: Place) -> None:
         self.banner.show([])

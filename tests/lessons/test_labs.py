@@ -9,6 +9,7 @@ import pytest
 from courseware.course.catalog import BUNDLED, Course
 from courseware.course.handout import sections
 from courseware.course.tasks.choice import ChoiceQuestion
+from courseware.course.tasks.several import SeveralQuestion
 from courseware.course.variants import Poser
 from courseware.flow.events import Check, Predict
 from courseware.flow.state import State
@@ -29,10 +30,15 @@ def posed(lesson, variant=""):
 def keys_of(lesson, variant):
     """Every accepted option of a choice, and the key of any other task."""
     problem = posed(lesson, variant)
-    return {
-        each.id: " | ".join(each.right) if isinstance(each, ChoiceQuestion) else each.echo(each.key)
-        for each in (problem.prediction, *problem.questions.values())
-    }
+
+    def key(question):
+        if isinstance(question, ChoiceQuestion):
+            return " | ".join(question.right)
+        if isinstance(question, SeveralQuestion):  # By id, so that options can be reworded.
+            return ", ".join(question.write(question.key))
+        return question.echo(question.key)
+
+    return {each.id: key(each) for each in (problem.prediction, *problem.questions.values())}
 
 
 def finished(problem, **own):

@@ -9,7 +9,7 @@ from pathlib import Path
 from courseware.authoring.checking import LAB_RUNS, VARIANTS, Report, reports_on
 from courseware.authoring.prerequisites import entries
 from courseware.cli import BROKEN, FAILED, PASSED
-from courseware.course.catalog import BUNDLED
+from courseware.course.catalog import BUNDLED, no_lessons
 from courseware.course.references import FAULT_LIMIT
 from courseware.files import Fault, InputError
 from courseware.files.writing import printable
@@ -74,8 +74,7 @@ def _files(name: str, course: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     if not (found := entries(path)):
-        message = "There are no lessons in this folder. Start one with: courseware new NAME"
-        raise InputError(Fault(name, None, message))
+        raise InputError(no_lessons(path))
     return [each.path for each in found]
 
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from courseware.cli import PASSED
 from courseware.cli.common import add_format
-from courseware.course.catalog import Course
-from courseware.files import Fault, InputError
+from courseware.course.catalog import Course, no_lessons
+from courseware.files import InputError
 from courseware.files.writing import printable
 from courseware.flow.overview import Entry, overview, progress_in
 from courseware.flow.store import Store, default_path
@@ -26,11 +26,8 @@ def run(args: Namespace) -> int:
         print(json.dumps({"lessons": [_data(entry) for entry in entries]}, indent=2))
     else:
         _print_table(entries)
-    if not lessons and not faults:
-        message = "There are no lessons here. Start one with: courseware new NAME"
-        faults = [Fault(str(course.folder), None, message)]
-    if faults:
-        raise InputError(*faults)
+    if faults or not lessons:
+        raise InputError(*faults or [no_lessons(course.folder)])
     return PASSED
 
 

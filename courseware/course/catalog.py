@@ -31,6 +31,12 @@ def lesson_files(folder: Path) -> list[Path]:
     ]
 
 
+def no_lessons(folder: Path) -> Fault:
+    return Fault(
+        str(folder), None, "There are no lessons here. Start one with: courseware new NAME"
+    )
+
+
 class Course:
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or BUNDLED

@@ -9,7 +9,7 @@ from courseware.files import Fault, InputError
 from courseware.files.sheets import column_key, read_sheets
 from courseware.grading.answer_files import FAULT_LIMIT
 from courseware.grading.columns import ABOUT
-from courseware.grading.names import SKIPPED, garbled, is_summary
+from courseware.grading.names import SKIPPED, is_summary
 
 VARIANT_LIMIT = 10_000
 # What Gradescope, Moodle and Canvas call the columns that a learner cannot change.
@@ -49,8 +49,6 @@ def read_roster(path: Path, note: Callable[[str], None]) -> dict[str, list[str]]
             message = "This row has more cells than the first. Quote a name that has a comma."
         elif not variant:
             message = "This row names no learner. Fill it in, or remove it."
-        elif cure := garbled(sheet, variant):
-            message = cure
         elif twice:
             message = (
                 f"{twice[0]} is on line {lines[twice[0].casefold()]} too. "

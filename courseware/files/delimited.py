@@ -2,7 +2,6 @@
 
 import csv
 import io
-import logging
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -13,13 +12,15 @@ from courseware.files.faults import Fault, InputError
 
 DELIMITERS = "\t;,"  # The least likely to be part of a cell comes first, and wins a tie.
 DECLARED = re.compile(r'"?sep=([^\r\n])"?[,;\t]*[\r\n]', re.IGNORECASE)
-RESAVE = "Save it as “CSV UTF-8” or as .xlsx."
+ENCODINGS = ["utf-8", "windows-1252"]
 
 Rows = Iterator[tuple[int, list[str]]]
 
 
-def splittings(file: str, text: str) -> list[tuple[str, int, Callable[[], Rows]]]:
+def splittings(file: str, data: bytes) -> list[tuple[str, int, Callable[[], Rows]]]:
     """For each delimiter that the text might have: it, a bound on the rows, and their reader."""
+    if "\0" in (text := text_of(data)):
+        raise InputError(Fault(file, None, "This is not text. Save it as “CSV UTF-8” or as .xlsx."))
     declared = DECLARED.match(text)
     most = text.count("\n") + text.count("\r") - text.count("\r\n") + 1
     # Held as UTF-8, since StringIO would take four bytes a character.
@@ -27,22 +28,9 @@ def splittings(file: str, text: str) -> list[tuple[str, int, Callable[[], Rows]]
     return [(mark, most, partial(rows, mark)) for mark in (declared[1] if declared else DELIMITERS)]
 
 
-def decode(file: str, data: bytes) -> tuple[str, bool]:
-    """The text, and whether it is not Unicode but the Windows-1252 of Excel's plain "CSV"."""
-    decoded = UnicodeDammit(data or b"\n", user_encodings=["utf-8", "windows-1252"])
-    text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
-    known = encoding.startswith(("utf-", "windows-1252"))
-    if not known or decoded.contains_replacement_characters or "\0" in text:
-        raise InputError(Fault(file, None, f"This is not text in a known encoding. {RESAVE}"))
-    # Other code pages look just the same, so the owner is shown a word to judge by.
-    legacy = encoding == "windows-1252"
-    if legacy and (accent := re.search(r"[^\x00-\x7f]", text)):
-        at = accent.start()
-        word = re.findall(r"\w*\Z", text[max(at - 20, 0) : at])[0]
-        word += re.findall(r"^.\w*", text[at : at + 20])[0]
-        message = f"This is not UTF-8, so it is read as Windows-1252. Is {word!r} wrong? {RESAVE}"
-        logging.getLogger(__name__).warning("%s", Fault(file, text.count("\n", 0, at) + 1, message))
-    return text, legacy
+def text_of(data: bytes) -> str:
+    """Unicode, or the Windows-1252 of Excel's plain "CSV"."""
+    return UnicodeDammit(data or b"\n", user_encodings=ENCODINGS).unicode_markup or ""
 
 
 def _rows(file: str, data: bytes, declared: bool, delimiter: str) -> Rows:

@@ -29,7 +29,6 @@ class Sheet(NamedTuple):
     # Line numbers and trimmed cells, to be read once; this too can raise InputError.
     # A row is longer than the header only if it has something in a cell beyond it.
     rows: Iterator[Row]
-    legacy: bool = False  # It was not Unicode, so its accents may be wrong.
 
     @property
     def decimal_commas(self) -> bool:
@@ -44,7 +43,6 @@ class Reading(NamedTuple):
     most: int  # It has no more rows than this.
     rows: Callable[[], Iterator[Row]]  # From the top, without the empty ones.
     worksheet: str = ""
-    legacy: bool = False
 
 
 def column_key(name: str) -> str:
@@ -83,10 +81,9 @@ def _readings(file: str, data: bytes) -> list[Reading]:
         from courseware.files.workbooks import worksheets
 
         return [Reading("", *worksheet) for worksheet in worksheets(file, data)]
-    from courseware.files.delimited import decode, splittings
+    from courseware.files.delimited import splittings
 
-    text, legacy = decode(file, data)
-    return [Reading(*splitting, legacy=legacy) for splitting in splittings(file, text)]
+    return [Reading(*splitting) for splitting in splittings(file, data)]
 
 
 def _sheet(file: str, reading: Reading, keys: set[str]) -> Sheet:
@@ -101,7 +98,7 @@ def _sheet(file: str, reading: Reading, keys: set[str]) -> Sheet:
     if reading.most > allowed and next(islice(reading.rows(), allowed, None), None):
         message = f"This sheet is over the limit of {MAX_ROWS:,} rows. Split it, or take a sample."
         raise InputError(Fault(file, None, message))
-    return Sheet(file, header, line, reading.delimiter, _fitted(rows, len(header)), reading.legacy)
+    return Sheet(file, header, line, reading.delimiter, _fitted(rows, len(header)))
 
 
 def _sample(reading: Reading) -> list[list[str]]:

@@ -9,7 +9,7 @@ from courseware.course.lesson import Lesson
 from courseware.files import Fault, InputError
 from courseware.files.sheets import SIGNATURES, Row, Sheet, read_sheets
 from courseware.grading.columns import ABOUT, Columns, about_columns, expected_names
-from courseware.grading.names import SKIPPED, garbled, is_summary
+from courseware.grading.names import SKIPPED, is_summary
 from courseware.grading.pins import Pins
 from courseware.grading.reading import Note
 from courseware.grading.submissions import Submission
@@ -48,8 +48,6 @@ def _rows(sheet: Sheet, pins: Pins, note: Note) -> Iterator[Submission]:
         try:
             if len(cells) > len(sheet.header):
                 raise InputError(row.fault(SPILLED))
-            if cure := garbled(sheet, learner, variant):
-                raise InputError(row.fault(cure))
             lesson = pins.lesson_of(row)
         except InputError as error:
             row.faults = error.faults

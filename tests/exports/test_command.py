@@ -122,12 +122,6 @@ def test_a_rosters_total_row_gets_no_variant(tmp_path):
     assert list(roster(tmp_path, "name,paid\nAda,1\nMax,2\nTotal,3\n")) == ["Ada", "Max"]
 
 
-def test_a_garbled_name_in_a_roster_is_refused(tmp_path):
-    (path := tmp_path / "class.csv").write_bytes("name\nAda\nMichał\n".encode("cp1250"))
-    with pytest.raises(InputError, match=":3: The name Micha³ is garbled"):
-        read_roster(path, print)
-
-
 def test_a_page_is_not_written_under_the_name_of_a_pdf(export, tmp_path):
     assert "sheets.html" in export(output="sheets.pdf", status=2)
     assert "key.html" in export("--key", "key.PDF", status=2)

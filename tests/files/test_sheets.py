@@ -112,14 +112,6 @@ def test_expected_names_find_the_header_under_a_title_as_wide():
     assert read("Course,Trees\n Learner ,PRICE_1\nAda,1\n", ["price-1"]).header_line == 2
 
 
-def test_a_code_page_is_never_assumed_silently(caplog):
-    read(CLEAN)
-    assert not caplog.text
-    read("learner;a\nŁukasz;1\n".encode("cp1250"))
-    assert "class.csv:2: This is not UTF-8" in caplog.text
-    assert "'£ukasz'" in caplog.text
-
-
 @pytest.mark.parametrize(
     ("data", "message"),
     [
@@ -131,7 +123,6 @@ def test_a_code_page_is_never_assumed_silently(caplog):
         ('a,b\n1,"' + "x" * 200_000, "class.csv:2: A cell in this row is over the limit"),
         ("Price 1,b,price-1\n", "class.csv:1: Columns 1 and 3 are both named 'price-1'"),
         (CLEAN.encode("utf-16-le"), "CSV UTF-8"),
-        (b"a,b\n\x81\x8d,1\n", "CSV UTF-8"),
         (SAVED["xlsx"][:2000], "workbook is damaged"),
         (b"\xd0\xcf\x11\xe0 and no more", "workbook is damaged"),
         (workbook(a=[]), "This sheet is empty"),

@@ -167,15 +167,6 @@ def test_every_worksheet_with_the_same_columns_is_graded(tmp_path):
     assert courseware.grade(path)[1].place.endswith("class.xlsx[B]:3")
 
 
-@pytest.mark.parametrize(("name", "page"), [("Łukasz", "cp1250"), ("Иван", "cp1251")])
-def test_a_garbled_name_is_an_error_and_never_a_variant(tmp_path, name, page):
-    sheet = CLEAN.replace("Zoë", name)
-    first, second = courseware.grade(save(tmp_path / "class.csv", sheet.encode(page)))
-    assert (first.gate, second.gate) == ("met", "error")
-    assert "CSV UTF-8" in second.errors[0].message
-    assert courseware.grade(save(tmp_path / "class.csv", sheet))[1].learner == name
-
-
 @pytest.mark.parametrize("name", ["Pääkkönen", "Conceição", "Þórður", "Mª O´Neil"])
 def test_western_names_survive_excels_plain_csv(tmp_path, name):
     assert marks(tmp_path / "class.csv", CLEAN.replace("Zoë", name).encode("cp1252"))[1][0] == name

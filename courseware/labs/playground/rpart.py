@@ -8,10 +8,9 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple, NoReturn
 
-from bs4.dammit import UnicodeDammit
-
 from courseware.figures.layout import leaves_text
 from courseware.files import Fault, InputError
+from courseware.files.delimited import text_of
 from courseware.labs.drawing import Sketch, Words, rows_text
 from courseware.labs.playground.model import Pruning, Subtree
 from courseware.pruning import pruning_path
@@ -53,7 +52,7 @@ def read_printout(file: str, content: bytes) -> Pruning:
         _refuse(
             file, None, f"This is over the limit of {MAX_BYTES >> 20} MB. Print a smaller tree."
         )
-    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    text = text_of(content)
     lines, more = _first_tree(file, re.split(r"\r\n?|\n", text))
     nodes = _settle(file, lines)
     ids, readings = list(nodes), list(nodes.values())

@@ -46,7 +46,9 @@ def gather(row: Ints, node: Ints, y: Array, key: Array, classes: int) -> Frontie
     """Sum up the rows of each node."""
     nodes = len(key)
     if classes:
-        counts = np.bincount(y * nodes + node, minlength=classes * nodes).reshape(classes, nodes)
+        cell = y * nodes
+        cell += node
+        counts = np.bincount(cell, minlength=classes * nodes).reshape(classes, nodes)
         return Frontier(row, node, y, y[:0], key, counts.sum(axis=0), counts)
     size = np.bincount(node)
     # Measured from one of its own values, a constant node has a variance of exactly 0.

@@ -111,7 +111,7 @@ class Store:
                     # The default journal, not WAL: a lab's home folders are often on a network.
                     self._connection = sqlite3.connect(
                         self.path or ":memory:",
-                        WAIT_SECONDS,
+                        timeout=WAIT_SECONDS,
                         isolation_level=None,
                         check_same_thread=False,
                     )

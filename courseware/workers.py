@@ -5,6 +5,7 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
+from types import FrameType
 from typing import Any, TypeVar
 
 from courseware.files import InputError
@@ -16,20 +17,24 @@ WORTH_IT = 0.3  # Seconds of work, below which starting workers gains nothing.
 WORKER_LIMIT = 8
 ALONE = 2  # The first item pays for imports, so the second is the one to time.
 
-_work: Callable[[Any], Any]
+_work: Callable[[Any], Any] | None = None  # Set only in a worker.
+_interrupted = False
 
 
-def in_order(work: Callable[[K], T], items: Sequence[K]) -> Iterator[T]:
-    """Like `map`. The work must tell all by its result, since it may run in another process."""
-    taken = 0.0
-    for item in items[:ALONE]:
+def shared_map(work: Callable[[K], T], items: Sequence[K], *, slow: bool = False) -> Iterator[T]:
+    """Like `map`. The work must tell all by its result, since it may run in another process.
+
+    The first items are timed to see whether sharing pays, unless each is known to be `slow`.
+    """
+    alone, taken = 0 if slow else ALONE, WORTH_IT
+    for item in items[:alone]:
         start = time.process_time()
         result = work(item)
         taken = time.process_time() - start
         yield result
-    rest = items[ALONE:]
+    rest = items[alone:]
     # Workers inherit the lesson by forking, which only Linux does safely.
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" and not _work else 1
     workers = min(cores, len(rest), WORKER_LIMIT)
     if workers < 2 or taken * len(rest) < WORTH_IT:
         yield from map(work, rest)
@@ -48,10 +53,23 @@ def in_order(work: Callable[[K], T], items: Sequence[K]) -> Iterator[T]:
 def _adopt(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C.
+    signal.signal(signal.SIGINT, _interrupt)
+
+
+def _interrupt(_: int, frame: FrameType | None) -> None:
+    """Ctrl-C ends the work in hand and all that is queued. Between items it would be printed."""
+    global _interrupted
+    _interrupted = True
+    while frame:
+        if frame.f_code is _run.__code__:
+            raise KeyboardInterrupt
+        frame = frame.f_back
 
 
 def _run(item: Any) -> Any:
+    assert _work
+    if _interrupted:
+        raise KeyboardInterrupt
     try:
         return _work(item)
     except InputError as error:  # Less any part of the lesson, which cannot be sent back.

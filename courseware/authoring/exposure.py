@@ -6,13 +6,12 @@ from typing import NamedTuple
 from courseware.authoring.trials import is_figure
 from courseware.course.fields import Expression, Place, Sentence, walk
 from courseware.course.lesson import Lesson
-from courseware.course.tasks.base import Task
 
 
 class Shown(NamedTuple):
     part: Sentence | Expression  # Text, or the formula of a figure.
     place: Place
-    secrets: list[Task]  # The tasks that may still be unanswered while it is in view.
+    known: set[str]  # The ids of the tasks that are settled by the time that it is in view.
     only_on_paper: bool = False  # On screen, it waits for other tasks.
 
     @property
@@ -22,12 +21,12 @@ class Shown(NamedTuple):
 
 
 def on_show(lesson: Lesson) -> Iterator[Shown]:
-    graded = [task for task in lesson.tasks if task.graded]
+    graded = {task.id for task in lesson.tasks if task.graded}
     implied: dict[str, set[str]] = {}  # A task, and all that was accepted to reach it.
 
     def accepted(ids: list[str]) -> set[str]:
         # An unknown id has been reported, and may have meant any task.
-        return set().union(*(implied.get(id, {task.id for task in graded}) for id in ids))
+        return set().union(*(implied.get(id, graded) for id in ids))
 
     for exercise in lesson.exercises:
         implied |= {task.id: {task.id} | accepted(exercise.after) for task in exercise.tasks}
@@ -36,11 +35,10 @@ def on_show(lesson: Lesson) -> Iterator[Shown]:
             continue
         if (waits := _waits(lesson, place)) is not None:
             known = accepted(waits)
-            secrets = [task for task in graded if task.id not in known]
-            if place[0] != "exercises":
-                secrets.append(lesson.prediction)
+            if place[0] == "exercises":
+                known.add(lesson.prediction.id)
             shut = place[0] == "exercises" and lesson.exercises[int(place[1])].after
-            yield Shown(part, place, secrets, bool(shut) and not waits)
+            yield Shown(part, place, known, bool(shut) and not waits)
 
 
 def _waits(lesson: Lesson, place: Place) -> list[str] | None:

@@ -9,15 +9,29 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 from courseware.arithmetic.formulas import Node
-from courseware.arithmetic.operations import FormulaError
-from courseware.authoring.aside import Reported
 from courseware.authoring.exposure import Shown, on_show
-from courseware.authoring.numerals import Cells, distinctive, numerals, numerals_in, typed_in
-from courseware.authoring.origins import is_computed_cell, is_given, is_key, resolved, sources
+from courseware.authoring.numerals import (
+    Cells,
+    distinctive,
+    numerals,
+    numerals_in,
+    rows_of,
+    typed_in,
+)
+from courseware.authoring.origins import (
+    fixture_of,
+    is_computed_cell,
+    is_given,
+    is_key,
+    listed_in,
+    resolved,
+    sources,
+)
+from courseware.authoring.suspects import ANNOUNCES, UNCOMPUTED, Piece, Suspects
 from courseware.course.fields import Expression, Sentence
 from courseware.course.fixtures.parameters import Parameters
 from courseware.course.fixtures.scores import Scores
@@ -26,14 +40,11 @@ from courseware.course.tasks.base import Question, Task
 from courseware.course.tasks.choice import ChoiceQuestion
 from courseware.course.tasks.number import NumberQuestion
 from courseware.course.values import Record, listed, spoken
-from courseware.figures import Live
-from courseware.files import Fault, InputError
+from courseware.files import Fault
 from courseware.grading.marking import mark_one
 
 Posed = list[tuple[Problem, Question[Any]]]
 
-ANNOUNCES = r"\b(?:answer|result|solution|key)(?: is| here is|:| =)[ *_]*(?:about |the )?[*_]*"
-MAY_TELL = re.compile(rf"(?i)\d|{ANNOUNCES}")
 STATES = r"(?:\b(?:is|are|get|gives|equals|makes)|[=≈])[ *_]*$"
 PRINTED = " This exercise waits on screen, but a worksheet prints this part of it at once."
 ENOUGH = 8  # Variants in which to believe that two numbers move together.
@@ -43,12 +54,12 @@ def leak_faults(sample: list[Problem], lab_runs: int) -> Iterator[Fault]:
     """The first problem is the lesson as written. Experiments run in only the first few."""
     lesson = sample[0].lesson
     search = _Search(sample, lab_runs)
+    suspects = Suspects(sample[0], search.tasks, bool(lab_runs))
     for shown in search.shown:
         leaks: dict[str, list[str]] = {}
-        for task in shown.secrets if _may_tell(shown.part) else ():
-            # What cannot be computed has been reported, or is in a paragraph that is left out.
-            with suppress(Reported, InputError, FormulaError):
-                if cure := search.leak(shown, task):
+        for task, pieces in suspects.of(shown):
+            with suppress(*UNCOMPUTED):
+                if cure := search.leak(shown, task, pieces):
                     leaks.setdefault(cure, []).append(task.id)
         for cure, ids in leaks.items():
             names = listed("the prediction" if id == "prediction" else id for id in ids)
@@ -56,31 +67,20 @@ def leak_faults(sample: list[Problem], lab_runs: int) -> Iterator[Fault]:
             yield lesson.fault(shown.part, message + PRINTED * shown.only_on_paper)
 
 
-def _may_tell(part: Sentence | Expression) -> bool:
-    return isinstance(part, Expression) or bool(_telling(part))
-
-
-@lru_cache(1)  # Each task in turn is sought in the same text.
-def _telling(text: Sentence) -> list[str | tuple[Expression, str]]:
-    """The pieces that could hold a key, each once."""
-    pieces = (each for each in text.parts if not isinstance(each, str) or MAY_TELL.search(each))
-    return [*{x if isinstance(x, str) else (x[0].node, x[1]): x for x in pieces}.values()]
-
-
 class _Search:
     def __init__(self, sample: list[Problem], lab_runs: int) -> None:
         self.sample, self.lab_runs, self.lesson = sample, lab_runs, sample[0].lesson
         self.shown = list(on_show(self.lesson))
-        tasks = [*self.lesson.tasks, self.lesson.prediction]
-        self._inputs = {task.id: sources(self.lesson, task.key_parts()) for task in tasks}
+        self.tasks = [*(task for task in self.lesson.tasks if task.graded), self.lesson.prediction]
+        self._inputs = {task.id: sources(self.lesson, task.key_parts()) for task in self.tasks}
         self._posed: dict[str, Posed] = {
             task.id: [(each, each.questions.get(task.id) or each.prediction) for each in sample]
-            for task in tasks
+            for task in self.tasks
         }
         self._figures: dict[tuple[Node, str], str | None] = {}
         self._cells: dict[tuple[Problem, Node], Cells] = {}
 
-    def leak(self, shown: Shown, task: Task) -> str | None:
+    def leak(self, shown: Shown, task: Task, pieces: list[Piece]) -> str | None:
         """How this gives the task's key away and what to do, with KEY to stand for the key."""
         part = shown.part
         if isinstance(part, Expression):
@@ -90,7 +90,7 @@ class _Search:
         own = getattr(task, "options", ())
         if any(part is option.text for option in own):
             return None
-        for piece in _telling(part):
+        for piece in pieces:
             if isinstance(piece, str):
                 if self._typed(piece, task, shown.is_help):
                     return "This text holds KEY. Reword it, or move it to a reveal or the verdict."
@@ -99,13 +99,8 @@ class _Search:
         return None
 
     def _questions(self, task: Task, formula: Expression | None = None) -> Posed:
-        needs = self._inputs[task.id] | self.lesson.sources(self._names(formula))
+        needs = self._inputs[task.id] | sources(self.lesson, formula)
         return self._posed[task.id][: self.lab_runs if needs & self.lesson.slow else None]
-
-    def _names(self, formula: Expression | None) -> list[str]:
-        return (
-            [name for name in formula.names if name in self.lesson.definitions] if formula else []
-        )
 
     # Text.
 
@@ -138,9 +133,9 @@ class _Search:
         found = []
         for part in (shown.part for shown in self.shown if not shown.is_help):
             if isinstance(part, Sentence):
-                found += [piece[0] for piece in part.parts if isinstance(piece, tuple)]
+                found += [formula for formula, _ in part.placeholders]
             else:
-                found += self._listed(part)
+                found += listed_in(self.lesson, part)
         return {formula.node for formula in found}
 
     def _filled(self, formula: Expression, style: str, task: Task, unstated: bool) -> bool:
@@ -162,24 +157,15 @@ class _Search:
         return _moves(posed) or (
             isinstance(question, NumberQuestion)
             and distinctive(question.key)
-            and bool(inputs & self.lesson.sources(self._names(formula)))
+            and bool(inputs & sources(self.lesson, formula))
         )
 
     # Figures.
 
-    def _fixture(self, formula: Expression) -> Any:
-        return self.lesson.fixtures.get(formula.node.value) if formula.node.op == "name" else None
-
-    def _listed(self, formula: Expression) -> list[Expression]:
-        """The values that a table of parameters shows."""
-        fixture = self._fixture(formula)
-        names = fixture.labels or fixture.values if isinstance(fixture, Parameters) else ()
-        return [Expression(Node("name", value=name)) for name in names]
-
     def _in_figure(self, formula: Expression, task: Task) -> str | None:
-        fixture = self._fixture(formula)
+        fixture = fixture_of(self.lesson, formula)
         if isinstance(fixture, Parameters):
-            for each in self._listed(formula):
+            for each in listed_in(self.lesson, formula):
                 if self._filled(each, "", task, unstated=not fixture.labels):
                     return (
                         f"This table shows {each.node.value}, which is KEY. List only the givens "
@@ -231,10 +217,7 @@ class _Search:
 
     def _rows(self, problem: Problem, formula: Expression) -> Cells:
         if (problem, formula.node) not in self._cells:
-            (figure,) = problem.figures([formula])
-            # Reading an experiment's results is the task, and no leak.
-            rows = [] if isinstance(figure, Live) else figure.table.rows
-            self._cells[problem, formula.node] = tuple(map(tuple, rows))
+            self._cells[problem, formula.node] = rows_of(problem, formula)
         return self._cells[problem, formula.node]
 
     def _read_off(self, problem: Problem, question: NumberQuestion) -> bool:

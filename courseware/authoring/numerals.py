@@ -7,7 +7,10 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from courseware.course.fields import Expression
+from courseware.course.problem import Problem
 from courseware.course.tasks.number import NumberQuestion
+from courseware.figures import Live
 
 Cells = tuple[tuple[str, ...], ...]
 
@@ -42,6 +45,12 @@ def _numerals(text: str) -> Iterator[Numeral]:
         yield Numeral(value, unit, before)
         if found[2]:
             yield Numeral(value / 100, unit / 100, before)
+
+
+def rows_of(problem: Problem, formula: Expression) -> Cells:
+    """A figure's cells. An experiment has none: reading its results is the task, and no leak."""
+    (figure,) = problem.figures([formula])
+    return () if isinstance(figure, Live) else tuple(map(tuple, figure.table.rows))
 
 
 @lru_cache(256)

@@ -4,7 +4,9 @@ from typing import Any
 
 from courseware.arithmetic.formulas import Node
 from courseware.authoring.aside import NOTHING
-from courseware.course.fields import Varying, names_in
+from courseware.course.fields import Expression, Varying, names_in
+from courseware.course.fixtures.base import Fixture
+from courseware.course.fixtures.parameters import Parameters
 from courseware.course.fixtures.scores import Scores
 from courseware.course.lesson import Lesson
 from courseware.course.tasks.base import Task
@@ -54,6 +56,17 @@ def is_computed_cell(lesson: Lesson, node: Node) -> bool:
     table = _part(lesson, node.args[0]) if node.op == "field" else None
     cells = [row.get(node.value) for row in table.rows] if isinstance(table, Scores) else []
     return any(cell and cell.value.names and not cell.vary for cell in cells)
+
+
+def fixture_of(lesson: Lesson, formula: Expression) -> Fixture | None:
+    return lesson.fixtures.get(formula.node.value) if formula.node.op == "name" else None
+
+
+def listed_in(lesson: Lesson, figure: Expression) -> list[Expression]:
+    """The values that a table of parameters shows."""
+    fixture = fixture_of(lesson, figure)
+    names = fixture.labels or fixture.values if isinstance(fixture, Parameters) else ()
+    return [Expression(Node("name", value=name)) for name in names]
 
 
 def _part(lesson: Lesson, node: Node) -> Any:

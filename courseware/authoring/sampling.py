@@ -18,40 +18,40 @@ from courseware.course.tasks.choice import ChoiceQuestion
 from courseware.course.tasks.grid import GridTask
 from courseware.course.variants import Poser
 from courseware.files import Fault, InputError
+from courseware.workers import shared_map
 
 T = TypeVar("T")
+GridKeys = dict[str, Any]  # By task id.
 
 SAMPLE = 20  # Enough variants to tell a key on show from a coincidence.
 DOUBT_LIMIT = 1000  # The most variants to draw while a grid's commonest answer is in doubt.
 CELLS = 'In a row, write a number without quotes, and a formula in braces: "{a + b}".'
 
 
-def varies(lesson: Lesson) -> bool:
-    return any(each.varies for each in lesson.definitions.values())
-
-
 def variant_faults(lesson: Lesson, variants: int, lab_runs: int) -> Iterator[Fault]:
-    run = _Run(lesson)
-    last = max(variants, SAMPLE) if varies(lesson) else min(variants, max(lab_runs, SAMPLE))
-    grids = [task for task in lesson.tasks if isinstance(task, GridTask) and varies(lesson)]
-    shares: dict[str, Counter[Any]] = {task.id: Counter() for task in grids}
+    run = _Run(lesson, lab_runs)
+    last = max(variants, SAMPLE) if lesson.varying else min(variants, max(lab_runs, SAMPLE))
+    shares: dict[str, Counter[Any]] = {task.id: Counter() for task in run.grids}
     sample = []
+    sound: dict[int, GridKeys] = {}
     for number in range(max(last, min(10 * last, DOUBT_LIMIT)) + 1):
         if number > last and not any(0 < _excess(keys) <= 3 for keys in shares.values()):
             break
-        if not (problem := run.pose(number)):
-            break
-        if number <= variants:
-            run.test(problem, experiments=number < lab_runs, thorough=number <= SAMPLE)
-        if number <= SAMPLE:
-            sample.append(problem)
-        for id, keys in shares.items():
-            if number and not lesson.task_sources[id] & lesson.slow:
-                with suppress(InputError):
-                    keys[problem.questions[id].key] += 1
+        if number == SAMPLE + 1:
+            sound = run.sound(range(number, min(variants, last) + 1))
+        if (found := sound.get(number)) is None:
+            if not (problem := run.pose(number)):
+                break
+            if number <= variants:
+                run.test(problem, number)
+            if number <= SAMPLE:
+                sample.append(problem)
+            found = run.grid_keys(problem) if number else {}
+        for id, key in found.items():
+            shares[id][key] += 1
     yield from run.faults
     yield from leak_faults(sample, lab_runs) if sample else ()
-    for task in grids:
+    for task in run.grids:
         if _excess(keys := shares[task.id]) > 3:
             ((key, count),) = keys.most_common(1)
             yield lesson.fault(
@@ -68,8 +68,10 @@ def _excess(keys: Counter[Any]) -> float:
 
 
 class _Run:
-    def __init__(self, lesson: Lesson) -> None:
-        self.lesson = lesson
+    def __init__(self, lesson: Lesson, lab_runs: int) -> None:
+        self.lesson, self.lab_runs = lesson, lab_runs
+        grids = [task for task in lesson.tasks if isinstance(task, GridTask)]
+        self.grids = grids if lesson.varying else []
         self.faults: list[Fault] = []
         self._blamed: set[int] = set()
         self._aside: set[int] = set()
@@ -109,16 +111,48 @@ class _Run:
     def pose(self, number: int) -> Problem | None:
         return self._insist(lambda: self.poser.pose(str(number) if number else None))
 
-    def test(self, problem: Problem, experiments: bool, thorough: bool) -> None:
-        left_out = frozenset() if experiments else self.lesson.slow
-        chosen = [
+    def _left_out(self, number: int) -> frozenset[str]:
+        return frozenset() if number < self.lab_runs else self.lesson.slow
+
+    def _due(self, number: int) -> list[Trial]:
+        """What draws on nothing that changes is the same in every variant as in the first."""
+        left_out, changing = self._left_out(number), self.lesson.varying | self.lesson.slow
+        return [
             trial
             for trial in self.trials
-            if (thorough or not trial.thorough) and not trial.sources & left_out
+            if (number <= SAMPLE or not trial.thorough)
+            and trial.sources.isdisjoint(left_out)
+            and (number <= 1 or not trial.sources.isdisjoint(changing))
         ]
-        self._run(chosen, problem)
-        if thorough and (branch := self._branch(problem, left_out)) is not problem:
-            self._run([trial for trial in chosen if not trial.thorough], branch)
+
+    def sound(self, numbers: range) -> dict[int, GridKeys]:
+        """Those before the first fault. They leave nothing to record, so cores can share them."""
+        found = {}
+        with suppress(InputError):
+            for number, keys in zip(numbers, shared_map(self._prove, numbers), strict=True):
+                found[number] = keys
+        return found
+
+    def _prove(self, number: int) -> GridKeys:
+        problem = self.poser.pose(str(number))
+        for trial in self._due(number):
+            with suppress(Reported):
+                trial.run(problem)
+        return self.grid_keys(problem)
+
+    def grid_keys(self, problem: Problem) -> GridKeys:
+        keys = {}
+        for task in self.grids:
+            if not self.lesson.task_sources[task.id] & self.lesson.slow:
+                with suppress(InputError):
+                    keys[task.id] = problem.questions[task.id].key
+        return keys
+
+    def test(self, problem: Problem, number: int) -> None:
+        self._run(due := self._due(number), problem)
+        branch = self._branch(problem, self._left_out(number)) if number <= SAMPLE else problem
+        if branch is not problem:
+            self._run([trial for trial in due if not trial.thorough], branch)
         if problem.variant is None:  # A variant with a flaw is drawn again, but this cannot be.
             flaws = self._insist(lambda: list(self.poser.flaws(self.poser.authored))) or []
             for flaw in (flaw for flaw in flaws if id(flaw.part) not in self._blamed):

@@ -52,7 +52,8 @@ def trials(lesson: Lesson) -> list[Trial]:
         elif _is_text(place, part) and any(type(each) is Expression for _, each, _ in walk(part)):
             by_column = names_in(part) & local and PER_COLUMN & {*place}
             grid = lesson.exercises[int(place[1])].tasks[int(place[3])] if by_column else None
-            add(partial(_text, part, grid), part, grid)
+            when, text = (part.when, part.text) if isinstance(part, Paragraph) else (None, part)
+            add(partial(_text, when, text.placeholders, grid), part, grid)
     add(_answer_files, lesson.tasks, lesson.prediction, thorough=True)
     return found
 
@@ -69,11 +70,18 @@ def _is_text(place: Place, part: Any) -> bool:
     return isinstance(part, Paragraph)
 
 
-def _text(text: Paragraph | Sentence, grid: Task | None, problem: Problem) -> None:
+def _text(
+    when: Expression | None,
+    placeholders: list[tuple[Expression, str]],
+    grid: Task | None,
+    problem: Problem,
+) -> None:
     question = problem.questions[grid.id] if grid else None
     cells = question.cells if isinstance(question, GridQuestion) else []
     for scope in [cell.scope for cell in cells] or [problem.scope]:
-        scope.text([text] if isinstance(text, Paragraph) else text)
+        if not when or scope.holds(when):
+            for formula, style in placeholders:
+                scope.fill(formula, style)
 
 
 def _figure(formula: Expression, problem: Problem) -> None:

@@ -61,21 +61,22 @@ class Nearby:
 
     def __init__(self, candidates: Candidates) -> None:
         self._candidates = list(candidates)
-        self._order = sorted(enumerate(_steps(x) for _, x in self._candidates), key=_SECOND)
+        self._order = sorted(enumerate(steps(x) for _, x in self._candidates), key=_SECOND)
 
     def to(self, reading: Reading) -> Candidates:
         """In their first order, all those within the last typed digit, and perhaps others."""
         typed, places = reading
-        at, reach = _steps(typed), 2 + (0 if places is None else 10 ** max(PLACES - places, 0))
+        at, reach = steps(typed), 2 + (0 if places is None else 10 ** max(PLACES - places, 0))
         start = bisect_left(self._order, at - reach, key=_SECOND)
         near = self._order[start : bisect_right(self._order, at + reach, key=_SECOND)]
         return [self._candidates[index] for index, _ in sorted(near)]
 
 
-def _steps(value: Fraction) -> int:
+def steps(value: Fraction) -> int:
+    """The value in units of EXACT, rounded down."""
     top, bottom = value.as_integer_ratio()
-    steps: int = top * 10**PLACES // bottom
-    return steps
+    whole: int = top * 10**PLACES // bottom
+    return whole
 
 
 def diagnose(reading: Reading, key: Fraction, candidates: Candidates) -> Slip | None:

@@ -150,13 +150,19 @@ class Sentence:
         if not isinstance(text, str):
             raise ValueError("This must be text, in quotes.")
         self.parts: list[str | tuple[Expression, str]] = []
+        read: dict[str, tuple[Expression, str]] = {}  # One that is repeated is parsed once.
         for index, part in enumerate(
             re.split(r"(\{\{|\}\}|\{[^{}]*\}|[{}])", dedent(text).strip())
         ):
             if index % 2 == 0 or part in ("{{", "}}"):
                 self.parts += [part[0] if index % 2 else part] if part else []
             else:
-                self.parts.append(_placeholder(part))
+                self.parts.append(read.get(part) or read.setdefault(part, _placeholder(part)))
+
+    @property
+    def placeholders(self) -> list[tuple[Expression, str]]:
+        """Each formula with its style, once."""
+        return [*dict.fromkeys(part for part in self.parts if isinstance(part, tuple))]
 
 
 def _placeholder(part: str) -> tuple[Expression, str]:
@@ -220,7 +226,7 @@ def walk(
             yield from walk(getattr(part, name), (*place, name), local)
     elif isinstance(part, Sentence):
         yield place, part, local
-        yield from ((place, each[0], local) for each in part.parts if isinstance(each, tuple))
+        yield from ((place, each[0], local) for each in part.placeholders)
     elif isinstance(part, Expression):
         yield place, part, local
     elif isinstance(part, list | dict):

@@ -109,7 +109,8 @@ class Lesson(Model):
     @cached_property
     def upstream(self) -> dict[str, frozenset[str]]:
         """Each name, with all that its value depends on. A circle raises CycleError."""
-        graph = {name: each.needs & {*self.definitions} for name, each in self.definitions.items()}
+        known = frozenset(self.definitions)
+        graph = {name: each.needs & known for name, each in self.definitions.items()}
         found: dict[str, frozenset[str]] = {}
         for name in TopologicalSorter(graph).static_order():
             found[name] = frozenset([name]).union(*(found[need] for need in graph[name]))
@@ -121,6 +122,15 @@ class Lesson(Model):
     @cached_property
     def task_sources(self) -> dict[str, frozenset[str]]:
         return {task.id: self.sources(names_in(task)) for task in self.tasks}
+
+    @cached_property
+    def varying(self) -> frozenset[str]:
+        """The names that a variant draws afresh."""
+        return frozenset(name for name, each in self.definitions.items() if each.varies)
+
+    @cached_property
+    def exercise_of(self) -> dict[str, Exercise]:
+        return {task.id: exercise for exercise in self.exercises for task in exercise.tasks}
 
     @cached_property
     def slow(self) -> frozenset[str]:

@@ -1,6 +1,6 @@
 """A lesson posed with one variant's numbers."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from functools import cached_property
 from typing import Any
 
@@ -66,7 +66,7 @@ class Problem:
             self._branches[task_id, answer] = branch
         return self._branches[task_id, answer]
 
-    def inherit(self, other: "Problem", changed: set[str]) -> None:
+    def inherit(self, other: "Problem", changed: Set[str]) -> None:
         """Take the values that do not depend on the changed names, to spare computing them."""
         upstream = self.lesson.upstream
         self.values = {

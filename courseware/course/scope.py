@@ -66,7 +66,7 @@ class Scope:
         if not isinstance(text, Sentence):
             shown = (each for each in text or () if not each.when or self.holds(each.when))
             return "\n\n".join(self.text(each.text) for each in shown)
-        return "".join(part if isinstance(part, str) else self._fill(*part) for part in text.parts)
+        return "".join(part if isinstance(part, str) else self.fill(*part) for part in text.parts)
 
     def holds(self, formula: Expression) -> bool:
         return self.evaluate(formula, truth)
@@ -79,5 +79,5 @@ class Scope:
         error.part = part
         return error
 
-    def _fill(self, formula: Expression, style: str) -> str:
+    def fill(self, formula: Expression, style: str) -> str:
         return self.evaluate(formula, lambda value: spoken(value, style))

@@ -3,12 +3,12 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from itertools import combinations
 from typing import Any, NamedTuple
 
 from courseware.course.fields import names_in
 from courseware.course.lesson import Lesson
 from courseware.course.problem import Problem
+from courseware.course.tasks.number import crowded
 
 DRAW_LIMIT = 500
 
@@ -35,7 +35,6 @@ class Poser:
             for fixture in lesson.fixtures.values()
             for rule in fixture.require
         ]
-        self._varying = {name for name, each in lesson.definitions.items() if each.varies}
 
     def pose(self, variant: str | None) -> Problem:
         if (variant := variant_name(variant)) is None:
@@ -44,10 +43,10 @@ class Poser:
         problem = Problem(self.lesson, variant)
         for _ in range(DRAW_LIMIT):
             # A flaw that no draw can mend is the author's, and `check` reports it.
-            flaws = [flaw for flaw in self.flaws(problem) if flaw.names & self._varying]
+            flaws = [flaw for flaw in self.flaws(problem) if flaw.names & self.lesson.varying]
             if not flaws:
                 return problem
-            changed = self._varying & frozenset().union(*(flaw.names for flaw in flaws))
+            changed = self.lesson.varying & frozenset().union(*(flaw.names for flaw in flaws))
             redraws = redraws + Counter(changed)
             last, problem = problem, Problem(self.lesson, variant, redraws)
             problem.inherit(last, changed)
@@ -73,8 +72,9 @@ class Poser:
             ]
             for question, authored, names in posed:
                 yield from (Flaw(question.task, flaw, names) for flaw in question.flaws(authored))
-            for (one, authored, names), (other, twin, more) in combinations(posed, 2):
-                if one.crowds(other) and not (authored.crowds(twin) and one.key == other.key):
+            for first, second in crowded([question for question, _, _ in posed]):
+                (one, authored, names), (other, twin, more) = posed[first], posed[second]
+                if not (crowded([authored, twin]) and one.key == other.key):
                     message = (
                         f"The keys of {one.id} and {other.id} are so close that one answer "
                         "could pass for both. Move them apart, or narrow the tolerance."

@@ -7,7 +7,6 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from courseware.arithmetic.display import exact_places, fixed, plain, rounded
-from courseware.arithmetic.typed import PERCENT_UNITS
 from courseware.course.diagnosis import general_slips
 from courseware.course.tasks.base import Question
 from courseware.course.tasks.choice import ChoiceQuestion
@@ -122,8 +121,7 @@ def marks(weight: Fraction) -> str:
 
 def _slips(question: NumberQuestion) -> list[tuple[Fraction, str]]:
     """The likely ones only: a box that takes no arithmetic gives little to tell the rest by."""
-    in_percent = question.task.unit.casefold() in PERCENT_UNITS
-    general = general_slips(question.key, in_percent)
+    general = general_slips(question.key, question.task.in_percent)
     found: dict[Fraction, str] = {}
     for slip, value in [*question.common_slips, *islice(general, COMMONEST)]:
         if isinstance(value, Fraction):

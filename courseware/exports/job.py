@@ -8,7 +8,7 @@ from courseware.course.lesson import Exercise, Lesson
 from courseware.course.problem import Problem
 from courseware.course.values import listed
 from courseware.course.variants import Poser
-from courseware.workers import in_order
+from courseware.workers import shared_map
 
 T = TypeVar("T")
 
@@ -31,7 +31,7 @@ class Job:
         def work(variant: str | None) -> tuple[T, dict[str, dict[str, None]]]:
             return write(poser.pose(variant)), self._notes
 
-        for written, notes in in_order(work, self.variants):
+        for written, notes in shared_map(work, self.variants):
             for message, parts in notes.items():
                 self._notes.setdefault(message, {}).update(parts)
             yield written

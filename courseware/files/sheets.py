@@ -14,7 +14,6 @@ from courseware.files.faults import Fault, InputError
 MAX_BYTES = 100 * 2**20
 MAX_ROWS = 1_000_000
 SAMPLE = 60  # The header is looked for in this many rows that are not empty.
-SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # A zip archive, and Excel's older container.
 NUMBER = re.compile(r"[-+]?[\d.,]*\d")
 

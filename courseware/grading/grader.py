@@ -15,7 +15,7 @@ from courseware.grading.reading import Note, submissions
 from courseware.grading.results import Result
 from courseware.grading.scoring import Scorer
 from courseware.grading.submissions import Submission
-from courseware.workers import in_order
+from courseware.workers import shared_map
 
 # Told what is being counted, how many are done, and how many there are.
 Progress = Callable[[str, int, int], None]
@@ -146,7 +146,7 @@ def _mark_waiting(
         return [(index, setting.result(submission, variant)) for index, submission in waiting]
 
     numbers = range(len(groups))
-    for done, marked in enumerate(in_order(mark, numbers) if fork else map(mark, numbers)):
+    for done, marked in enumerate(shared_map(mark, numbers) if fork else map(mark, numbers)):
         tell(f"{done:,} of {len(groups):,} variants", done, len(groups))
         for index, result in marked:
             results[index] = result

@@ -24,9 +24,9 @@ def share(monkeypatch):
     return share
 
 
-def test_work_goes_to_other_processes_and_comes_back_in_order(share):
+def test_work_goes_to_other_processes_and_comes_back_shared_map(share):
     share()
-    results = list(workers.in_order(lambda item: (item, os.getpid()), range(9)))
+    results = list(workers.shared_map(lambda item: (item, os.getpid()), range(9)))
     assert [item for item, _ in results] == list(range(9))
     assert results[-1][1] != os.getpid()
 

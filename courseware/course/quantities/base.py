@@ -35,12 +35,12 @@ Slips = Iterable[tuple[Slip, Any]]
 
 def quotients(ratios: Iterable[tuple[Slip, Any, Any]]) -> Slips:
     """Slips written as (slip, top, bottom), less those that would divide by zero."""
-    return [(slip, Fraction(top) / bottom) for slip, top, bottom in ratios if bottom]
+    return [(slip, Fraction(top, bottom)) for slip, top, bottom in ratios if bottom]
 
 
 def long_shots(ratios: Iterable[tuple[Slip, Any, Any]]) -> Slips:
     """As `quotients`, for slips that take two mistakes at once or have no clear motive."""
-    return [(slip._replace(rare=True, long_shot=True), x) for slip, x in quotients(ratios)]
+    return [(Slip(slip.id, slip.feedback, True, True), x) for slip, x in quotients(ratios)]
 
 
 class Quantity(Generic[P, R]):
@@ -99,7 +99,7 @@ class Quantity(Generic[P, R]):
     def slips_for(self, args: list[Any], rare: bool) -> list[tuple[Slip, Any]]:
         function = self._rare_slips if rare else self._slips
         found: list[tuple[Slip, Any]] = self._run(lambda *each: list(function(*each)), args)
-        return [(slip._replace(rare=True), value) for slip, value in found] if rare else found
+        return [(Slip(s.id, s.feedback, True, s.long_shot), x) for s, x in found] if rare else found
 
     def _run(self, function: Callable[..., Any], args: list[Any], *first: Any) -> Any:
         kinds = self._kinds + self._kinds[-1:] * len(args) if self.variadic else self._kinds

@@ -7,10 +7,18 @@ from typing import Any
 from courseware.arithmetic.display import equals, plain, rounded
 from courseware.arithmetic.operations import FormulaError
 from courseware.course.quantities.base import Quantity, Slip, Slips, long_shots, quotients
-from courseware.course.quantities.price import BRACKETS, NO_DIVISION, ROUNDED, SCORE
+from courseware.course.quantities.price import (
+    BRACKETS,
+    NO_DIVISION,
+    ROUNDED,
+    SCORE,
+    difference,
+    per_leaf,
+)
 from courseware.course.quantities.whole_tree import Tree, links
 from courseware.course.values import Record, column_style, listed, spoken
 
+ONE = Fraction(1)
 GIVEN_UP = "How many leaves does this cut give up?"
 ADDED = "How much error does this cut add?"
 
@@ -72,10 +80,10 @@ def effective_alpha(link: Record) -> Fraction:
 
     Give it a tree's node, or a row with `as_leaf` for R(t), `as_branch` for R(T_t), and `leaves`.
     """
-    if link["leaves"] <= 1:
+    given_up = difference(link["leaves"], ONE)
+    if given_up[0] <= 0:
         raise FormulaError(f"{link.name} is a leaf, so it has no price. Name a node that splits.")
-    alpha: Fraction = (link["as_leaf"] - link["as_branch"]) / (link["leaves"] - 1)
-    return alpha
+    return per_leaf(difference(link["as_leaf"], link["as_branch"]), given_up)
 
 
 @effective_alpha.working

@@ -77,17 +77,20 @@ LEAVES_ONLY = Slip("leaves-only", f"That uses the leaves alone. {ADDED}")
 @Quantity
 def price(larger: Record, smaller: Record) -> Fraction:
     """The α at which the smaller subtree overtakes the larger: error added ÷ leaves given up."""
-    given_up, per = _difference(larger["leaves"], smaller["leaves"])
-    if given_up <= 0:
+    given_up = difference(larger["leaves"], smaller["leaves"])
+    if given_up[0] <= 0:
         raise FormulaError(f"Name the larger tree first: {larger.name} is not the larger here.")
-    added, out_of = _difference(smaller["error"], larger["error"])
-    return Fraction(added * per, out_of * given_up)
+    return per_leaf(difference(smaller["error"], larger["error"]), given_up)
 
 
-def _difference(first: Any, second: Any) -> tuple[int, int]:
+def difference(first: Any, second: Any) -> tuple[int, int]:
     """As a top and a bottom, so that a price is reduced to lowest terms only once."""
     (a, b), (c, d) = number(first).as_integer_ratio(), number(second).as_integer_ratio()
     return a * d - c * b, b * d
+
+
+def per_leaf(added: tuple[int, int], given_up: tuple[int, int]) -> Fraction:
+    return Fraction(added[0] * given_up[1], added[1] * given_up[0])
 
 
 @price.working

@@ -171,10 +171,6 @@ class Question(Generic[A]):
         """What makes these numbers unfit to set, given the question as it was written."""
         return iter(())
 
-    def crowds(self, other: "Question[Any]") -> bool:
-        """Whether one answer could pass for both."""
-        return False
-
     def describe(self) -> dict[str, Any]:
         """What `show --format json` prints. It holds no key."""
         return {"id": self.id, "kind": self.task.kind, "prompt": self.prompt}

@@ -1,6 +1,6 @@
 """A number, within a tolerance."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from math import inf
@@ -12,7 +12,7 @@ from courseware.arithmetic.display import exact_places, fixed, plain
 from courseware.arithmetic.formulas import number
 from courseware.arithmetic.operations import within
 from courseware.arithmetic.typed import PERCENT_UNITS, Unreadable, read_number
-from courseware.course.diagnosis import OTHER_BOX, Nearby, diagnose, doubled, general_slips
+from courseware.course.diagnosis import OTHER_BOX, Nearby, diagnose, doubled, general_slips, steps
 from courseware.course.fields import Formula, Number
 from courseware.course.quantities.base import Slip
 from courseware.course.scope import Scope
@@ -32,6 +32,10 @@ class NumberTask(Task):
         if tolerance < 0:
             raise ValueError("A tolerance cannot be negative. Write 0 for an exact answer.")
         return tolerance
+
+    @property
+    def in_percent(self) -> bool:
+        return self.unit.casefold() in PERCENT_UNITS
 
     def pose(self, scope: Scope) -> "NumberQuestion":
         return NumberQuestion(self, scope)
@@ -78,28 +82,43 @@ class NumberQuestion(Question[Fraction]):
         return [*authors, *quantity_slips(self.task.key.node, self.scope, rare=False)]
 
     @cached_property
+    def _general_slips(self) -> list[tuple[Slip, Fraction]]:
+        return list(general_slips(self.key, self.task.in_percent))
+
+    @cached_property
+    def _likely_slips(self) -> list[tuple[Slip, Fraction]]:
+        problem = self.scope.problem
+        others = (problem.questions[task.id] for task in problem.lesson.exercise_of[self.id].tasks)
+        return self._wrong(
+            *self.common_slips,
+            *((OTHER_BOX, other.key) for other in others if isinstance(other, NumberQuestion)),
+            *(pair for pair in self._general_slips if not pair[0].rare),
+        )
+
+    @cached_property
     def slips(self) -> list[tuple[Slip, Fraction]]:
         """Every wrong value that has a name, likeliest first."""
-        node, common = self.task.key.node, self.common_slips
-        exercise = next(
-            e for e in self.scope.problem.lesson.exercises if any(t is self.task for t in e.tasks)
+        return self._likely_slips + self._wrong(
+            *quantity_slips(self.task.key.node, self.scope, rare=True),
+            *formula_slips(self.task.key.node, self.scope),
+            *(pair for pair in self._general_slips if pair[0].rare),
+            *doubled(self.common_slips),
         )
-        others = (self.scope.problem.questions[task.id] for task in exercise.tasks)
-        general = list(general_slips(self.key, self.task.unit.casefold() in PERCENT_UNITS))
-        found = [
-            *common,
-            *((OTHER_BOX, other.key) for other in others if isinstance(other, NumberQuestion)),
-            *(pair for pair in general if not pair[0].rare),
-            *quantity_slips(node, self.scope, rare=True),
-            *formula_slips(node, self.scope),
-            *(pair for pair in general if pair[0].rare),
-            *doubled(common),
-        ]
-        return [(slip, x) for slip, x in found if isinstance(x, Fraction) and not self.accepts(x)]
+
+    def _wrong(self, *found: tuple[Slip, Any]) -> list[tuple[Slip, Fraction]]:
+        return [(slip, x) for slip, x in found if type(x) is Fraction and not self.accepts(x)]
 
     def diagnose(self, answer: Fraction, raw: Raw) -> Slip | None:
+        if slip := self._exactly.get(answer.as_integer_ratio()):
+            return slip  # No rarer slip could beat it, so those need not be worked out.
         reading = read_number(str(raw), self.task.unit)
         return diagnose(reading, self.key, self._nearby.to(reading))
+
+    @cached_property
+    def _exactly(self) -> dict[tuple[int, int], Slip | None]:
+        """The likeliest slip at each value, unless it is rare."""
+        found = reversed(self._likely_slips)
+        return {x.as_integer_ratio(): None if slip.rare else slip for slip, x in found}
 
     @cached_property
     def _nearby(self) -> Nearby:
@@ -110,13 +129,30 @@ class NumberQuestion(Question[Fraction]):
             if self.accepts(value):
                 yield f"The slip {slip.id} gives an answer that passes. Change the numbers."
 
-    def crowds(self, other: Question[Any]) -> bool:
-        return isinstance(other, NumberQuestion) and within(
-            self.key, other.key, self.task.tolerance + other.task.tolerance
-        )
-
     def describe(self) -> dict[str, Any]:
         return super().describe() | {
             "tolerance": plain(self.task.tolerance),
             "unit": self.task.unit,
         }
+
+
+def crowded(questions: Sequence[Question[Any]]) -> list[tuple[int, int]]:
+    """The pairs of places, in order, at which one answer could pass for both questions."""
+    numbers = {at: each for at, each in enumerate(questions) if isinstance(each, NumberQuestion)}
+    if len(numbers) < 2:
+        return []
+    # Whole steps, rounded outward, sort far faster than fractions. They only narrow the search.
+    spans = []
+    for at, each in numbers.items():
+        middle, reach = steps(each.key), steps(each.task.tolerance) + 2
+        spans.append((middle - reach, middle + reach, at))
+    pairs = []
+    still_open: list[tuple[int, int]] = []
+    for low, high, at in sorted(spans):
+        still_open = [(end, earlier) for end, earlier in still_open if end >= low]
+        for _, earlier in still_open:
+            one, other = numbers[earlier], numbers[at]
+            if within(one.key, other.key, one.task.tolerance + other.task.tolerance):
+                pairs.append((min(earlier, at), max(earlier, at)))
+        still_open.append((high, at))
+    return sorted(pairs)

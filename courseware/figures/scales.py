@@ -146,6 +146,15 @@ def axis_title(label: str, log: bool) -> str:
     return one_line(f"{label} (log scale)".strip() if log and "log scale" not in label else label)
 
 
+def in_legend(plot: Plot) -> list[tuple[int, Series]]:
+    """The series to name, with their numbers. A lone one may be named by its axis already."""
+    return [
+        (index, series)
+        for index, series in enumerate(plot.series)
+        if series.name and (len(plot.series) > 1 or series.name != plot.y.label)
+    ]
+
+
 def bars_of(plot: Plot) -> list[Series]:
     return [series for series in plot.series if series.style == "bars"]
 

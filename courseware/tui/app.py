@@ -20,6 +20,7 @@ from courseware.files import InputError
 from courseware.tui.keys import KeyBar, key
 from courseware.tui.theme import THEMES
 
+WIDE = 120  # From this width, a screen has two columns.
 NO_TERMINAL = (
     "courseware: this needs a terminal. Without one, read a lesson with `courseware show LESSON`, "
     "fill in `courseware answers LESSON --blank`, and mark it with `courseware grade FILE`."
@@ -32,14 +33,7 @@ class BaseApp(App[None], inherit_bindings=False):
     TITLE = "courseware"
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
-    CSS = """
-    * {
-        scrollbar-size: 0 1;
-        scrollbar-color: $line; scrollbar-color-hover: $muted; scrollbar-color-active: $primary;
-        scrollbar-background: $background; scrollbar-background-hover: $background;
-        scrollbar-background-active: $background;
-    }
-    """
+    CSS = "* { scrollbar-size: 0 1; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("d,f9", "flip_theme"),
         key("q,ctrl+q", "quit", "quit"),

@@ -38,9 +38,15 @@ class KeyBar(Text):
     DEFAULT_CSS = "KeyBar { dock: bottom; padding: 0 1; background: $surface; min-height: 1; }"
 
     notice: Block | None = None
+    _stale = False
 
     def on_mount(self) -> None:
-        self.screen.bindings_updated_signal.subscribe(self, lambda _: self.redraw())
+        self.screen.bindings_updated_signal.subscribe(self, self._expire, immediate=True)
+
+    def _expire(self, _: object) -> None:
+        # One key may announce new bindings five times. They are worked out once.
+        if not self._stale:
+            self._stale = self.call_later(self.redraw)
 
     def on_resize(self) -> None:
         self.redraw()
@@ -52,6 +58,7 @@ class KeyBar(Text):
             self.redraw()
 
     def redraw(self) -> None:
+        self._stale = False
         shown: dict[str, str] = {}
         for name, (_, binding, _, _) in self.screen.active_bindings.items():
             if binding.show:
@@ -59,8 +66,7 @@ class KeyBar(Text):
         keys = _keys(
             tuple(sorted(shown.items(), key=lambda pair: pair[0] in LAST)), self.app.size.width - 2
         )
-        if (blocks := [self.notice, keys] if self.notice else [keys]) != self.blocks:
-            self.show(blocks)
+        self.show([self.notice, keys] if self.notice else [keys])
 
 
 @lru_cache(64)

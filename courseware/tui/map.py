@@ -9,18 +9,18 @@ from textual.containers import Vertical
 from textual.geometry import Region
 from textual.screen import Screen
 
-from courseware.course.catalog import BUNDLED, Course
+from courseware.course.catalog import BUNDLED, Course, no_lessons
 from courseware.course.lesson import Lesson
 from courseware.files import Fault, InputError
-from courseware.flow.overview import Entry, Progress, overview, progress_in
+from courseware.flow.overview import Entry, Progress, assumed, overview, progress_in
 from courseware.flow.store import Store
+from courseware.tui.app import WIDE
 from courseware.tui.keys import KeyBar, key
 from courseware.tui.map_text import course_tree, detail, heading, outline, row, takeaways, troubles
 from courseware.tui.pane import FigurePane, height_for
 from courseware.tui.sheet import Sheet, key_table
 from courseware.tui.text import GAP, Text, height_of, line, spaced
 
-WIDE = 120
 KEYS = [
     ("↑↓  1-9", "Choose a lesson"),
     ("Enter", "Open it, or resume it"),
@@ -82,8 +82,7 @@ class MapScreen(Screen[None]):
     def lessons(self) -> list[Lesson]:
         lessons, faults = self.course.contents
         if not lessons:
-            message = "There are no lessons here. Start one with: courseware new NAME"
-            raise InputError(*faults or [Fault(str(self.course.folder), None, message)])
+            raise InputError(*faults or [no_lessons(self.course.folder)])
         return lessons
 
     def on_mount(self) -> None:
@@ -172,7 +171,6 @@ class MapScreen(Screen[None]):
         self.panel.scroll_relative(y=step * max(self.panel.size.height - 1, 1), animate=False)
 
     async def action_open(self) -> None:
-        from courseware.flow.overview import assumed
         from courseware.tui.lesson.desk import Desk
         from courseware.tui.lesson.screen import LessonScreen
 

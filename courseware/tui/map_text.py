@@ -10,7 +10,7 @@ from courseware.course.values import listed
 from courseware.figures import Drawing, Node, Table
 from courseware.files import Fault, InputError
 from courseware.flow.overview import DONE, Entry, in_sentence
-from courseware.tui.text import GAP, Block, button, clickable, line, plain, spaced
+from courseware.tui.text import GAP, Block, button, clickable, fault_line, line, plain, spaced
 
 
 def heading(entries: Sequence[Entry]) -> Block:
@@ -120,6 +120,5 @@ def takeaways(entries: Sequence[Entry]) -> list[Block]:
 def troubles(faults: Sequence[Fault]) -> list[Block]:
     """The first fault of each broken file."""
     first = {fault.file: fault for fault in reversed(faults)}
-    named = [str(fault._replace(file=Path(fault.file).name)) for fault in reversed(first.values())]
     title = [line("These files have faults. Run courseware check to see them all.", "bold $error")]
-    return [*title, *(line(text, "$error", "✗ ") for text in named)] if named else []
+    return [*title, *map(fault_line, reversed(first.values()))] if faults else []

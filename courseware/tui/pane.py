@@ -11,20 +11,22 @@ from rich.style import Style
 from textual import events
 from textual.binding import BindingType
 from textual.content import Content
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
 from courseware.figures import Drawing, Figure, Plot, Staircase, Table
-from courseware.figures.cells import Line, Role, Span, draw, nudge, price_at
+from courseware.figures.cells import Line, Role, Span, draw
 from courseware.figures.cells.canvas import line_width
 from courseware.figures.cells.table import is_rule
 from courseware.figures.letters import width_of, wrap
+from courseware.figures.stairs import nudge, price_at
 from courseware.files import InputError
 from courseware.files.writing import printable
 from courseware.tui.app import say
 from courseware.tui.keys import key
+from courseware.tui.parts import Part
 from courseware.tui.text import plain
 from courseware.tui.theme import inks
 
@@ -54,7 +56,7 @@ def height_for(figure: Figure, width: int, most: int) -> int:
     return min(inner + around, most)
 
 
-class FigurePane(Widget, can_focus=True):
+class FigurePane(Part, can_focus=True):
     """Its keys work while it has the focus. A screen may also call its actions."""
 
     DEFAULT_CSS = """
@@ -90,6 +92,7 @@ class FigurePane(Widget, can_focus=True):
         self.advice = ""  # Follows the count of lines that do not fit.
         self.roles: dict[Role, Role] = {}  # Roles to draw as others.
         self.top = 0
+        self._placed: Size | None = None
         self._drawn: list[Line] = []
         self._note: list[Line] = []
         self._heading = 0  # Lines of a table that stay while its rows scroll.
@@ -103,9 +106,19 @@ class FigurePane(Widget, can_focus=True):
         return self.figure.table if self.as_table else self.figure
 
     @property
+    def inner(self) -> Size:
+        return self.size if self._placed is None else self._placed
+
+    def place(self, region: Region) -> None:
+        """With its size known ahead of the layout, the next `show` is in the first paint."""
+        self.styles.offset = region.offset
+        self.styles.width, self.styles.height = region.size
+        self._placed = region.shrink((0, FRAME_WIDTH, FRAME_HEIGHT, 0)).size
+
+    @property
     def hidden(self) -> int:
         """How many lines do not fit."""
-        return max(len(self._drawn) + len(self._note) - self.size.height, 0)
+        return max(len(self._drawn) + len(self._note) - self.inner.height, 0)
 
     def show(self, figure: Figure, alpha: Fraction | None = None) -> None:
         """Change the figure, or a staircase's price. This posts no PriceMoved."""
@@ -115,13 +128,14 @@ class FigurePane(Widget, can_focus=True):
         self.redraw()
 
     def on_resize(self) -> None:
-        self.redraw()
+        if self._placed is None:
+            self.redraw()
 
     def picture(self, width: int, height: int) -> list[Line]:
         return draw(self.shown, width, height, alpha=self.alpha, whole=self.whole)
 
     def redraw(self) -> None:
-        width, height = self.size
+        width, height = self.inner
         if not width:
             return
         scrolled = bool(self.hidden)
@@ -142,7 +156,7 @@ class FigurePane(Widget, can_focus=True):
 
     def _repaint(self) -> None:
         """Only the lines that change, so as to keep up with a held key."""
-        width, height = self.size
+        width, height = self.inner
         room = max(height - len(self._note), 0)
         lines = self._drawn[: self._heading] + self._drawn[self._heading + self.top :][:room]
         before, self._painted = self._painted, (lines + [[]] * room)[:room] + self._note
@@ -151,7 +165,7 @@ class FigurePane(Widget, can_focus=True):
             self.refresh(*rows)
 
     def _relabel(self, title: str, more: str, note: str) -> None:
-        width, height = self.size
+        width, height = self.inner
         ending = plain(more, "$accent")
         name = plain(title, "bold").truncate(max(width - 2 - ending.cell_length, 1), ellipsis=True)
         if (labels := (name.plain, more, note)) != self._labels:
@@ -180,7 +194,7 @@ class FigurePane(Widget, can_focus=True):
         strip = Strip(
             Segment(text, ground + styles[self.roles.get(role, role)]) for text, role in spans
         )
-        return strip.adjust_cell_length(self.size.width, ground)
+        return strip.adjust_cell_length(self.inner.width, ground)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return {
@@ -204,7 +218,7 @@ class FigurePane(Widget, can_focus=True):
 
     def action_nudge(self, steps: int) -> None:
         if isinstance(figure := self.shown, Staircase):
-            self._move(nudge(figure, self.alpha, steps, self.size.width))
+            self._move(nudge(figure, self.alpha, steps, self.inner.width))
 
     def action_save(self) -> None:
         save(self, [self.figure])
@@ -227,7 +241,7 @@ class FigurePane(Widget, can_focus=True):
             isinstance(figure := self.shown, Staircase)
             and event.get_content_offset(self) is not None
         ):
-            self._move(price_at(figure, event.x - self.gutter.left, self.size.width))
+            self._move(price_at(figure, event.x - self.gutter.left, self.inner.width))
 
     def _move(self, alpha: Fraction) -> None:
         if alpha != self.alpha:

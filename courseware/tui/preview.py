@@ -21,10 +21,9 @@ from courseware.grading.writing import key_answers
 from courseware.tui.keys import key
 from courseware.tui.lesson.desk import Desk
 from courseware.tui.lesson.page import Place
-from courseware.tui.lesson.work import counted
 from courseware.tui.lesson.working import Working
 from courseware.tui.sheet import Sheet
-from courseware.tui.text import Block, clickable, line, plain
+from courseware.tui.text import Block, clickable, counted, fault_line, plain
 
 VARIANTS = 20  # Tried after each save. `courseware check` tries more.
 FAULTS_SHOWN = 2
@@ -134,10 +133,6 @@ class PreviewScreen(Working):
         else:
             super().fail(error)
 
-    def _fault_lines(self) -> list[Block]:
-        named = (fault._replace(file=Path(fault.file).name) for fault in self.faults)
-        return [line(str(fault), "$error", "✗ ") for fault in named]
-
     def _show_banner(self) -> None:
         if self.faults:
             found = clickable(plain(counted(len(self.faults), "fault"), "$error"), "screen.faults")
@@ -149,7 +144,7 @@ class PreviewScreen(Working):
         locks = "locked as for a learner" if self.locked else "all open"
         about = plain(f" {self.path.name} · {locks} · F12 variant", "$muted")
         title = Block(plain("Preview", "bold $accent") + about, tail=found)
-        self.banner.show([title, *self._fault_lines()[:FAULTS_SHOWN]])
+        self.banner.show([title, *map(fault_line, self.faults[:FAULTS_SHOWN])])
         self.lay_out()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -179,4 +174,4 @@ class PreviewScreen(Working):
         await self.perform(partial(solve, [card.item.id for card in self.column.cards]))
 
     async def action_faults(self) -> None:
-        await self.app.push_screen(Sheet("Faults", self._fault_lines()))
+        await self.app.push_screen(Sheet("Faults", map(fault_line, self.faults)))

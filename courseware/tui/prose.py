@@ -8,7 +8,7 @@ from textual.content import Content
 
 from courseware.course.markdown import parser
 from courseware.figures import Table
-from courseware.figures.cells import draw
+from courseware.figures.cells import draw, line_text
 from courseware.tui.text import EMPTY, GAP, Block, line, plain
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ def _blocks(tokens: "list[Token]") -> Iterator[Block]:
                 rows.append([])
             case "table_close":
                 for spans in draw(Table("", rows[0], rows[1:]), TABLE_WIDTH, 0):
-                    yield block(plain("".join(span.text for span in spans)))
+                    yield block(plain(line_text(spans)))
                 rows = []
             case "inline" if rows:
                 rows[-1].append(_inline(token.children or [], "").plain)

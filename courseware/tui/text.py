@@ -1,6 +1,7 @@
 """Text that is never read as markup, wrapped with hanging indents, with parts to click."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
 from textual.content import Content
@@ -9,7 +10,9 @@ from textual.geometry import Size
 from textual.style import Style
 from textual.widget import Widget
 
+from courseware.files import Fault
 from courseware.files.writing import printable
+from courseware.tui.parts import Part
 
 EMPTY, SPACE = Content(""), Content("  ")
 TIE = "\uf8f0"  # Stands for a space until the lines are broken. Textual breaks at U+00A0.
@@ -35,6 +38,15 @@ def plain(text: str, style: str = "") -> Content:
 
 def line(text: str, style: str = "", lead: str = "") -> Block:
     return Block(plain(text, style), plain(lead, style))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def fault_line(fault: Fault) -> Block:
+    """It names the file without its folder."""
+    return line(str(fault._replace(file=Path(fault.file).name)), "$error", "✗ ")
 
 
 def clickable(content: Content, action: str) -> Content:
@@ -72,25 +84,35 @@ def _untied(text: Content) -> Content:
     return Content(text.plain.replace(TIE, " "), list(text.spans)) if TIE in text.plain else text
 
 
+def _same(one: Block, other: Block) -> bool:
+    # Content's own equality leaves styles out.
+    pairs = zip(one, other, strict=True)
+    return one == other and all(a.spans == b.spans for a, b in pairs if a and b)
+
+
 def height_of(blocks: Iterable[Block], width: int) -> int:
     return sum(len(wrap(block, width)) for block in blocks)
 
 
-class Text(Widget):
+class Text(Part, inherit_css=False):
     DEFAULT_CSS = "Text { height: auto; text-wrap: nowrap; text-overflow: clip; }"
 
     def __init__(
         self, blocks: Iterable[Block] = (), id: str | None = None, owner: Widget | None = None
     ) -> None:
         super().__init__(id=id)
+        self.set_reactive(Widget.auto_links, False)
         self.owner = owner  # Whose actions the clicks run, if not its own.
         self.blocks = list(blocks)
         self._wrapped: dict[int, list[Content]] = {}
 
     def show(self, blocks: Iterable[Block]) -> None:
+        blocks = list(blocks)
+        if len(blocks) == len(self.blocks) and all(map(_same, blocks, self.blocks)):
+            return
         width = self.size.width
         before = self.lines(width) if width else []
-        self.blocks, self._wrapped = list(blocks), {}
+        self.blocks, self._wrapped = blocks, {}
         after = self.lines(width) if width else []
         if not width or len(before) != len(after):
             self.refresh(layout=True)

@@ -27,9 +27,9 @@ def _theme(name: str, ground: str, inks: str, series: str) -> Theme:
         variables={
             "line": line,
             "muted": muted,
-            "input-cursor-background": surface,
-            "input-cursor-foreground": foreground,
-            "input-cursor-text-style": "reverse",
+            "scrollbar": line,
+            "scrollbar-hover": muted,
+            "scrollbar-background": background,
             **dict(zip(SERIES, series.split(), strict=True)),
         },
     )

@@ -75,6 +75,16 @@ def repaints(terminal, keys):
     return taken
 
 
+def checked(terminal, answers):
+    """As `repaints`, for the Enter after each answer."""
+    taken = []
+    for answer in answers:
+        terminal.send(answer)
+        terminal.expect("read as")
+        taken += repaints(terminal, "\r")
+    return taken
+
+
 def cpu_time(terminal):
     """Of the main thread. Unlike the wait, it leaves out other programs' turns."""
     return int(Path(f"/proc/{terminal.process.pid}/schedstat").read_text().split()[0]) / 1e6
@@ -97,24 +107,27 @@ def keys(folder):
             terminal.expect("Validation accuracy")
             terminal.send("n")
             terminal.expect("cannot be changed")
-            kinds = {"options": repaints(terminal, ([DOWN] * 4 + [UP] * 3 + [DOWN, UP]) * 1)}
+            kinds = {"options": repaints(terminal, [DOWN] * 4 + [UP] * 3 + [DOWN, UP])}
             terminal.send("4\r")
             terminal.expect("overtake")
             kinds["typing"] = repaints(terminal, [*"(0.166-0.150)/3", *"\x7f" * 15] * 2)
             kinds["between boxes"] = repaints(terminal, [DOWN, DOWN, UP, UP] * 4)
-            terminal.send("2/375\r0.013\r0.054\r")
+            wrong = ["0.5", "0.6", "0.7"]
+            checks = checked(terminal, [*wrong, "2/375", *wrong, "0.013", *wrong, "0.054"])
             terminal.expect("Leaves kept")
             kinds["moving the price"] = repaints(terminal, [RIGHT] * 30)
             terminal.send("\r")
             terminal.expect("α × leaves")
             kinds["grid"] = repaints(terminal, [RIGHT, DOWN, LEFT, UP] * 4)
-            stages = repaints(terminal, "np" + "pp" + "nn")
+            stages = repaints(terminal, "npppnn" * 3)
             for kind, taken in kinds.items():
                 spread(f"{name}, {kind}", [waited for waited, _ in taken])
             waits, costs = zip(*(pair for taken in kinds.values() for pair in taken), strict=True)
             spread(f"{name}, key to repaint", waits, at_most=16)
             spread(f"{name}, CPU time a key", costs)
-            spread(f"{name}, a new stage", [waited for waited, _ in stages])
+            for kind, taken in {"a check": checks, "a new stage": stages}.items():
+                spread(f"{name}, {kind}", [waited for waited, _ in taken], at_most=16)
+                spread(f"{name}, CPU time {kind}", [cost for _, cost in taken])
             memory(f"{name}, peak memory", terminal)
 
 

@@ -3,7 +3,8 @@ from fractions import Fraction
 import pytest
 
 from courseware.figures import Stair, Staircase
-from courseware.figures.cells import draw, nudge, price_at, stair_at
+from courseware.figures.cells import draw
+from courseware.figures.stairs import nudge, price_at, stair_at
 from tests.figures.samples import LONG_STAIRCASE, PRICES, STAIRCASE, TABLE
 
 

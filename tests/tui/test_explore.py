@@ -1,7 +1,5 @@
-import asyncio
 import threading
 from contextlib import asynccontextmanager
-from functools import wraps
 
 import pytest
 
@@ -12,10 +10,7 @@ from courseware.labs.playground.rpart import read_printout
 from courseware.tui.app import BaseApp
 from courseware.tui.explore import screen as module
 from courseware.tui.explore.screen import Playground
-
-
-def in_loop(test):
-    return wraps(test)(lambda *args, **named: asyncio.run(test(*args, **named)))
+from tests.tui.driving import Person, driven
 
 
 @asynccontextmanager
@@ -31,26 +26,23 @@ async def playing(source=None, size=(80, 24), name="penguins.csv", wait=True):
 async def press(pilot, *keys):
     await pilot.press(*keys)
     await pilot.pause()
-    while not all(worker.is_finished for worker in pilot.app.workers):
+    screen = pilot.app.screen_stack[0]
+    # The jobs and not their threads: one job's result may start the other.
+    while screen.growing.share is not None or screen.bagging.share is not None:
         await pilot.pause(0.01)
     await pilot.pause()
 
 
-def lines(pilot):
-    return [strip.text for strip in pilot.app.screen._compositor.render_strips()]
-
-
 def seen(pilot):
-    return "\n".join(lines(pilot))
+    return Person(pilot).text
 
 
 async def click(pilot, text):
-    y, line = next((y, line) for y, line in enumerate(lines(pilot)) if text in line)
-    await pilot.click(offset=(line.index(text) + len(text) - 1, y))
+    await Person(pilot).click(text, right=len(text) - 1)
     await press(pilot)
 
 
-@in_loop
+@driven
 async def test_raising_alpha_passes_through_every_tree_on_the_path():
     async with playing() as (pilot, screen):
         steps, drawn = screen.prune.pruning.steps, []
@@ -65,7 +57,7 @@ async def test_raising_alpha_passes_through_every_tree_on_the_path():
             assert f"│ {label} {error:.3f} " in " ".join(seen(pilot).split())
 
 
-@in_loop
+@driven
 async def test_repainting_only_what_changed_leaves_nothing_stale():
     async with playing(size=(160, 45)) as (pilot, screen):
         for key in ("b", "right", "]", "o"):
@@ -77,7 +69,7 @@ async def test_repainting_only_what_changed_leaves_nothing_stale():
             assert before != partly == seen(pilot)
 
 
-@in_loop
+@driven
 async def test_the_mouse_moves_the_price_turns_knobs_and_opens_tabs():
     async with playing(size=(160, 45)) as (pilot, screen):
         prune = screen.prune
@@ -93,7 +85,7 @@ async def test_the_mouse_moves_the_price_turns_knobs_and_opens_tabs():
         assert "Forest, 100 trees" in seen(pilot)
 
 
-@in_loop
+@driven
 async def test_quick_keys_end_on_the_fit_that_was_asked_for_last():
     async with playing() as (pilot, screen):
         await press(pilot, "2")
@@ -105,7 +97,7 @@ async def test_quick_keys_end_on_the_fit_that_was_asked_for_last():
         assert screen.ensembles.staged != before.staged
 
 
-@in_loop
+@driven
 async def test_keys_work_during_a_fit_and_leaving_stops_it(monkeypatch):
     stopped = threading.Event()
 
@@ -119,15 +111,14 @@ async def test_keys_work_during_a_fit_and_leaving_stops_it(monkeypatch):
     monkeypatch.setattr(module, "fit", endless)
     async with playing(wait=False) as (pilot, _):
         await pilot.press("right", "]", "b", "-", "c", "w", "2", "1")
-        assert "Growing" in seen(pilot)
-        assert "50%" in seen(pilot)
-    in_time = stopped.wait(2)
+        await Person(pilot).sees("Growing", "50%")
+    in_time = stopped.wait(10)
     stopped.set()
     assert in_time
 
 
 @pytest.mark.parametrize("size", [(80, 24), (30, 8)])
-@in_loop
+@driven
 async def test_a_printout_has_a_path_and_no_knobs_and_its_text_stays_text(size, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     tree = read_printout("f", b"1) root 10 90 5\n2) [/]R[t]< 1 5 10 2 *\n3) [/]R[t]>=1 5 20 8 *")

@@ -10,6 +10,11 @@ from courseware.tui.lesson.desk import Desk
 from tests.tui.driving import KINDS, driven, learning, session_of
 
 
+def in_a_real_lab(store):
+    option = next(iter(session_of(store, "depth-limits").state.problem.prediction.options))
+    return learning("depth-limits", Predict(option), Visit("work"), store=store)
+
+
 @driven
 async def test_a_run_shows_progress_and_stopping_it_puts_the_knob_back():
     stopped = Event()
@@ -44,8 +49,7 @@ async def test_a_run_shows_progress_and_stopping_it_puts_the_knob_back():
 @driven
 async def test_turning_a_knob_of_a_real_lab_is_no_evaluated_run():
     store = Store(None)
-    option = next(iter(session_of(store, "depth-limits").state.problem.prediction.options))
-    async with learning("depth-limits", Predict(option), Visit("work"), store=store) as me:
+    async with in_a_real_lab(store) as me:
         await me.sees("Held-out", "At 0:")
         await me.press("f7", "right", "right")
         await me.sees("At 2:")
@@ -73,9 +77,7 @@ def long_table(rows):
 
 @driven
 async def test_a_table_takes_the_room_that_the_task_can_spare():
-    store = Store(None)
-    option = next(iter(session_of(store, "depth-limits").state.problem.prediction.options))
-    async with learning("depth-limits", Predict(option), Visit("work"), store=store) as me:
+    async with in_a_real_lab(Store(None)) as me:
         await me.sees("At 0:")
         await me.press("f3")
         await me.sees("│ 0  ", "│ none  ", "train-rises", without=["more: "])
@@ -113,9 +115,7 @@ async def test_a_knob_that_two_experiments_have_turns_both():
 
 @driven
 async def test_a_limit_far_from_the_best_is_told_where_to_look():
-    store = Store(None)
-    option = next(iter(session_of(store, "depth-limits").state.problem.prediction.options))
-    async with learning("depth-limits", Predict(option), Visit("work"), store=store) as me:
+    async with in_a_real_lab(Store(None)) as me:
         await me.sees("At 0:")
         await me.press("0", "enter", "1", "enter")
         await me.sees("well above the least")

@@ -4,14 +4,13 @@ from fractions import Fraction
 
 from courseware.figures import Bars, Drawing, Figure, Plot, Staircase, Table
 from courseware.figures.cells.bars import draw_bars
-from courseware.figures.cells.canvas import Line, Role, Span, clip_line
+from courseware.figures.cells.canvas import Line, Role, Span, clip_line, line_text
 from courseware.figures.cells.plot import draw_plot
 from courseware.figures.cells.staircase import draw_staircase
 from courseware.figures.cells.table import draw_table
 from courseware.figures.cells.tree import draw_tree
-from courseware.figures.stairs import nudge, price_at, stair_at
 
-__all__ = ["Line", "Role", "Span", "draw", "nudge", "price_at", "stair_at"]
+__all__ = ["Line", "Role", "Span", "draw", "line_text"]
 
 NARROWEST = 16  # Less than this holds no picture, only the left edge of one.
 

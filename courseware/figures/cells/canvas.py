@@ -36,6 +36,10 @@ def series_role(index: int) -> Role:
     return SERIES[index % len(SERIES)]
 
 
+def line_text(line: Line) -> str:
+    return "".join(span.text for span in line)
+
+
 def line_width(line: Line) -> int:
     return sum(width_of(span.text) for span in line)
 

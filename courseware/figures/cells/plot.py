@@ -24,6 +24,7 @@ from courseware.figures.scales import (
     bar_room,
     bars_of,
     drawable,
+    in_legend,
     path,
     runs,
     spreads,
@@ -80,8 +81,7 @@ def _heading(plot: Plot, title: str, width: int, most: int) -> list[Line]:
     """The y axis's title and the legend, on one line if they fit."""
     keys = [
         [Span(_glyph(plot.series, index), series_role(index)), Span(f" {one_line(series.name)}")]
-        for index, series in enumerate(plot.series)
-        if series.name and (len(plot.series) > 1 or series.name != plot.y.label)
+        for index, series in in_legend(plot)
     ]
     lines = legend(keys, width)
     room = width - width_of(title) - (line_width(lines[0]) if lines else 0)

@@ -3,7 +3,15 @@
 from itertools import groupby
 
 from courseware.figures import Drawing
-from courseware.figures.cells.canvas import Canvas, Line, Role, Span, clip_line, line_width
+from courseware.figures.cells.canvas import (
+    Canvas,
+    Line,
+    Role,
+    Span,
+    clip_line,
+    line_text,
+    line_width,
+)
 from courseware.figures.layout import Box, arrange, count_leaves, unfold
 from courseware.figures.letters import clip, width_of, wrap
 
@@ -106,7 +114,7 @@ def _outline(root: Box, width: int, *, wrapped: bool) -> list[Line]:
         if box.detail and (width_of(box.detail) <= room or (room > 5 and not wrapped)):
             line.append(Span(f"  {clip(box.detail, room)}", "dim"))
         if wrapped and room < -2:  # Nothing may be lost from a tree that is shown whole.
-            words = "".join(span.text for span in line[bool(lead) :])
+            words = line_text(line[bool(lead) :])
             for index, part in enumerate(wrap(words, width - len(lead))):
                 lines.append([Span(indent if index else lead, "dim"), Span(part, _role(box))])
         else:

@@ -1,7 +1,7 @@
 """Figures as self-contained SVG, on their own white ground and legible in greyscale."""
 
 from courseware.figures import Bars, Drawing, Figure, Plot, Staircase, Table
-from courseware.figures.cells import draw
+from courseware.figures.cells import draw, line_text
 from courseware.figures.letters import one_line, wrap
 from courseware.figures.svg.bars import bars_picture
 from courseware.figures.svg.plot import plot_picture, staircase_picture
@@ -51,7 +51,7 @@ def _picture(figure: Figure) -> Picture:
         case Staircase():
             return staircase_picture(figure)
         case Table():  # Set as it is in a terminal, so that any figure can be saved.
-            rows = ["".join(span.text for span in line) for line in draw(figure, 84, 0)]
+            rows = [line_text(line) for line in draw(figure, 84, 0)]
             fixed = {"font_family": "monospace", "xml:space": "preserve"}
             shapes = [text(12, 20 + 17 * index, row, **fixed) for index, row in enumerate(rows)]
             return Picture(WIDTH, 16 + 17 * len(rows), shapes)

@@ -12,6 +12,7 @@ from courseware.figures.scales import (
     bar_room,
     bars_of,
     drawable,
+    in_legend,
     path,
     runs,
     spreads,
@@ -62,14 +63,7 @@ def plot_picture(plot: Plot) -> Picture:
     y = y_scale(plot, TALL, gap=34)
     left = _margin(y)
     x = x_scale(plot, WIDTH - left - RIGHT, gap=60)
-    keys = legend(
-        [
-            (_sample(series, index), series.name)
-            for index, series in enumerate(plot.series)
-            if series.name and (len(plot.series) > 1 or series.name != plot.y.label)
-        ],
-        left,
-    )
+    keys = legend(((_sample(each, index), each.name) for index, each in in_legend(plot)), left)
     flags = _flags(plot, x)
     top = keys.height + 12 + 15 * max((tier + 1 for *_, tier in flags), default=0)
     frame = Frame(left, top + TALL, x, y)

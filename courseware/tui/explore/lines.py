@@ -11,7 +11,7 @@ from courseware.files.writing import printable
 from courseware.labs.playground.model import Pruning, Settings, Subtree
 from courseware.labs.playground.views import error_text, errors_of, price_text, progress_text
 from courseware.tui.sheet import key_table
-from courseware.tui.text import EMPTY, Block, button, clickable, line, plain, spaced
+from courseware.tui.text import EMPTY, Block, button, clickable, counted, line, plain, spaced
 
 TABS = ("Prune", "Compare")
 HEADS = {"least error": "least CV"}
@@ -124,7 +124,7 @@ def status(pruning: Pruning) -> Block:
         parts += [f"{len(fit.held_out):,} held out", f"seed {fit.settings.seed}"]
         parts += [f"{fit.data.left_out:,} incomplete left out"] * bool(fit.data.left_out)
     count = len(pruning.notes)
-    notes = plain(f"? {count} note{'s' * (count > 1)}" if count else "", "$accent")
+    notes = plain(f"? {counted(count, 'note')}" if count else "", "$accent")
     return Block(plain(" · ".join(parts), "$muted"), tail=clickable(notes, "screen.help"))
 
 

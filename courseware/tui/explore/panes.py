@@ -1,7 +1,7 @@
 """The playground's own ways to draw a tree and its error curves."""
 
 from courseware.figures import Plot
-from courseware.figures.cells import Line, Span, draw
+from courseware.figures.cells import Line, Span, draw, line_text
 from courseware.figures.scales import Scale, x_scale
 from courseware.tui.pane import FigurePane
 
@@ -40,7 +40,7 @@ class CurvesPane(FigurePane):
             return super().picture(width, height)
         if self._for != (plot, width, height):
             self._for, self._curves = (plot, width, height), super().picture(width, height)
-            texts = ["".join(span.text for span in line) for line in self._curves]
+            texts = map(line_text, self._curves)
             row, axis = max((y, text) for y, text in enumerate(texts) if "╰" in text)
             self._axis = row, axis, x_scale(plot, len(axis) - axis.index("╰") - 2, gap=8)
         row, axis, scale = self._axis

@@ -8,8 +8,7 @@ from textual.binding import BindingType
 from textual.screen import Screen
 
 from courseware.figures import Progress
-from courseware.figures.cells import nudge
-from courseware.figures.stairs import roundest
+from courseware.figures.stairs import nudge, roundest
 from courseware.labs.data import Dataset
 from courseware.labs.playground.comparison import Ensembles, compare, fit_ensembles, obstacle
 from courseware.labs.playground.model import Pruning, Settings, deeper, fit, larger

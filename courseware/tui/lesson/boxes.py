@@ -7,10 +7,7 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import HorizontalGroup
-from textual.geometry import Size
 from textual.message import Message
-from textual.reactive import Reactive
 from textual.widget import Widget
 from textual.widgets import Input
 
@@ -20,6 +17,7 @@ from courseware.course.tasks.number import NumberQuestion
 from courseware.files.writing import printable
 from courseware.tui.keys import key
 from courseware.tui.lesson.page import Ask
+from courseware.tui.parts import Ground, Part
 from courseware.tui.text import Block, Text, plain
 
 
@@ -32,23 +30,19 @@ def in_turn(bindings: Iterable[BindingType]) -> list[BindingType]:
     return [replace(each, priority=True, show=False) for each in Binding.make_bindings(bindings)]
 
 
-class Box(Input, inherit_bindings=False):
+class Box(Input, Part, inherit_css=False, inherit_bindings=False):
     DEFAULT_CSS = """
-    Box, Box:focus {
-        width: 1fr; max-width: 30; height: 1; border: none; padding: 0; background: $surface;
-        background-tint: transparent;
-    }
+    Box { width: 1fr; max-width: 30; height: 1; background: $surface; pointer: text; }
+    Box > .input--cursor { text-style: reverse; }
     Box > .input--placeholder { color: $muted; }
     Box > .input--selection { background: $surface; color: $primary; text-style: reverse; }
     """
+    COMPONENT_CLASSES = Input.COMPONENT_CLASSES
     BINDINGS: ClassVar[list[BindingType]] = [
         *in_turn(Input.BINDINGS),
         key("up", "screen.move(-1)"),
         key("down", "screen.move(1)"),
     ]
-
-    # By default each letter lays the whole screen out again, though the box keeps its size.
-    virtual_size = Reactive(Size(0, 0))
 
     def watch_has_focus(self, _has_focus: bool) -> None:
         """It looks the same either way, which spares a pass over the CSS."""
@@ -57,8 +51,9 @@ class Box(Input, inherit_bindings=False):
         super().replace(printable(text.replace("\t", " ")), start, end)  # As when pasted.
 
 
-class NumberField(HorizontalGroup):
+class NumberField(Ground):
     DEFAULT_CSS = """
+    NumberField { layout: horizontal; height: 1; }
     NumberField > Text { width: 1fr; height: 1; margin-left: 1; }
     NumberField > #caret { width: 2; margin: 0; background: $surface; }
     """

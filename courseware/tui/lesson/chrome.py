@@ -4,8 +4,7 @@ from textual.content import Content
 
 from courseware.flow.events import Stage
 from courseware.tui.lesson.page import Ask, Page, Place
-from courseware.tui.lesson.work import counted
-from courseware.tui.text import EMPTY, SPACE, Block, button, clickable, plain
+from courseware.tui.text import EMPTY, SPACE, Block, button, clickable, counted, plain
 
 ONWARD: dict[Stage, str] = {
     "commit": "Make a prediction",

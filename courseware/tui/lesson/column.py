@@ -5,7 +5,6 @@ from typing import ClassVar, Protocol
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Vertical, VerticalGroup
 from textual.geometry import Region
 from textual.widget import AwaitMount, Widget
 
@@ -16,6 +15,7 @@ from courseware.tui.lesson.grid import Grid
 from courseware.tui.lesson.options import Choice, Options, Several
 from courseware.tui.lesson.ordering import Ordering
 from courseware.tui.lesson.page import Ask, Body, Note
+from courseware.tui.parts import Ground, Part
 from courseware.tui.text import Block, Text
 
 OPTIONS = {
@@ -49,7 +49,7 @@ def field_for(ask: Ask, raw: Raw) -> Field:
     return WordsField(raw)
 
 
-class Card(VerticalGroup):
+class Card(Part, inherit_css=False):
     """A prompt, its field, and what came of the last check."""
 
     def __init__(self, item: Ask, raw: Raw) -> None:
@@ -113,12 +113,12 @@ class Passage(Text):
 Item = Card | Passage
 
 
-class Column(Vertical):
+class Column(Ground):
     DEFAULT_CSS = """
-    Column { overflow-y: auto; }
+    Column { layout: vertical; overflow-y: auto; }
     Column > Text { padding: 0 1 0 2; }
     Column > #foot { margin-top: 1; }
-    Column > .item { padding: 0 1 0 2; margin-top: 1; }
+    Column > .item { height: auto; padding: 0 1 0 2; margin-top: 1; }
     Column .answer { margin-left: 2; }
     """
 
@@ -127,6 +127,7 @@ class Column(Vertical):
         self.head, self.foot = Text(), Text(id="foot")
         self.items: list[Item] = []
         self.current: Item | None = None
+        self._hidden: list[Item] = []
 
     def compose(self) -> ComposeResult:
         yield self.head
@@ -135,6 +136,10 @@ class Column(Vertical):
     @property
     def cards(self) -> list[Card]:
         return [each for each in self.items if isinstance(each, Card)]
+
+    @property
+    def reachable(self) -> list[Item]:
+        return [each for each in self.items if each.control.can_focus]
 
     def show(self, body: Body, typed: Mapping[str, Raw], *, keep: bool) -> list[AwaitMount]:
         """With `keep`, a task that is still open keeps its field, and so its cursor."""
@@ -146,7 +151,7 @@ class Column(Vertical):
         for each in stale:
             if each not in self.items:
                 each.display = False
-                each.remove()
+                self._hidden.append(each)
         after: Widget = self.head
         mounts = []
         for each in self.items:
@@ -154,6 +159,12 @@ class Column(Vertical):
                 mounts.append(self.mount(each, after=after))
             after = each
         return mounts
+
+    def sweep(self) -> None:
+        """Remove old items once a layout has left them out. A removed box cannot be painted."""
+        for each in [each for each in self._hidden if not each.region]:
+            self._hidden.remove(each)
+            each.remove()
 
     def mark(self, item: Item | None) -> None:
         """Draw a bar beside the item in hand. Setting the style spares a pass over the CSS."""

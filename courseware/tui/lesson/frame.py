@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Mapping, Sequence
 
 from textual.app import ComposeResult
-from textual.containers import Vertical, VerticalGroup
 from textual.content import Content
 from textual.geometry import Size
 from textual.reactive import Reactive
@@ -12,14 +11,15 @@ from textual.screen import Screen
 from textual.widget import Widget
 
 from courseware.course.tasks.base import Raw
+from courseware.tui.app import WIDE
 from courseware.tui.keys import KeyBar
 from courseware.tui.lesson.chrome import onward_label, status, strip
 from courseware.tui.lesson.column import Card, Column, Item
 from courseware.tui.lesson.gallery import Gallery
 from courseware.tui.lesson.page import Note, Page, Place, Shown
+from courseware.tui.parts import Ground
 from courseware.tui.text import EMPTY, Block, Text, height_of, line
 
-WIDE = 120  # From this width, figures stand beside the work.
 READABLE = 92  # The longest line of prose.
 BANNER_LINES = 8
 WORK_LINES = 7  # What figures must leave for the task in hand.
@@ -33,12 +33,13 @@ def _run_in(head: Sequence[Block]) -> Sequence[Block]:
     return [Block(head[0].body + " · " + head[1].body), *head[2:]]
 
 
-class Frame(Screen[None]):
+class Frame(Screen[None], Ground):
     AUTO_FOCUS = ""
     DEFAULT_CSS = """
     Frame { overflow: hidden; }
     Frame #strip { padding: 0 1; background: $surface; }
     Frame #banner { padding: 0 1; max-height: 8; }
+    Frame #body { height: 1fr; }
     Frame #status { padding: 0 1; }
     Frame #below { padding: 1 2 0 2; }
     """
@@ -61,8 +62,8 @@ class Frame(Screen[None]):
         self.column, self.gallery = Column(), Gallery()
         # The status follows the column where there is room, and otherwise keeps to the bottom.
         self.below, self.status = Text(id="below"), Text(id="status")
-        self.side = VerticalGroup(self.column, self.below)
-        self.body = Vertical(self.side, self.gallery, id="body")
+        self.side = Ground(self.column, self.below)
+        self.body = Ground(self.side, self.gallery, id="body")
 
     def compose(self) -> ComposeResult:
         yield self.strip
@@ -91,7 +92,7 @@ class Frame(Screen[None]):
         held = self.item.item.id if self.item and keep else None
         async with self.drawing, self.batch():
             mounts = self.column.show(page.body, typed, keep=keep)
-            items = [each for each in self.column.items if each.control.can_focus]
+            items = self.column.reachable
             same = (each for each in items if each.item.id == held)
             item = next(same, None) or next(iter(self.column.cards or items[::-1]), None)
             self.column.mark(item)
@@ -102,7 +103,7 @@ class Frame(Screen[None]):
             for mount in mounts:
                 await mount
             self.hold(item)
-        self.refresh(layout=True)
+        self.refresh(layout=True, repaint=False)
 
     def hold(self, item: Item | None) -> None:
         self.column.mark(item)
@@ -141,18 +142,11 @@ class Frame(Screen[None]):
             room = Size(width, height - max(WORK_LINES, height * 2 // 5 if height > 21 else 0))
         if mode != self.mode:
             self._arrange(mode)
-        head = page.body.head
-        self.column.head.show(_run_in(head) if mode == "pinned" and figures else head)
+        head, pinned = page.body.head, mode == "pinned"
+        self.column.head.show(_run_in(head) if pinned and figures else head)
         self.side.display = not self.zoomed
         self.side.styles.width = side
-        self.side.styles.padding = (
-            int(mode == "pinned" and bool(page.body.head) and not figures),
-            0,
-            0,
-            0,
-        )
-        self.side.styles.height = "1fr" if mode == "pinned" else "auto"
-        self.column.styles.height = "1fr" if mode == "pinned" else "auto"
+        self.side.styles.padding = (int(pinned and bool(head) and not figures), 0, 0, 0)
         self.column.styles.max_height = height - 3 if wide else None
         self.below.display, self.status.display = wide, not wide
         self._fit_table()
@@ -174,12 +168,13 @@ class Frame(Screen[None]):
         body.padding = (int(not pinned), int(beside), 0, int(beside))
         body.overflow_y = "auto" if flowing else "hidden"
         body.scrollbar_gutter = "stable" if flowing else "auto"
+        column.height = self.side.styles.height = "1fr" if pinned else "auto"
         column.overflow_y = "hidden" if flowing else "auto"
         column.scrollbar_gutter = "stable" if pinned else "auto"
         gallery.dock = "top" if pinned else "none"
         gallery.margin = (int(flowing), 0, 0, 0)
 
-    def _leave_room(self) -> bool:
+    def _spare_room(self) -> bool:
         """A table may take all the lines that the item in hand can spare. True if that is new."""
         lines = 0
         if self.mode == "pinned" and not self.zoomed:
@@ -214,8 +209,7 @@ class Frame(Screen[None]):
             return "Read on", page.place
         place = page.beside(1)
         if not place and page.place.stage == "gate":
-            undone = (n for n, tally in enumerate(page.tallies) if tally.accepted < tally.tasks)
-            place = Place("work", next(undone, 0))
+            place = Place("work", page.first_undone)
         return (onward_label(page, place), place) if place else (self.ending, None)
 
     def pending(self, after: Item) -> list[Item]:
@@ -240,11 +234,12 @@ class Frame(Screen[None]):
 
     def _measure(self, _: object) -> None:
         self._measured = True
+        self.column.sweep()
         self._fit_table()
         self.show_status()
 
     def _fit_table(self) -> None:
-        if self._leave_room() and self.gallery.as_table:
+        if self._spare_room() and self.gallery.as_table:
             self.gallery.lay_out()
             self.call_after_refresh(self.column.bring_into_view)
 
@@ -254,54 +249,3 @@ class Frame(Screen[None]):
     def on_descendant_focus(self) -> None:
         if (item := self.column.holder(self.focused)) and item is not self.item:
             self.visit(item)
-
-    def action_move(self, step: int) -> None:
-        """To the next item; or, at either end, a line further."""
-        items = [each for each in self.column.items if each.control.can_focus]
-        index = items.index(self.item) + step if self.item in items else -1
-        if 0 <= index < len(items):
-            self.visit(items[index])
-        else:
-            self.scroller.scroll_relative(y=step, animate=False, immediate=True)
-
-    def action_cycle(self, step: int) -> None:
-        if self.focused is self.gallery:
-            self.visit(self.item)
-        elif items := [each for each in self.column.items if each.control.can_focus]:
-            index = items.index(self.item) + step if self.item in items else 0
-            self.visit(items[index % len(items)])
-
-    def action_page(self, step: int) -> None:
-        gallery = self.gallery
-        rows = any(p.hidden - p.top if step > 0 else p.top for p in gallery.visible_panes)
-        if self.focused is gallery or (rows and gallery.as_table and gallery.table_room):
-            gallery.slide(step * 10)
-            return
-        lines = step * max(self.scroller.size.height - 2, 1)
-        if step > 0 and self.scroller is self.body:  # A figure that is cut off comes next, whole.
-            view = self.body.content_region
-            cut = [p.region for p in gallery.visible_panes if p.region.bottom > view.bottom]
-            lines = min([lines, *(each.y - view.y for each in cut if each.y > view.y)])
-        self.scroller.scroll_relative(y=lines, animate=False, immediate=True)
-
-    def action_zoom(self) -> None:
-        self._hold_figures(not self.zoomed, zoomed=True)
-
-    def action_knobs(self) -> None:
-        self._hold_figures(True, zoomed=self.app.size.width < WIDE)
-
-    def _hold_figures(self, held: bool, *, zoomed: bool) -> None:
-        if held:
-            self.zoomed = zoomed
-            self.set_focus(self.gallery, scroll_visible=False)
-            self.body.scroll_to(y=0, animate=False, immediate=True)
-            self.lay_out()
-        else:
-            self.visit(self.item)
-
-    async def action_figures(self, action: str, *steps: int) -> None:
-        await self.gallery.run_action(f"{action}({', '.join(map(str, steps))})")
-        if self.mode == "flowing":
-            self.body.scroll_to(y=self.gallery.virtual_region.y, animate=False, immediate=True)
-        elif action in ("next_leaf", "table", "picture"):  # The figures' height may change.
-            self.call_after_refresh(self.column.bring_into_view)

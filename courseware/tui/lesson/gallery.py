@@ -10,7 +10,6 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.geometry import Size
-from textual.widget import Widget
 
 from courseware.figures import Figure, Knob, Live, Staircase, Table
 from courseware.tui.keys import key
@@ -18,6 +17,7 @@ from courseware.tui.lesson.labs import BLINK, Lab, dial, progress_line
 from courseware.tui.lesson.packing import Slot, pack
 from courseware.tui.lesson.page import Shown
 from courseware.tui.pane import FigurePane, height_for, note_of, save
+from courseware.tui.parts import Ground
 from courseware.tui.text import Block, Text, clickable, height_of, line, plain
 
 ROOMY = 28  # From this height, each knob has a line and a track.
@@ -25,7 +25,7 @@ ENDLESS = 10_000
 FREE = "Turn the knobs freely: it costs no attempt."
 
 
-class Gallery(Widget, can_focus=True):
+class Gallery(Ground, can_focus=True):
     DEFAULT_CSS = """
     Gallery { height: 0; }
     Gallery > Text { padding: 0 1; }
@@ -44,9 +44,9 @@ class Gallery(Widget, can_focus=True):
         self.panes: list[FigurePane] = []
         self.shown: Sequence[Shown] = ()
         self.labs: list[Lab] = []
-        self.leaves: list[list[Slot]] = []
-        self.leaf = self.knob = 0
-        self.first = 0  # The figure that was asked for. Its leaf is the one on show.
+        self.tabs: list[list[Slot]] = []
+        self.tab = self.knob = 0
+        self.first = 0  # The figure that was asked for. Its tab is the one on show.
         self.as_table = self.flowing = self.whole = False
         self.room = Size(0, 0)
         self.table_room = 0  # The height that a table may take, if that is more.
@@ -91,7 +91,7 @@ class Gallery(Widget, can_focus=True):
 
     @property
     def visible_panes(self) -> list[FigurePane]:
-        return self.panes[: len(self.leaves[self.leaf])] if self.leaves else []
+        return self.panes[: len(self.tabs[self.tab])] if self.tabs else []
 
     @property
     def running(self) -> bool:
@@ -105,19 +105,19 @@ class Gallery(Widget, can_focus=True):
         # The one table that a task is read from matters more than the knobs.
         wanted = height_for(seen[self.first], width, ENDLESS) if self.as_table and seen else 0
         cramped = self.table_room > 0 and wanted > height - height_of(self._controls(), width - 2)
-        self.leaves = []
-        for _ in range(2):  # If there are several leaves, their tabs take a line.
+        self.tabs = []
+        for _ in range(2):  # If there are several tabs, their titles take a line.
             top = height_of(self._controls(), width - 2)
             if cramped:
                 height = min(self.table_room, wanted + top)
                 top *= wanted + top <= height
             most = max(height - top, 4)
-            self.leaves = pack(seen, width, ENDLESS if self.flowing else most, most)
-            if len(self.leaves) < 2 or self.knobs:
+            self.tabs = pack(seen, width, ENDLESS if self.flowing else most, most)
+            if len(self.tabs) < 2 or self.knobs:
                 break
-        self.leaf = max(bisect_right(self._starts, self.first) - 1, 0)
-        slots = self.leaves[self.leaf] if self.leaves else []
-        figures = figures[self._starts[self.leaf] :] if slots else []
+        self.tab = max(bisect_right(self._starts, self.first) - 1, 0)
+        slots = self.tabs[self.tab] if self.tabs else []
+        figures = figures[self._starts[self.tab] :] if slots else []
         self._prices |= {pane.figure.title: pane.alpha for pane in self.panes if pane.display}
         while len(self.panes) < len(slots):
             self.panes.append(pane := FigurePane())
@@ -128,8 +128,7 @@ class Gallery(Widget, can_focus=True):
         for pane, figure, (_, region) in zip(self.panes, figures, slots, strict=False):
             pane.display, pane.as_table, pane.whole = True, self.as_table, self.whole
             pane.advice = "" if self.whole else ": PgUp/Dn" if cramped else ": F5"
-            pane.styles.offset = (region.x, region.y + top)
-            pane.styles.width, pane.styles.height = region.size
+            pane.place(region.translate((0, top)))
             pane.show(figure, self._prices.get(figure.title))
         self.bar.styles.height = top
         self._show_controls()
@@ -139,8 +138,8 @@ class Gallery(Widget, can_focus=True):
 
     @property
     def _starts(self) -> list[int]:
-        """The number of each leaf's first figure."""
-        return list(accumulate(map(len, self.leaves), initial=0))[:-1]
+        """The number of each tab's first figure."""
+        return list(accumulate(map(len, self.tabs), initial=0))[:-1]
 
     def _show_controls(self) -> None:
         self.bar.show(self._controls())
@@ -156,22 +155,22 @@ class Gallery(Widget, can_focus=True):
         blocks = [Block(x) for x in (dials if roomy else [plain("  ").join(dials)]) if x]
         if state := next(filter(None, map(progress_line, self.labs)), None):
             return [*blocks, state]
-        if len(self.leaves) > 1:
-            return [*blocks, self._tabs()]
+        if len(self.tabs) > 1:
+            return [*blocks, self._tab_line()]
         # Knobs always have a line under them, so that the figures do not jump during a run.
         return [*blocks, line(FREE, "$muted")] if knobs else blocks
 
-    def _tabs(self) -> Block:
-        titles = [plain(" ".join(slots[0].figure.title.split())) for slots in self.leaves]
+    def _tab_line(self) -> Block:
+        titles = [plain(" ".join(slots[0].figure.title.split())) for slots in self.tabs]
         size, room = self.room.width, self.room.width - 2 - 4 * len(titles)
         while size > 1 and sum(min(title.cell_length, size) for title in titles) > room:
             size -= 1
-        tabs = []
+        labels = []
         for number, whole in enumerate(titles):
-            glyph, style = ("▸", "bold $primary") if number == self.leaf else ("▹", "$muted")
+            glyph, style = ("▸", "bold $primary") if number == self.tab else ("▹", "$muted")
             title = whole.truncate(size, ellipsis=True)
-            tabs.append(clickable((plain(f"{glyph} ") + title).stylize(style), f"leaf({number})"))
-        return Block(plain("  ").join(tabs))
+            labels.append(clickable((plain(f"{glyph} ") + title).stylize(style), f"tab({number})"))
+        return Block(plain("  ").join(labels))
 
     def watch_has_focus(self, _has_focus: bool) -> None:
         super().watch_has_focus(_has_focus)
@@ -184,19 +183,25 @@ class Gallery(Widget, can_focus=True):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Whether an action would do anything now."""
         panes = self.visible_panes
-        pictures = any(not isinstance(pane.figure, Table) for pane in panes)
-        stairs = any(isinstance(pane.shown, Staircase) for pane in panes)
-        return {
-            "table": pictures and not self.as_table,
-            "picture": pictures and self.as_table,
-            "price": stairs and not self.knobs,
-            "knob": bool(self.knobs),
-            "next_leaf": len(self.leaves) > 1,
-            "save": bool(panes),
-            "stop": self.running,
-            "run": not self.running and not all(lab.figures for lab in self.labs),
-            "upright": len(self.knobs) > 1 or any(pane.hidden for pane in panes),
-        }.get(action, True)
+        match action:
+            case "table" | "picture":
+                pictures = any(not isinstance(pane.figure, Table) for pane in panes)
+                return pictures and self.as_table == (action == "picture")
+            case "price":
+                return any(isinstance(pane.shown, Staircase) for pane in panes) and not self.knobs
+            case "knob":
+                return bool(self.knobs)
+            case "next_tab":
+                return len(self.tabs) > 1
+            case "save":
+                return bool(panes)
+            case "stop":
+                return self.running
+            case "run":
+                return not self.running and not all(lab.figures for lab in self.labs)
+            case "upright":
+                return len(self.knobs) > 1 or any(pane.hidden for pane in panes)
+        return True
 
     def action_table(self) -> None:
         self.as_table = not self.as_table
@@ -204,12 +209,12 @@ class Gallery(Widget, can_focus=True):
 
     action_picture = action_table
 
-    def action_leaf(self, number: int) -> None:
-        self.first = self._starts[number % len(self.leaves)]
+    def action_tab(self, number: int) -> None:
+        self.first = self._starts[number % len(self.tabs)]
         self.lay_out()
 
-    def action_next_leaf(self) -> None:
-        self.action_leaf(self.leaf + 1)
+    def action_next_tab(self) -> None:
+        self.action_tab(self.tab + 1)
 
     def action_save(self) -> None:
         save(self, [pane.figure for pane in self.visible_panes])

@@ -1,4 +1,4 @@
-"""Share a rectangle among figures, on as many leaves as they need."""
+"""Share a rectangle among figures, on as many tabs as they need."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from courseware.tui.pane import height_for, stretches
 
 PAIR_WIDTH = 76  # From here, two trees stand side by side.
 TALLEST = 26
-FOLDED = 20  # The least in which a tree shares a leaf that it does not fit.
+FOLDED = 20  # The least in which a tree shares a tab that it does not fit.
 
 
 class Slot(NamedTuple):
@@ -19,17 +19,17 @@ class Slot(NamedTuple):
 
 
 def pack(figures: Sequence[Figure], width: int, height: int, most: int) -> list[list[Slot]]:
-    """Leaves of up to `height` lines, in order, with no figure taller than `most`."""
-    leaves: list[list[tuple[list[Figure], int]]] = []
+    """Tabs of up to `height` lines, in order, with no figure taller than `most`."""
+    tabs: list[list[tuple[list[Figure], int]]] = []
     for row in _rows(figures, width):
         wanted = max(height_for(figure, width // len(row), most) for figure in row)
-        left = height - sum(size for _, size in leaves[-1]) if leaves else 0
+        left = height - sum(size for _, size in tabs[-1]) if tabs else 0
         if wanted > left >= FOLDED and isinstance(row[0], Drawing):
             wanted = min(wanted, left - (left - FOLDED) // 2)  # A large tree is folded to fit.
         if wanted > left:
-            leaves.append([])
-        leaves[-1].append((row, wanted))
-    return [_slots(leaf, width, height, most) for leaf in leaves]
+            tabs.append([])
+        tabs[-1].append((row, wanted))
+    return [_slots(tab, width, height, most) for tab in tabs]
 
 
 def _rows(figures: Sequence[Figure], width: int) -> list[list[Figure]]:

@@ -71,6 +71,11 @@ class Page(NamedTuple):
     tallies: Sequence[Tally]
     body: Body
 
+    @property
+    def first_undone(self) -> int:
+        """The first exercise with a task that is not accepted, or else the first of all."""
+        return next((n for n, each in enumerate(self.tallies) if each.accepted < each.tasks), 0)
+
     def beside(self, step: int) -> Place | None:
         """The nearest open place after this one, or with -1 before it."""
         places = [

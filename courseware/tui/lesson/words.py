@@ -3,8 +3,6 @@
 from typing import ClassVar
 
 from textual.binding import BindingType
-from textual.geometry import Region
-from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import TextArea
 from textual.widgets.text_area import Edit, EditResult
@@ -52,12 +50,6 @@ class WordsField(TextArea, inherit_bindings=False):
 
     def prepare(self) -> bool:
         return True
-
-    def render_lines(self, crop: Region) -> list[Strip]:
-        # Once removed it has no styles, but until the next layout it may still be asked to paint.
-        if not self.is_running:
-            return [Strip.blank(crop.width)] * crop.height
-        return super().render_lines(crop)
 
     def edit(self, edit: Edit) -> EditResult:
         edit.text = plain("\n".join(edit.text.expandtabs(1).split("\r"))).plain  # As when pasted.

@@ -11,13 +11,9 @@ from courseware.course.tasks.ordering import OrderingQuestion
 from courseware.flow.state import State
 from courseware.tui.lesson.page import Ask, Body, Note, Shown
 from courseware.tui.prose import prose
-from courseware.tui.text import EMPTY, Block, button, line, plain, spaced
+from courseware.tui.text import EMPTY, Block, button, counted, line, plain, spaced
 
 RECALLED = 4  # How many earlier answers a task lists.
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def title_of(state: State, number: int) -> str:

@@ -1,33 +1,25 @@
-"""A lesson in progress: turns keys into events, and shows the page that follows."""
+"""A lesson in progress: what each key does."""
 
-import asyncio
-from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
-from textual.timer import Timer
 
 from courseware.course.tasks.base import Raw
-from courseware.files import InputError
-from courseware.flow.events import Carry, Check, Draft, Event, Predict, Restart, Stage, Visit
-from courseware.flow.session import Refused
+from courseware.flow.events import Carry, Check, Predict, Restart, Stage, Visit
 from courseware.grading.marking import is_blank
-from courseware.tui.app import say
+from courseware.tui.app import WIDE, say
 from courseware.tui.keys import key
 from courseware.tui.lesson.boxes import NumberField
 from courseware.tui.lesson.column import Card
-from courseware.tui.lesson.desk import Desk
-from courseware.tui.lesson.frame import Frame
 from courseware.tui.lesson.page import Place
 from courseware.tui.lesson.sheets import Hints, StartOver, help_sheet, unread
-from courseware.tui.text import EMPTY, line, plain
+from courseware.tui.lesson.turns import Turns
+from courseware.tui.text import plain
 
-PAUSE = 0.5  # Seconds without typing, after which drafts are saved.
 
-
-class Working(Frame):
+class Working(Turns):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("enter", "onward"),
         key("escape", "figures('stop')", "stop"),
@@ -45,7 +37,7 @@ class Working(Frame):
         key("h,f2", "hints", "hints"),
         key("t,f3", "figures('table')", "table"),
         key("t,f3", "figures('picture')", "picture"),
-        key("f,f4", "figures('next_leaf')", "figure"),
+        key("f,f4", "figures('next_tab')", "figure"),
         key("n,ctrl+n", "step(1)", "next"),
         key("z,f5", "zoom", "zoom"),
         key("escape", "close", "map"),
@@ -61,116 +53,6 @@ class Working(Frame):
     more_keys: Sequence[tuple[str, str]] = ()
 
     from_map = False
-    desk: Desk
-
-    def __init__(self, title: str) -> None:
-        super().__init__(title)
-        # Seconds for which later keys wait for a job, so that typing ahead lands where it should.
-        self.patience = 1.0
-        self.typed: dict[str, Raw] = {}  # Newer than the page, which may be older than a draft.
-        self._saved: dict[str, Raw] = {}
-        self._pause: Timer | None = None
-        self._turn = asyncio.Lock()
-        self._busy = 0
-
-    async def perform(self, job: Callable[[], Awaitable[None]]) -> None:
-        """Run a job after those before it. A slow one goes on behind a live screen."""
-        done = asyncio.Event()
-
-        async def run() -> None:
-            async with self._turn:
-                self.flash = EMPTY
-                try:
-                    await job()
-                except (InputError, Refused) as error:
-                    self.fail(error)
-                if self.flash is waiting:
-                    self.flash = EMPTY
-                self._busy -= 1
-                self.show_status()
-                done.set()
-
-        waiting = plain("Working…", "$accent")
-        self._busy += 1
-        self.run_worker(run())
-        try:
-            await asyncio.wait_for(done.wait(), self.patience)
-        except TimeoutError:
-            async with self.drawing:  # Keys must not arrive at a page that is half mounted.
-                if done.is_set():
-                    return
-            self.flash = waiting
-            self.show_status()
-            if not self.page:
-                self.column.head.show([line(""), line("Setting the lesson up…", "$accent")])
-
-    def fail(self, error: InputError | Refused) -> None:
-        if self.page:
-            say(self, str(error), error=isinstance(error, InputError))
-        else:
-            self.column.head.show([line(""), line(str(error), "$error", "✗ ")])
-
-    async def open(self, place: Place | None = None, *, keep: bool = False) -> None:
-        page = await self.desk.page(place)
-        keep = keep and self.page is not None and page.place == self.page.place
-        self._collect()
-        await self.draw(page, self.typed, keep=keep)
-        if page.place.stage == "carry" and not any(card.edited for card in self.column.cards):
-            self.hold(None)  # So that the letter keys work.
-        elif not keep and self.item and self.item is not self.column.items[0]:
-            self.visit(self.item)
-        if isinstance(sheet := self.app.screen, Hints):
-            sheet.follow(page.body)
-
-    async def send(self, event: Event) -> None:
-        assert self.page
-        await self.desk.send(event)
-        await self.open(self.page.place, keep=True)
-
-    # Drafts.
-
-    def on_edited(self) -> None:
-        self.flash = EMPTY
-        self.column.bring_into_view()
-        self.show_status()
-        if self._pause:
-            self._pause.stop()
-        self._pause = self.set_timer(PAUSE, self._save_later)
-
-    def _collect(self) -> None:
-        for card in self.column.cards:
-            id, raw = card.item.id, card.field.raw
-            if card.item.kind != "prediction" and (id in self.typed or card.touched):
-                self.typed[id] = raw
-
-    async def leave(self) -> None:
-        """Save what has been typed."""
-        self._collect()
-        if unsaved := {id: raw for id, raw in self.typed.items() if self._saved.get(id) != raw}:
-            await self.desk.send(Draft(unsaved))
-            self._saved |= unsaved
-
-    def _save_later(self, *events: Event) -> None:
-        async def save() -> None:
-            async with self._turn:
-                try:
-                    await self.leave()
-                    for event in events:
-                        with suppress(Refused):  # Another terminal has started over.
-                            await self.desk.send(event)
-                except InputError as error:
-                    self.fail(error)
-
-        self.run_worker(save())
-
-    async def begin(self, desk: Desk, place: Place, *, same: bool = False) -> None:
-        """Open another desk, or a cleared one. With `same`, the typing and the focus stay."""
-        page = await desk.page(place)
-        self._collect()
-        self.desk, self.typed, self._saved = desk, self.typed if same else {}, {}
-        await self.draw(page, self.typed, keep=same)
-
-    # Keys.
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if not (page := self.page):
@@ -252,16 +134,8 @@ class Working(Frame):
             say(self, reason)
             return
         if exercise is None:
-            undone = (n for n, each in enumerate(self.page.tallies) if each.accepted < each.tasks)
-            exercise = next(undone, 0)
+            exercise = self.page.first_undone
         await self.perform(partial(self.go, Place(stage, exercise)))
-
-    async def go(self, place: Place) -> None:
-        await self.open(place)
-        assert self.page
-        stage, exercise = self.page.place
-        task = self.page.tallies[exercise].first if stage == "work" else ""
-        self._save_later(Visit(stage, task))
 
     async def action_step(self, step: int) -> None:
         if self.page and (place := self.page.beside(step)):
@@ -292,7 +166,7 @@ class Working(Frame):
         async def again() -> None:
             await self.leave()
             await self.begin(await self.desk.on_new_numbers(), Place())
-            self._save_later(Visit("brief"))
+            self.save_later(Visit("brief"))
 
         await self.perform(again)
 
@@ -310,3 +184,56 @@ class Working(Frame):
 
     async def action_help(self) -> None:
         await self.app.push_screen(help_sheet(self.more_keys))
+
+    # Keys that move about the page, and send no event.
+
+    def action_move(self, step: int) -> None:
+        """To the next item; or, at either end, a line further."""
+        items = self.column.reachable
+        index = items.index(self.item) + step if self.item in items else -1
+        if 0 <= index < len(items):
+            self.visit(items[index])
+        else:
+            self.scroller.scroll_relative(y=step, animate=False, immediate=True)
+
+    def action_cycle(self, step: int) -> None:
+        if self.focused is self.gallery:
+            self.visit(self.item)
+        elif items := self.column.reachable:
+            index = items.index(self.item) + step if self.item in items else 0
+            self.visit(items[index % len(items)])
+
+    def action_page(self, step: int) -> None:
+        gallery = self.gallery
+        rows = any(p.hidden - p.top if step > 0 else p.top for p in gallery.visible_panes)
+        if self.focused is gallery or (rows and gallery.as_table and gallery.table_room):
+            gallery.slide(step * 10)
+            return
+        lines = step * max(self.scroller.size.height - 2, 1)
+        if step > 0 and self.scroller is self.body:  # A figure that is cut off comes next, whole.
+            view = self.body.content_region
+            cut = [p.region for p in gallery.visible_panes if p.region.bottom > view.bottom]
+            lines = min([lines, *(each.y - view.y for each in cut if each.y > view.y)])
+        self.scroller.scroll_relative(y=lines, animate=False, immediate=True)
+
+    def action_zoom(self) -> None:
+        self._hold_figures(not self.zoomed, zoomed=True)
+
+    def action_knobs(self) -> None:
+        self._hold_figures(True, zoomed=self.app.size.width < WIDE)
+
+    def _hold_figures(self, held: bool, *, zoomed: bool) -> None:
+        if held:
+            self.zoomed = zoomed
+            self.set_focus(self.gallery, scroll_visible=False)
+            self.body.scroll_to(y=0, animate=False, immediate=True)
+            self.lay_out()
+        else:
+            self.visit(self.item)
+
+    async def action_figures(self, action: str, *steps: int) -> None:
+        await self.gallery.run_action(f"{action}({', '.join(map(str, steps))})")
+        if self.mode == "flowing":
+            self.body.scroll_to(y=self.gallery.virtual_region.y, animate=False, immediate=True)
+        elif action in ("next_tab", "table", "picture"):  # The figures' height may change.
+            self.call_after_refresh(self.column.bring_into_view)

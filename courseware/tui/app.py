@@ -73,8 +73,8 @@ class BaseApp(App[None], inherit_bindings=False):
             # Letters queue up in a text box. Enter must not overtake them.
             done = asyncio.Event()
             if self.focused and self.focused.call_later(done.set):
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(done.wait(), 0.5)
+                with suppress(TimeoutError):  # A box that is removed meanwhile never answers.
+                    await asyncio.wait_for(done.wait(), 2)
         await super().on_event(event)
 
     def say(self, text: str, *, error: bool = False) -> None:

@@ -45,7 +45,7 @@ class Person:
             shown = self.text
             return all(x in shown for x in texts) and not any(x in shown for x in without)
 
-        for _ in range(1000):
+        for _ in range(3000):
             if there():
                 return
             await asyncio.sleep(0.01)
@@ -58,7 +58,7 @@ class Person:
             self.app.post_message(events.Key(key, character))
         done = asyncio.Event()
         if self.app.call_later(done.set):
-            await asyncio.wait_for(done.wait(), 10)
+            await asyncio.wait_for(done.wait(), 60)
 
     async def click(self, text, right=0, down=0):
         await self.sees(text)

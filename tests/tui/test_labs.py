@@ -10,6 +10,13 @@ from courseware.tui.lesson.desk import Desk
 from tests.tui.driving import KINDS, driven, learning, session_of
 
 
+async def show(me, figures, height=14):
+    await me.sees("2*a*b")
+    screen = me.app.screen
+    screen.lay_out = lambda: None  # A late resize would bring the lesson's own figures back.
+    screen.gallery.show(figures, Size(78, height), flowing=False, whole=False)
+
+
 def in_a_real_lab(store):
     option = next(iter(session_of(store, "depth-limits").state.problem.prediction.options))
     return learning("depth-limits", Predict(option), Visit("work"), store=store)
@@ -32,8 +39,7 @@ async def test_a_run_shows_progress_and_stopping_it_puts_the_knob_back():
 
     live = Live("A lab", [Knob("speed", "Speed", ["fast", "brisk", "endless"], "fast")], run)
     async with learning(KINDS) as me:
-        await me.sees("2*a*b")
-        me.app.screen.gallery.show([live], Size(78, 14), flowing=False, whole=False)
+        await show(me, [live])
         await me.sees("One at fast ")
         await me.click("◂ ", right=10)
         await me.sees("One at brisk")
@@ -61,6 +67,8 @@ async def test_the_screen_answers_while_marking_is_slow(monkeypatch):
     gate, send = Event(), Desk.send
     monkeypatch.setattr(Desk, "send", lambda d, event: d.do(gate.wait) and send(d, event))
     async with learning("cost-complexity", Predict("4"), Visit("work")) as me:
+        await me.sees("0 of 4")
+        me.app.screen.patience = 0.05
         try:
             await me.press(*"2/375", "enter", "f1")
             await me.sees("Start over")
@@ -88,11 +96,9 @@ async def test_a_table_takes_the_room_that_the_task_can_spare():
 @driven
 async def test_a_scrolled_table_keeps_its_headings():
     async with learning(KINDS) as me:
-        await me.sees("2*a*b")
-        gallery = me.app.screen.gallery
-        gallery.show([long_table(30)], Size(78, 10), flowing=False, whole=False)
+        await show(me, [long_table(30)], height=10)
         await me.sees("Square", "row 0.", "↓ 23 more")
-        gallery.slide(99)
+        me.app.screen.gallery.slide(99)
         await me.sees("Square", "row 23.", "row 29.", without=["row 22."])
 
 
@@ -105,8 +111,7 @@ async def test_a_knob_that_two_experiments_have_turns_both():
         return Live(name, [Knob("speed", "Speed", ["slow", "fast"], "slow")], run)
 
     async with learning(KINDS) as me:
-        await me.sees("2*a*b")
-        me.app.screen.gallery.show([lab("A"), lab("B")], Size(78, 14), flowing=False, whole=False)
+        await show(me, [lab("A"), lab("B")])
         await me.sees("A at slow", "B at slow")
         assert me.text.count("Speed") == 1
         await me.press("right")

@@ -1,5 +1,7 @@
 import pytest
+from textual.geometry import Region
 
+from courseware.figures import Table
 from courseware.files import Fault
 from courseware.flow.events import Check, Predict, Visit
 from courseware.flow.store import Store, StoreError
@@ -188,3 +190,13 @@ async def test_a_price_stays_where_it_was_left():
         await me.sees(without=["keeps T1"])
         await me.press("shift+tab")
         await me.sees("keeps T1")
+
+
+@driven
+async def test_a_figure_is_drawn_to_its_new_size_ahead_of_the_layout():
+    async with learning("cost-complexity", *WORK, PRICES) as me:
+        await me.sees("Which tree has the smallest")
+        pane = me.app.screen.gallery.panes[0]
+        pane.place(Region(0, 0, 40, 12))
+        pane.show(Table("Placed", ["word"], [["long " * 12]]))
+        assert [pane.render_line(y).text.count("long") for y in (2, 3)] == [7, 5]

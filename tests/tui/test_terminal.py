@@ -22,7 +22,8 @@ def test_a_lesson_typed_ahead_without_colour_passes_the_grader(tmp_path):
         terminal.expect("Make a prediction")
         assert not re.search(rb"[\[;][34]8;[25];", terminal.output)
         for keys, shown in [
-            ("\r4\r", "overtake"),
+            ("\r", "cannot be changed"),
+            ("4\r", "overtake"),
             ("2/375\r", "1 of 4"),
             ("0.0199\x7f\x7f3\r", "2 of 4"),
             ("0.054\r", "3 of 4"),

@@ -14,12 +14,10 @@ class LessonScreen(Working):
         self, desk: Desk, assumes: Callable[[], str] = str, *, from_map: bool = False
     ) -> None:
         """`assumes` gives a line on any prerequisites that are not passed. It may be slow."""
-        super().__init__(desk.lesson.title)
+        super().__init__(desk.lesson.title, lab=bool(desk.lesson.slow))
         self.desk, self.assumes, self.from_map = desk, assumes, from_map
         if from_map:
             self.ending = "Back to the map"
-        if desk.lesson.slow:
-            self.patience = 0.15  # An experiment is not waited for.
 
     async def on_mount(self) -> None:
         await self.perform(self.open)

@@ -18,15 +18,17 @@ from courseware.tui.lesson.sheets import Hints
 from courseware.tui.text import EMPTY, line, plain
 
 PAUSE = 0.5  # Seconds without typing, after which drafts are saved.
+# Seconds for which later keys wait for a job, so that typing ahead lands where it should.
+PATIENCE = 1.0
+LAB_PATIENCE = 0.15  # An experiment is not waited for.
 
 
 class Turns(Frame):
     desk: Desk
 
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str, *, lab: bool = False) -> None:
         super().__init__(title)
-        # Seconds for which later keys wait for a job, so that typing ahead lands where it should.
-        self.patience = 1.0
+        self.patience = LAB_PATIENCE if lab else PATIENCE
         self.typed: dict[str, Raw] = {}  # Newer than the page, which may be older than a draft.
         self._saved: dict[str, Raw] = {}
         self._pause: Timer | None = None

@@ -21,7 +21,7 @@ def literal(text: str) -> Fraction:
     exponent = text.lower().partition("e")[2]
     if len(text) > 400 or abs(int(exponent or 0)) > EXPONENT_LIMIT:
         raise FormulaError(f"That is too large or too small: exponents stop at ±{EXPONENT_LIMIT}.")
-    return Fraction(*Decimal(text).as_integer_ratio())
+    return bounded(Fraction(*Decimal(text).as_integer_ratio()))
 
 
 def bounded(value: Fraction) -> Fraction:

@@ -13,6 +13,7 @@ PERCENT_UNITS = {"%", "percent", "per cent", "points", "percentage points"}
 
 PLAIN = re.compile(r"[+-]?\d*\.?(\d*)", re.ASCII)
 LABEL = r"^(?:[^\W\d][\w .'(),→-]*?)?\s*[=≈~]\s*"
+BARE = re.compile(r"\d(?![\d.,]|\s*%)")  # The end of a number that has no % sign.
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺"
 TOKEN = r"(?:\d[\d.,]*|[.,]\d[\d.,]*)(?:[eE][+-]?\d+)?|[^\W\d]+|\*\*|\S"
 OPERATORS = {"+", "-", "*", "/", "**", "(", ")", "sqrt"}
@@ -35,6 +36,8 @@ def read_number(text: str, unit: str = "") -> Reading:
     if (plain := PLAIN.fullmatch(text)) and text.strip("+-."):
         return Reading(literal(text), len(plain[1]))
     percent = Fraction(1) if unit.casefold() in PERCENT_UNITS else Fraction(1, 100)
+    if percent == 1 and text.count("%") > 1 and text[-1] in "%)" and not BARE.search(text):
+        return Reading(100 * read_number(text).value, None)  # 50% × 56% is 28%, and not 2800%.
     tokens = _tokens(text, unit)
     try:
         value = evaluate(parse(_source(tokens, percent)), _Roots())

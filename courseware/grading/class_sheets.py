@@ -36,7 +36,7 @@ def rows_of(file: str, data: bytes, pins: Pins, note: Note) -> Iterator[Submissi
 def _rows(sheet: Sheet, pins: Pins, note: Note) -> Iterator[Submission]:
     file, about = sheet.file, about_columns(sheet.header)
     usual = pins.lesson or (None if "lesson" in about else _lesson_that_fits(sheet, pins, note))
-    layouts: dict[str, Columns] = {}
+    layouts = _Layouts(sheet, pins, note)
     empty = True
     for line, cells in _learners(sheet, about.get("learner"), note):
         empty = False
@@ -48,19 +48,38 @@ def _rows(sheet: Sheet, pins: Pins, note: Note) -> Iterator[Submission]:
         try:
             if len(cells) > len(sheet.header):
                 raise InputError(row.fault(SPILLED))
-            lesson = pins.lesson_of(row)
+            columns = layouts.of(row)
         except InputError as error:
             row.faults = error.faults
         else:
-            if lesson.id not in layouts:
-                layouts[lesson.id] = Columns(sheet, lesson)
-                for remark in layouts[lesson.id].remarks():
-                    note(str(Fault(file, sheet.header_line, remark)))
-            _fill(row, cells, layouts[lesson.id], sheet.decimal_commas)
+            _fill(row, cells, columns, sheet.decimal_commas)
         yield row
     if empty:
         message = "This sheet has no rows below its column names. Add a row for each learner."
         raise InputError(Fault(file, sheet.header_line, message))
+
+
+class _Layouts:
+    """The columns are matched once for each lesson, and again for a variant only if need be."""
+
+    def __init__(self, sheet: Sheet, pins: Pins, note: Note) -> None:
+        self.sheet, self.pins, self.note = sheet, pins, note
+        self._latest: dict[str, Columns] = {}
+        self._said: set[str] = set()
+
+    def of(self, row: Submission) -> Columns:
+        lesson = self.pins.lesson_of(row)
+        columns = self._latest.get(lesson.id)
+        if columns is None or (columns.by_heading and columns.variant != self._variant(row)):
+            columns = self._latest[lesson.id] = Columns(self.sheet, lesson, self._variant(row))
+            for remark in columns.remarks():
+                if remark not in self._said:
+                    self._said.add(remark)
+                    self.note(str(Fault(self.sheet.file, self.sheet.header_line, remark)))
+        return columns
+
+    def _variant(self, row: Submission) -> str | None:
+        return self.pins.variant or (row.learner if self.pins.per_learner else row.variant) or None
 
 
 def _learners(sheet: Sheet, column: int | None, note: Note) -> Iterator[Row]:
@@ -95,7 +114,7 @@ def _lesson_that_fits(sheet: Sheet, pins: Pins, note: Note) -> Lesson:
     fits = []
     for lesson in pins.course.contents[0]:
         with suppress(InputError):
-            if not Columns(sheet, lesson).absent:
+            if not Columns(sheet, lesson, pins.variant).absent:
                 fits.append(lesson)
     if len(fits) != 1:
         message = (

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
+from functools import cached_property
 
 from courseware.course.fields import Sentence
 from courseware.course.lesson import Lesson
 from courseware.course.problem import Problem
 from courseware.course.tasks.base import Task
 from courseware.course.tasks.options import OPTION_LIMIT, OptionTask
+from courseware.course.variants import Poser
 from courseware.files import Fault
 from courseware.files.sheets import Sheet, column_key
 
@@ -48,8 +50,9 @@ def about_columns(header: list[str]) -> dict[str, int]:
 class Columns:
     """A column is headed by a task's id, its prompt or both, and then perhaps by a part."""
 
-    def __init__(self, sheet: Sheet, lesson: Lesson) -> None:
-        self.sheet, self.lesson = sheet, lesson
+    def __init__(self, sheet: Sheet, lesson: Lesson, variant: str | None = None) -> None:
+        self.sheet, self.lesson, self.variant = sheet, lesson, variant
+        self.by_heading = False  # Whether a grid's headings were needed, which a variant changes.
         self.whole: dict[str, int] = {}
         self.parts: dict[str, list[int | None]] = {}
         self.prediction: int | None = None
@@ -117,9 +120,14 @@ class Columns:
         stem, bracket, row = key.removesuffix("]").rpartition("[")
         if not bracket or not (stem == id or _reads_as(stem, task.prompt)):
             return 0
-        described = Problem(self.lesson).questions[task.id].describe()
+        self.by_heading = True
+        described = self._problem.questions[task.id].describe()
         rows = list(map(column_key, described.get("columns", ())))
         return rows.index(row) + 1 if row in rows else 0
+
+    @cached_property
+    def _problem(self) -> Problem:
+        return Poser(self.lesson).pose(self.variant)
 
     def _misspelt(self) -> Iterator[str]:
         """A slip in a heading would otherwise cost the whole class that task's marks."""

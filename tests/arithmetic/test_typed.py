@@ -72,6 +72,13 @@ def test_points(text):
 
 
 @pytest.mark.parametrize(
+    "text", ["56% * 50%", "14% / 50%", "100% × (80% − 52%)", "(30% + 26%) / 2"]
+)
+def test_arithmetic_on_percentages_gives_the_percentage_that_a_person_sees(text):
+    assert read_number(text, "points").value == 28
+
+
+@pytest.mark.parametrize(
     ("text", "places"), [("0.0130", 4), ("1.3%", 3), ("8.7e-3", 4), ("12", 0), ("13/1000", None)]
 )
 def test_precision(text, places):

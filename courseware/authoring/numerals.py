@@ -30,7 +30,7 @@ class Numeral(NamedTuple):
         return question.accepts(self.value) and abs(self.value - question.key) <= self.unit
 
 
-@lru_cache(256)  # Each task in turn is sought in the same text.
+@lru_cache(256)  # The same text is read once to find suspects, and again for each of them.
 def numerals(text: str) -> list[Numeral]:
     return list(_numerals(text))
 

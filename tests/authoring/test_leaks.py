@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from courseware.authoring import leaks
 from courseware.course.catalog import BUNDLED
 from tests.authoring.lessons import PRUNING, SMALL, assert_faults, edited, faults_in
 
@@ -19,6 +20,17 @@ def fixed(text):
 
 
 BOTH = pytest.mark.parametrize("form", [str, fixed], ids=["varied", "fixed"])
+
+
+def test_a_key_is_found_among_many_without_trying_each_in_every_sentence(tmp_path, monkeypatch):
+    task = '[[exercises.tasks]]\nid = "t{0}"\nkind = "number"\nkey = "top * {0} + 1000"\n'
+    many = "".join(f'{task.format(n)}prompt = "Of {{bottom}}?"\n' for n in range(2, 62))
+    tried, leak = [], leaks._Search.leak
+    monkeypatch.setattr(leaks._Search, "leak", lambda *args: tried.append(1) or leak(*args))
+    change = ('"Divide."', '"{1000 + 40 * top}" # here')
+    assert_faults(tmp_path, SMALL + many, [change], "the key of t40 ")
+    assert len(tried) < 60
+
 
 PLACES = {
     "brief": ('"Divide."', '"TEXT" # here'),

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, Literal, Self
 
-from pydantic import model_validator
-
 from courseware.arithmetic.typed import Unreadable
 from courseware.course.fields import Id
 from courseware.course.quantities.base import Slip
@@ -18,10 +16,6 @@ TIE = "Options tie here, though none do in the lesson as written. Change the num
 
 class ChoiceTask(OptionTask):
     kind: Literal["choice"]
-
-    @model_validator(mode="after")
-    def _keyed(self) -> Self:
-        return self.need_key()
 
     def pose(self, scope: Scope) -> "ChoiceQuestion":
         return ChoiceQuestion(self, scope)

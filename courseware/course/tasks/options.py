@@ -6,7 +6,7 @@ from collections import Counter
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
@@ -41,6 +41,8 @@ class Option(Model):
 
 
 class OptionTask(Task):
+    needs_key: ClassVar[bool] = True
+
     options: list[Annotated[Option, or_just("id", Option | str | float)]] = Field(
         [], max_length=OPTION_LIMIT, description="Each is a word, a number or a table."
     )
@@ -53,15 +55,12 @@ class OptionTask(Task):
             raise ValueError('Give either options = […] or options_from = "a table or list".')
         if self.key and any(option.right for option in self.options):
             raise ValueError("Give either a key or `right` on the options, and not both.")
+        if self.needs_key and not self.key and not any(option.right for option in self.options):
+            raise ValueError('Nothing here is right. Add key = "…", or right = true on an option.')
         return self
 
     def key_parts(self) -> list[Any]:
         return [self.key, self.options_from, [option.right for option in self.options]]
-
-    def need_key(self) -> Self:
-        if not self.key and not any(option.right for option in self.options):
-            raise ValueError('Nothing here is right. Add key = "…", or right = true on an option.')
-        return self
 
 
 class Offer(NamedTuple):

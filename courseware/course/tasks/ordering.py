@@ -3,7 +3,7 @@
 from functools import cached_property
 from itertools import pairwise
 from math import factorial
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import model_validator
 
@@ -18,6 +18,8 @@ Order = tuple[str, ...]
 
 class OrderingTask(OptionTask):
     """With no key, the options are written in the right order. They are never shown in it."""
+
+    needs_key: ClassVar[bool] = False
 
     kind: Literal["ordering"]
 

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, Literal, Self
 
-from pydantic import model_validator
-
 from courseware.course.quantities.base import Slip
 from courseware.course.scope import Scope
 from courseware.course.tasks.base import Incomplete, Raw
@@ -16,10 +14,6 @@ Picked = frozenset[str]
 
 class SeveralTask(OptionTask):
     kind: Literal["several"]
-
-    @model_validator(mode="after")
-    def _keyed(self) -> Self:
-        return self.need_key()
 
     def pose(self, scope: Scope) -> "SeveralQuestion":
         return SeveralQuestion(self, scope)

@@ -139,10 +139,17 @@ def _bands(number: Number) -> Iterator[str]:
     """The first match wins, and no slip's band touches a right one."""
     yield from (f"={decimal(key)}:{decimal(number.tolerance)}" for key in number.keys)
     for value, feedback in number.slips():
-        room = min(abs(value - key) for key in number.keys) - number.tolerance
-        if room > 0:
-            width = min(number.tolerance or room / 100, room / 2, abs(value) / 12)
-            yield f"%0%{plain(value, 9)}:{plain(width, 3)}#{_in_gap(feedback)}"
+        if band := _slip_band(value, number.tolerance, *number.keys):
+            yield f"%0%{band}#{_in_gap(feedback)}"
+
+
+@lru_cache(4096)  # Numbers for pencil work recur from variant to variant.
+def _slip_band(value: Fraction, tolerance: Fraction, *keys: Fraction) -> str:
+    room = min(abs(value - key) for key in keys) - tolerance
+    if room <= 0:
+        return ""
+    width = min(tolerance or room / 100, room / 2, abs(value) / 12)
+    return f"{plain(value, 9)}:{plain(width, 3)}"
 
 
 def _options(pick: Pick) -> Iterator[str]:

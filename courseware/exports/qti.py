@@ -1,6 +1,7 @@
 """The XML of QTI 1.2, in the forms that Canvas itself writes."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from html import escape
 from typing import NamedTuple
 
@@ -22,8 +23,12 @@ class Body(NamedTuple):
 
 
 def tag(name: str, *inner: str, **attributes: str) -> str:
-    written = "".join([f' {key}="{escaped(value)}"' for key, value in attributes.items()])
-    return f"<{name}{written}>{''.join(inner)}</{name}>"
+    return f"<{name}{_attributes(*attributes.items())}>{''.join(inner)}</{name}>"
+
+
+@lru_cache(1024)  # Every question repeats the same few.
+def _attributes(*pairs: tuple[str, str]) -> str:
+    return "".join([f' {key}="{escaped(value)}"' for key, value in pairs])
 
 
 def item(ident: str, title: str, points: str, html: str, body: Body, hint: str = "") -> str:

@@ -1,7 +1,11 @@
+import os
+import re
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from courseware import workers
 from courseware.authoring import trials
 from courseware.authoring.checking import check_file
 from courseware.course.catalog import BUNDLED
@@ -237,3 +241,15 @@ def test_a_tree_that_does_not_add_up(tmp_path):
     text = (BUNDLED / "weakest-link.toml").read_text(encoding="utf-8")
     changes = [("nodes = [", "nodes = [ # here"), ("cases = 100,", "cases = 101,")]
     assert_faults(tmp_path, text, changes, "Make them add up", variants=0)
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
+def test_a_fault_in_a_late_variant_is_the_same_when_cores_share_the_variants(tmp_path, monkeypatch):
+    rare = ('"Divide."', '"{1 / (top - 0.1 + bottom - 4)}"')
+    monkeypatch.setattr(workers, "WORTH_IT", float("inf"))
+    alone = faults_in(tmp_path, SMALL, rare, variants=2000)
+    (fault,) = alone
+    assert int(re.search(r"In variant (\d+)", fault.message)[1]) > 22
+    monkeypatch.setattr(workers, "WORTH_IT", 0)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
+    assert faults_in(tmp_path, SMALL, rare, variants=2000) == alone

@@ -1,5 +1,11 @@
-import pytest
+from itertools import combinations
 
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from courseware.course.loading import lesson_from, parse_lesson
+from courseware.course.tasks.number import crowded
 from courseware.course.variants import Poser
 from courseware.files import InputError
 from tests.samples import lesson_with, load, pose
@@ -52,3 +58,13 @@ def test_ranges_that_cannot_work_are_the_authors_fault():
     )
     with pytest.raises(InputError, match=r"lesson.toml:10: No sound numbers"):
         pose(text, "ada")
+
+
+@given(st.lists(st.tuples(st.integers(-9, 9), st.integers(0, 3)), min_size=1, max_size=6))
+@settings(max_examples=40)
+def test_crowded_keys_are_those_that_comparing_every_pair_finds(numbers):
+    tasks = [f'kind = "number"\nkey = "{key} / 10"\ntolerance = 0.{tol}' for key, tol in numbers]
+    lesson = lesson_from(parse_lesson("lesson.toml", lesson_with(*tasks)))
+    pairs = combinations(enumerate(numbers), 2)
+    expected = [(i, j) for (i, (a, s)), (j, (b, t)) in pairs if abs(a - b) <= s + t]
+    assert crowded(list(Poser(lesson).authored.questions.values())) == expected

@@ -15,10 +15,13 @@ from pathlib import Path
 from statistics import median, quantiles
 
 from courseware.course.catalog import BUNDLED, Course
-from tests.benchmarks.timing import COURSEWARE, report
+from courseware.flow.events import Visit
+from courseware.flow.store import Store
+from tests.benchmarks.timing import COURSEWARE, race, report
 from tests.tui.terminal import Terminal
 
 ROUNDS = 9
+WRONG = ["0.5", "0.6", "0.7"]
 UP, DOWN, RIGHT, LEFT, F7 = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[18~"
 EMPTY_APP = """
 from textual.app import App
@@ -62,14 +65,17 @@ def start(folder):
         report(f"first frame, {name} over pythonlings", ratio, at_most=0.65)
 
 
-def repaints(terminal, keys):
-    """For each key, in ms: the wait for its repaint, and all the CPU time that it led to."""
+def repaints(terminal, keys, words=""):
+    """For each key, in ms: the wait for its repaint, and all the CPU time that it led to.
+
+    With `words`, a repaint counts only once it holds them.
+    """
     taken = []
     terminal.settle()
     for each in keys:
         before, sent = cpu_time(terminal), terminal.send(each)
         assert terminal.read(5), f"{each!r} painted nothing."
-        waited = (time.perf_counter() - sent) * 1000
+        waited = (terminal.expect(words) - sent) * 1000
         terminal.settle(0.05)
         taken.append((waited, cpu_time(terminal) - before))
     return taken
@@ -81,7 +87,7 @@ def checked(terminal, answers):
     for answer in answers:
         terminal.send(answer)
         terminal.expect("read as")
-        taken += repaints(terminal, "\r")
+        taken += repaints(terminal, "\r", "attempt" if answer in WRONG else "accepted")
     return taken
 
 
@@ -100,7 +106,15 @@ def memory(label, terminal):
     report(label, int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024, at_most=100, unit="MB")
 
 
+def saving(folder):
+    """A check or a prediction is on disk before it is painted, so it takes at least this long."""
+    store = Store(folder / "progress.sqlite")
+    taken = race({"save": lambda: store.append("lesson", None, Visit("work"))}, rounds=20)
+    report("saving one event to this disk, median", taken["save"] * 1000, unit="ms")
+
+
 def keys(folder):
+    saving(folder)
     for size in ((80, 24), (160, 45)):
         name = "{}x{}".format(*size)
         with opened(folder, "learn", "cost-complexity", size=size) as terminal:
@@ -108,18 +122,18 @@ def keys(folder):
             terminal.send("n")
             terminal.expect("cannot be changed")
             kinds = {"options": repaints(terminal, [DOWN] * 4 + [UP] * 3 + [DOWN, UP])}
-            terminal.send("4\r")
-            terminal.expect("overtake")
+            terminal.send("4")
+            terminal.expect("Enter: Commit")
+            [(predicted, _)] = repaints(terminal, "\r", "overtake")
             kinds["typing"] = repaints(terminal, [*"(0.166-0.150)/3", *"\x7f" * 15] * 2)
             kinds["between boxes"] = repaints(terminal, [DOWN, DOWN, UP, UP] * 4)
-            wrong = ["0.5", "0.6", "0.7"]
-            checks = checked(terminal, [*wrong, "2/375", *wrong, "0.013", *wrong, "0.054"])
+            checks = checked(terminal, [*WRONG, "2/375", *WRONG, "0.013", *WRONG, "0.054"])
             terminal.expect("Leaves kept")
             kinds["moving the price"] = repaints(terminal, [RIGHT] * 30)
             terminal.send("\r")
             terminal.expect("α × leaves")
             kinds["grid"] = repaints(terminal, [RIGHT, DOWN, LEFT, UP] * 4)
-            stages = repaints(terminal, "npppnn" * 3)
+            stages = repaints(terminal, "npppnn" * 3, "Verdict")
             for kind, taken in kinds.items():
                 spread(f"{name}, {kind}", [waited for waited, _ in taken])
             waits, costs = zip(*(pair for taken in kinds.values() for pair in taken), strict=True)
@@ -128,6 +142,7 @@ def keys(folder):
             for kind, taken in {"a check": checks, "a new stage": stages}.items():
                 spread(f"{name}, {kind}", [waited for waited, _ in taken], at_most=16)
                 spread(f"{name}, CPU time {kind}", [cost for _, cost in taken])
+            report(f"{name}, from the prediction into the work", predicted, at_most=16, unit="ms")
             memory(f"{name}, peak memory", terminal)
 
 

@@ -103,7 +103,7 @@ class Frame(Screen[None], Ground):
             for mount in mounts:
                 await mount
             self.hold(item)
-        self.refresh(layout=True, repaint=False)
+        self.refresh(layout=True)  # All of it, or the strip would be painted a frame late.
 
     def hold(self, item: Item | None) -> None:
         self.column.mark(item)

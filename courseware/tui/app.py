@@ -8,15 +8,17 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from traceback import format_tb
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from textual import events
 from textual.app import App
 from textual.binding import BindingType
+from textual.driver import Driver
 from textual.screen import Screen
 from textual.worker import WorkerFailed
 
 from courseware.files import InputError
+from courseware.tui.hangup import Forgiving
 from courseware.tui.keys import KeyBar, key
 from courseware.tui.theme import THEMES
 
@@ -57,10 +59,23 @@ class BaseApp(App[None], inherit_bindings=False):
 
     def on_load(self) -> None:
         if sys.platform != "win32" and not self.is_headless:
-            for number in (signal.SIGTERM, signal.SIGHUP):
-                asyncio.get_running_loop().add_signal_handler(
-                    number, self.call_later, self.action_quit
-                )
+            on_signal = asyncio.get_running_loop().add_signal_handler
+            on_signal(signal.SIGTERM, self.call_later, self.action_quit)
+            on_signal(signal.SIGHUP, self.call_later, self._notice_hangup, True)
+            self.set_interval(1, self._notice_hangup)  # Not every process is sent the signal.
+
+    def _build_driver(self, *args: Any, **options: Any) -> Driver:
+        driver: Any = super()._build_driver(*args, **options)
+        if not driver.is_headless:
+            driver._file = Forgiving(driver._file)
+        return cast(Driver, driver)
+
+    async def _notice_hangup(self, signalled: bool = False) -> None:
+        if not os.isatty(0):
+            await self.action_quit()
+            os._exit(128 + signal.SIGHUP)  # Textual's input thread spins on a closed terminal.
+        elif signalled:
+            await self.action_quit()
 
     def on_ready(self) -> None:
         if not self.is_headless:
@@ -113,7 +128,7 @@ def say(widget: Any, text: str, *, error: bool = False) -> None:
 
 def launch(make_app: Callable[[], BaseApp], no_terminal: str = NO_TERMINAL) -> int:
     """Run an app and give its exit status. An InputError that ended it is raised again."""
-    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+    if not all(map(os.isatty, (0, 1, 2))):  # Textual draws on standard error.
         print(no_terminal, file=sys.stderr)
         return 2
     app = make_app()

@@ -54,6 +54,15 @@ def test_a_half_typed_answer_outlives_a_signal(number):
     assert session_of(store).state.drafts == {"price-1": "0.25"}
 
 
+@pytest.mark.parametrize("shown", ["\x1b[?1049h", "Course map"], ids=["starting", "started"])
+def test_it_ends_when_its_terminal_closes(shown):
+    with Terminal(*COMMAND) as terminal:
+        while shown.encode() not in terminal.output:
+            assert terminal.read(20)
+        terminal.hang_up()
+        assert terminal.wait() == 128 + signal.SIGHUP
+
+
 def test_with_no_terminal_it_points_to_show_and_grade():
     done = subprocess.run(COMMAND, capture_output=True, text=True, stdin=subprocess.DEVNULL)
     assert (done.returncode, done.stdout) == (2, "")

@@ -48,3 +48,7 @@ def plain(value: Fraction, figures: int = 4) -> str:
 def equals(value: Fraction) -> str:
     """`= 0.013` or `≈ 0.005333`: a result that says whether it is exact."""
     return f"{'≈' if exact_places(value) is None else '='} {plain(value)}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

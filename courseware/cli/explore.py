@@ -7,7 +7,7 @@ from pathlib import Path
 
 from courseware.cli import PASSED
 from courseware.cli.data_options import add_data_options, loaded, progress_bar, whole
-from courseware.figures.cells import draw
+from courseware.figures.cells import draw, line_text
 from courseware.files.documents import read_bytes
 from courseware.files.sheets import MAX_BYTES
 from courseware.files.writing import printable
@@ -100,5 +100,5 @@ def _text(pruning: Pruning) -> str:
     table = path_table(pruning)
     note = f"Each tree is kept from its α up to the next. The measure is {pruning.measure}."
     # A row stays on one line however narrow the terminal, for grep and awk.
-    rows = ("".join(span.text for span in line) for line in draw(table, sys.maxsize, 0))
+    rows = map(line_text, draw(table, sys.maxsize, 0))
     return "\n".join([printable(pruning.about), "", *rows, "", note])

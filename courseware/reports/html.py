@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from courseware.arithmetic.display import counted
 from courseware.grading.marking import FOLLOWS
 from courseware.grading.results import Result
 from courseware.reports.html_learners import learners, ungraded
 from courseware.reports.html_parts import bar, card, legend, row, table
 from courseware.reports.summary import FEWEST, LessonSummary, TaskSummary, summaries
-from courseware.reports.wording import counted, marks, safe, share, shortened, tally
+from courseware.reports.wording import marks, safe, share, shortened, tally
 
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 STATUSES = ("correct", "wrong", "unreadable", "missing")

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from courseware.arithmetic.display import counted
 from courseware.files.writing import loggable
 from courseware.grading.results import Result
 from courseware.reports.summary import LessonSummary, summaries
 from courseware.reports.wording import (
     SIGNS,
-    counted,
     marks,
     share,
     shortened,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from html import escape
 
-from courseware.arithmetic.display import plain
+from courseware.arithmetic.display import counted, plain
 from courseware.files.writing import printable
 from courseware.grading.results import Result, TaskResult
 
@@ -16,10 +16,6 @@ SHOWN = 200  # The characters of an answer that are shown back.
 def marks(score: Fraction) -> str:
     top, bottom = score.as_integer_ratio()
     return str(top) if bottom == 1 else plain(score)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def share(part: int, whole: int) -> str:

@@ -57,17 +57,14 @@ class BaseApp(App[None], inherit_bindings=False):
     def get_default_screen(self) -> Screen[Any]:
         return self.first()
 
-    def on_load(self) -> None:
-        if sys.platform != "win32" and not self.is_headless:
+    def _build_driver(self, *args: Any, **options: Any) -> Driver:
+        driver: Any = super()._build_driver(*args, **options)
+        if sys.platform != "win32" and not driver.is_headless:
+            driver._file = Forgiving(driver._file)
             on_signal = asyncio.get_running_loop().add_signal_handler
             on_signal(signal.SIGTERM, self.call_later, self.action_quit)
             on_signal(signal.SIGHUP, self.call_later, self._notice_hangup, True)
             self.set_interval(1, self._notice_hangup)  # Not every process is sent the signal.
-
-    def _build_driver(self, *args: Any, **options: Any) -> Driver:
-        driver: Any = super()._build_driver(*args, **options)
-        if not driver.is_headless:
-            driver._file = Forgiving(driver._file)
         return cast(Driver, driver)
 
     async def _notice_hangup(self, signalled: bool = False) -> None:

@@ -9,6 +9,7 @@ from typing import ClassVar
 from textual.binding import BindingType
 from watchfiles import awatch
 
+from courseware.arithmetic.display import counted
 from courseware.course.lesson import Exercise, Lesson, Reveal
 from courseware.course.loading import load_lesson
 from courseware.course.variants import Poser
@@ -23,7 +24,7 @@ from courseware.tui.lesson.desk import Desk
 from courseware.tui.lesson.page import Place
 from courseware.tui.lesson.working import Working
 from courseware.tui.sheet import Sheet
-from courseware.tui.text import Block, clickable, counted, fault_line, plain
+from courseware.tui.text import Block, clickable, fault_line, plain
 
 VARIANTS = 20  # Tried after each save. `courseware check` tries more.
 FAULTS_SHOWN = 2

@@ -40,10 +40,6 @@ def line(text: str, style: str = "", lead: str = "") -> Block:
     return Block(plain(text, style), plain(lead, style))
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
 def fault_line(fault: Fault) -> Block:
     """It names the file without its folder."""
     return line(str(fault._replace(file=Path(fault.file).name)), "$error", "✗ ")

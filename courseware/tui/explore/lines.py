@@ -6,12 +6,13 @@ from fractions import Fraction
 
 from textual.content import Content
 
+from courseware.arithmetic.display import counted
 from courseware.figures.letters import clip
 from courseware.files.writing import printable
 from courseware.labs.playground.model import Pruning, Settings, Subtree
 from courseware.labs.playground.views import error_text, errors_of, price_text, progress_text
 from courseware.tui.sheet import key_table
-from courseware.tui.text import EMPTY, Block, button, clickable, counted, line, plain, spaced
+from courseware.tui.text import EMPTY, Block, button, clickable, line, plain, spaced
 
 TABS = ("Prune", "Compare")
 HEADS = {"least error": "least CV"}

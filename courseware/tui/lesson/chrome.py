@@ -2,9 +2,10 @@
 
 from textual.content import Content
 
+from courseware.arithmetic.display import counted
 from courseware.flow.events import Stage
 from courseware.tui.lesson.page import Ask, Page, Place
-from courseware.tui.text import EMPTY, SPACE, Block, button, clickable, counted, plain
+from courseware.tui.text import EMPTY, SPACE, Block, button, clickable, plain
 
 ONWARD: dict[Stage, str] = {
     "commit": "Make a prediction",

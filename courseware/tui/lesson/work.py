@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 
+from courseware.arithmetic.display import counted
 from courseware.course.fields import Expression
 from courseware.course.lesson import Reveal
 from courseware.course.tasks.base import Task
@@ -11,7 +12,7 @@ from courseware.course.tasks.ordering import OrderingQuestion
 from courseware.flow.state import State
 from courseware.tui.lesson.page import Ask, Body, Note, Shown
 from courseware.tui.prose import prose
-from courseware.tui.text import EMPTY, Block, button, counted, line, plain, spaced
+from courseware.tui.text import EMPTY, Block, button, line, plain, spaced
 
 RECALLED = 4  # How many earlier answers a task lists.
 

@@ -69,6 +69,7 @@ class State:
         self.repeated: set[str] = set()  # Tasks whose last check was an answer tried before.
         self._read: set[tuple[int, int]] = set()
         self._helped: set[str] = set()
+        self._tried: set[tuple[str, object]] = set()
 
     # What happens. Replay refuses nothing, so that a corrected lesson loses no work.
 
@@ -105,9 +106,10 @@ class State:
             mark = self.marks[id]
             if mark.status not in ("correct", "wrong"):
                 continue
-            if any(earlier.mark.answer == mark.answer for earlier in self.attempts[id]):
+            if (id, mark.answer) in self._tried:
                 self.repeated.add(id)
             else:
+                self._tried.add((id, mark.answer))
                 self.attempts[id].append(Attempt(fresh[id], mark))
                 evaluated.add(self._exercise[id])
             if mark.status == "correct" and self._exercise[id] in self._answers_seen:

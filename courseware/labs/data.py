@@ -172,10 +172,10 @@ def _unfit(column: Column) -> str:
 
 def _complete(sheet: Sheet, columns: Sequence[Column]) -> tuple[Mask, str]:
     """The rows with nothing missing, and a sentence on the rest."""
-    gaps = np.isnan([column.values for column in columns])
+    gaps = np.isnan(np.array([column.values for column in columns]))
     complete = gaps.sum(axis=0) == 0
     lost, counts = int((~complete).sum()), gaps.sum(axis=1)
-    worst, most = columns[counts.argmax()].name, counts.max()
+    worst, most = columns[int(counts.argmax())].name, counts.max()
     note = (
         f"{lost:,} of {len(complete):,} rows {'is' if lost == 1 else 'are'} left out for missing "
         + (

@@ -87,7 +87,8 @@ class ClassScan:
         hit = self.gain >= needed.repeat(self.lengths)
         hit[-1] = True
         hits = hit.nonzero()[0]
-        return self.cells.take(hits.take(hits.searchsorted(self.starts.take(mine))))
+        firsts: Ints = hits.take(hits.searchsorted(self.starts.take(mine)))
+        return self.cells.take(firsts)
 
     def _run_ends(self, lasts: Ints) -> tuple[Ints, Ints | None]:
         """The last cell of each run, and which runs a cut may follow, unless all."""

@@ -38,7 +38,7 @@ class Schema:
             for column in range(len(self.names)):
                 matrix[:, column] = self._column(column, table[:, column])
         if not np.isfinite(matrix).all():
-            row, column = np.argwhere(~np.isfinite(matrix))[0]
+            row, column = np.argwhere(~np.isfinite(matrix))[0].tolist()
             raise ValueError(
                 f"X has a missing or infinite value in row {row}, column {self.names[column]}; "
                 "fill it in or leave the row out"

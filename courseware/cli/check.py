@@ -6,6 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable
 from pathlib import Path
 
+from courseware.arithmetic.display import counted
 from courseware.authoring.checking import LAB_RUNS, VARIANTS, Report, reports_on
 from courseware.authoring.prerequisites import entries
 from courseware.cli import BROKEN, FAILED, PASSED
@@ -88,7 +89,7 @@ def _summary(report: Report, variants: int, lab_variants: int) -> str:
     if len(report.faults) > FAULT_LIMIT:
         return f"over {FAULT_LIMIT} faults. Mend these, and check again."
     if count := len(report.faults):
-        return f"{count} fault{'s' * (count > 1)}."
+        return f"{counted(count, 'fault')}."
     if not report.varies and not report.has_lab:
         return "sound. Nothing in it varies, so every learner gets the same numbers."
     tried = f" and in {variants} variant{'s' * (variants > 1)}" if variants else ""

@@ -68,7 +68,7 @@ class State:
         self.runs = [0] * len(self.lesson.exercises)
         self.repeated: set[str] = set()  # Tasks whose last check was an answer tried before.
         self._read: set[tuple[int, int]] = set()
-        self._helped: set[str] = set()
+        self._helped = False
         self._tried: set[tuple[str, object]] = set()
 
     # What happens. Replay refuses nothing, so that a corrected lesson loses no work.
@@ -113,7 +113,7 @@ class State:
                 self.attempts[id].append(Attempt(fresh[id], mark))
                 evaluated.add(self._exercise[id])
             if mark.status == "correct" and self._exercise[id] in self._answers_seen:
-                self._helped.add(id)
+                self._helped = True
         for exercise in evaluated:
             self.runs[exercise] += 1
 

@@ -57,14 +57,11 @@ class Store:
         query = "SELECT variant FROM events WHERE lesson = ? GROUP BY variant ORDER BY max(id) DESC"
         return [variant or None for (variant,) in self._select(query, lesson)]
 
-    def append(self, lesson: str, variant: str | None, event: Event) -> int:
+    def append(self, lesson: str, variant: str | None, event: Event) -> None:
         kind, fields = encode(event)
         with self.writing() as connection:
             row = (time.time(), lesson, variant or "", kind, json.dumps(fields))
-            return (
-                connection.execute("INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid
-                or 0
-            )
+            connection.execute("INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?)", row)
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
@@ -79,12 +76,6 @@ class Store:
                     for statement in SCHEMA:
                         connection.execute(statement)
                 yield connection
-
-    def close(self) -> None:
-        with self._lock:
-            if self._connection:
-                self._connection.close()
-                self._connection = None
 
     def _select(self, query: str, *values: object) -> list[tuple[Any, ...]]:
         if self.path and not os.path.exists(self.path):

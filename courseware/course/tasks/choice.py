@@ -31,7 +31,7 @@ class Prediction(ChoiceTask):
 class ChoiceQuestion(OptionQuestion[str]):
     @cached_property
     def right(self) -> list[str]:
-        return self.right_options(self.formula)
+        return self.right_options()
 
     @property
     def key(self) -> str:

@@ -12,7 +12,7 @@ from pydantic import Field, model_validator
 
 from courseware.arithmetic.operations import FormulaError
 from courseware.arithmetic.typed import Unreadable, read_number
-from courseware.course.fields import Expression, Formula, Model, ReadBy, Template, exact, or_just
+from courseware.course.fields import Formula, Model, ReadBy, Template, exact, or_just
 from courseware.course.quantities.base import Slip
 from courseware.course.slips import quantity_slips
 from courseware.course.tasks.base import A, Question, Raw, Task
@@ -121,10 +121,10 @@ class OptionQuestion(Question[A]):
             found.append(label)
         return found
 
-    def right_options(self, formula: Expression | None, **local: Any) -> list[str]:
-        scope = self.scope.bind(local)
-        if formula:
-            return scope.evaluate(formula, self.named)
+    def right_options(self) -> list[str]:
+        scope = self.scope
+        if self.formula:
+            return scope.evaluate(self.formula, self.named)
         return [each.id for each in self.task.options if each.right and scope.holds(each.right)]
 
     def echo(self, answer: A) -> str:

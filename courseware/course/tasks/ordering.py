@@ -36,7 +36,7 @@ class OrderingTask(OptionTask):
 class OrderingQuestion(OptionQuestion[Order]):
     @cached_property
     def key(self) -> Order:
-        order = self.right_options(self.formula) if self.formula else list(self.offers)
+        order = self.right_options() if self.formula else list(self.offers)
         if sorted(order) != sorted(self.offers):
             raise self.scope.error(self.formula, "This must list every option once.")
         return tuple(order)

@@ -22,7 +22,7 @@ class SeveralTask(OptionTask):
 class SeveralQuestion(OptionQuestion[Picked]):
     @cached_property
     def key(self) -> Picked:
-        return frozenset(self.right_options(self.formula))
+        return frozenset(self.right_options())
 
     @property
     def wrong_answers(self) -> float:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from courseware.figures import Progress
 
 if TYPE_CHECKING:
-    from courseware.labs.data import Dataset
+    from courseware.subject.labs.data import Dataset
 
 MARKS = {"point": ".", "comma": ","}
 
@@ -49,7 +49,7 @@ def whole(least: int) -> Callable[[str], int]:
 
 
 def loaded(path: Path, args: Namespace, content: bytes | None = None) -> "Dataset":
-    from courseware.labs.data import load_data
+    from courseware.subject.labs.data import load_data
 
     with progress_bar("Reading") as progress:
         progress(0)
@@ -68,7 +68,7 @@ def loaded(path: Path, args: Namespace, content: bytes | None = None) -> "Datase
 @contextmanager
 def progress_bar(doing: str) -> Iterator[Progress]:
     """A bar on standard error, if that is a terminal. It is wiped at the end."""
-    from courseware.labs.playground.views import progress_text
+    from courseware.explore.views import progress_text
 
     shown = ""
 

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from courseware.cli import PASSED
 from courseware.cli.data_options import add_data_options, loaded, progress_bar, whole
+from courseware.explore.model import Pruning, Settings, fit
+from courseware.explore.rpart import is_printout, read_printout
+from courseware.explore.views import as_data, path_table
 from courseware.figures.cells import draw, line_text
 from courseware.files.documents import read_bytes
 from courseware.files.sheets import MAX_BYTES
 from courseware.files.writing import printable
-from courseware.labs.data import PENGUIN_CREDIT, PENGUIN_FEATURES, PENGUINS, Dataset
-from courseware.labs.playground.model import Pruning, Settings, fit
-from courseware.labs.playground.rpart import is_printout, read_printout
-from courseware.labs.playground.views import as_data, path_table
+from courseware.subject.labs.data import PENGUIN_CREDIT, PENGUIN_FEATURES, PENGUINS, Dataset
 from courseware.trees.problem import CRITERIA
 
 NO_TERMINAL = (

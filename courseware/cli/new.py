@@ -37,7 +37,7 @@ def run(args: Namespace) -> int:
 
 
 def _from_data(lesson_id: str, args: Namespace) -> str:
-    from courseware.authoring.from_data import lesson_from_data
+    from courseware.explore.from_data import lesson_from_data
 
     if not args.data:
         raise InputError(Fault(args.name, None, "--target needs a data file. Add --data FILE."))

@@ -6,7 +6,6 @@ import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
-from importlib import import_module
 from textwrap import dedent
 from typing import Annotated, Any, Self
 
@@ -62,14 +61,9 @@ class ReadBy:
 class Kinds(ReadBy):
     """Field metadata: `kind` picks the model, which is imported only if a lesson uses it."""
 
-    def __init__(self, package: str, models: Mapping[str, str]) -> None:
+    def __init__(self, models: Mapping[str, type[Model]]) -> None:
         super().__init__(self._read)
-        self.package, self.models = package, models
-
-    def model(self, kind: str) -> type[Model]:
-        module, name = self.models[kind].split(".")
-        model: type[Model] = getattr(import_module(f"{self.package}.{module}"), name)
-        return model
+        self.models = models
 
     def _read(self, value: Any) -> Model:
         kind = value.get("kind") if isinstance(value, dict) else None
@@ -77,10 +71,10 @@ class Kinds(ReadBy):
             raise ValueError(f'This needs kind = "…", one of: {", ".join(self.models)}.')
         if kind not in self.models:
             raise ValueError(f"There is no kind {kind}. {suggest(kind, self.models)}")
-        return self.model(kind).model_validate(value)
+        return self.models[kind].model_validate(value)
 
     def __get_pydantic_json_schema__(self, _: CoreSchema, handler: GetJsonSchemaHandler) -> Any:
-        models = [self.model(kind) for kind in self.models]
+        models = list(self.models.values())
         for model in models:
             model.model_rebuild()
         schemas = [handler(model.__pydantic_core_schema__) for model in models]

@@ -104,7 +104,7 @@ def settings_at(data: Any, place: Place) -> list[str]:
             kinds = {"fixtures": FIXTURES, "tasks": TASKS}.get(part)
             model = _model_in(model.model_fields[part].annotation) or model
         elif kinds:
-            model, kinds = kinds.model(inner["kind"]), None
+            model, kinds = kinds.models[inner["kind"]], None
         data = inner
     return list(model.model_fields)
 

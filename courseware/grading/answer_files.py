@@ -71,10 +71,9 @@ def submission_from(document: Document) -> Submission:
         model.prediction or "",
         model.takeaway or "",
         answers,
-        causes or None,
-        document,
-        (),
-        warnings,
+        causes=causes or None,
+        document=document,
+        warnings=warnings,
     )
 
 

@@ -58,6 +58,14 @@ class Prediction(NamedTuple):
     outcome: str  # For the instructor only, as is `held` until the gate is met.
 
 
+class Account(NamedTuple):
+    """How the work went, as the learner's own file tells it. Nothing proves it."""
+
+    attempts: int
+    hints: int  # How many were read.
+    assisted: bool  # Whether a task was accepted after its answer was read.
+
+
 class Result(NamedTuple):
     file: str
     line: int | None  # The row, in a class sheet.
@@ -76,6 +84,8 @@ class Result(NamedTuple):
     warnings: tuple[str, ...] = ()
     lines: tuple[int, ...] = ()  # Of each task's answer, if they were asked for.
     duplicate: bool = False
+    deal: str | None = None
+    account: Account | None = None
 
     @property
     def place(self) -> str:
@@ -103,6 +113,7 @@ class Result(NamedTuple):
             "learner": self.learner,
             "lesson": self.lesson,
             "variant": self.variant,
+            "deal": self.deal,
             "gate": self.gate,
             "score": json_number(self.score),
             "max_score": json_number(self.max_score),
@@ -111,6 +122,7 @@ class Result(NamedTuple):
             "duplicate": self.duplicate,
             "prediction": prediction,
             "takeaway": self.takeaway,
+            "account": self.account and self.account._asdict(),
             "texts": dict(self.texts),
             "tasks": [task.as_dict() for task in self.tasks],
         }

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from courseware.course.tasks.base import Raw
 from courseware.files import Fault
 from courseware.files.documents import Document
+from courseware.grading.results import Account
 
 
 @dataclass(slots=True)
@@ -18,7 +19,12 @@ class Submission:
     prediction: str = ""
     takeaway: str = ""
     answers: dict[str, Raw] = field(default_factory=dict)
+    deal: str = ""  # The code of the numbers that were dealt, if the work carries one.
+    account: Account | None = None
     causes: Mapping[str, str] | None = None  # Why some answers cannot be read at all.
+    lost: Mapping[str, str] | None = None  # Why it is not known what was typed for some tasks.
+    other_names: tuple[str, ...] = ()  # From a sheet's other columns of ids, names and emails.
+    not_unicode: bool = False  # The file's code page was assumed, so a name may be misread.
     document: Document | None = None
     faults: tuple[Fault, ...] = ()
     warnings: tuple[str, ...] = ()

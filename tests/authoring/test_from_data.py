@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from courseware.cli import main
 from courseware.course.loading import load_lesson
 from courseware.course.problem import Problem
-from courseware.labs.data import PENGUINS
+from courseware.subject.labs.data import PENGUINS
 
 
 @pytest.fixture(autouse=True)

@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from textual import events
 
-from courseware.labs.data import load_data
-from courseware.labs.playground.model import Settings
+from courseware.explore.model import Settings
+from courseware.subject.labs.data import load_data
 from courseware.tui.app import BaseApp
 from courseware.tui.explore.screen import Playground
 from tests.benchmarks.timing import COURSEWARE, process, report

@@ -12,9 +12,9 @@ from sklearn.tree import DecisionTreeClassifier
 
 from courseware.course.catalog import Course
 from courseware.course.problem import Problem
-from courseware.labs import experiments
-from courseware.labs.plan import Data, Entrant, Learner, Plan
-from courseware.labs.samples import sampled
+from courseware.subject.labs import experiments
+from courseware.subject.labs.plan import Data, Entrant, Learner, Plan
+from courseware.subject.labs.samples import sampled
 from tests.benchmarks.timing import race, report
 
 ROWS = (10, 30, 100, 300, 1000, 3000, 10000)

@@ -20,7 +20,7 @@ from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from courseware import trees
-from courseware.labs.data import penguins
+from courseware.subject.labs.data import penguins
 from tests.benchmarks.timing import process, race, report
 from tests.trees.samples import chain, mixed, noisy
 

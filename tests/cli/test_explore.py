@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from courseware.cli import main
-from courseware.labs.data import PENGUINS
+from courseware.subject.labs.data import PENGUINS
 
 
 def explored(capsys, *argv):

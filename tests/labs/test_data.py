@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from courseware.files import InputError
-from courseware.labs.data import load_data, penguins
+from courseware.subject.labs.data import load_data, penguins
 
 
 def load(text, target="y", **options):

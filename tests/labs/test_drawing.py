@@ -1,8 +1,8 @@
 import numpy as np
 
 from courseware.figures.layout import count_leaves
-from courseware.labs.data import load_data, penguins
-from courseware.labs.drawing import draw_tree, sketch
+from courseware.subject.labs.data import load_data, penguins
+from courseware.subject.labs.drawing import draw_tree, sketch
 from courseware.trees import grow
 
 

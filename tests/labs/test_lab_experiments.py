@@ -10,8 +10,8 @@ from sklearn.metrics import log_loss, roc_auc_score
 from courseware.arithmetic.display import rounded
 from courseware.figures.svg import as_svg
 from courseware.figures.text import as_text
-from courseware.labs.experiments import EXPERIMENTS
-from courseware.labs.samples import sampled, swapped
+from courseware.subject.labs.experiments import EXPERIMENTS
+from courseware.subject.labs.samples import sampled, swapped
 from courseware.trees import boost, cross_validate, grow, grow_forest
 from tests.labs.lab_lessons import figures_of, run_of
 

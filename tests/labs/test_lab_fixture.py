@@ -11,9 +11,9 @@ from courseware.authoring.checking import check_file
 from courseware.course.loading import load_lesson
 from courseware.course.problem import Problem
 from courseware.files import InputError
-from courseware.labs.data import PENGUINS
-from courseware.labs.experiments import EXPERIMENTS, sweep
-from courseware.labs.plan import SETTINGS
+from courseware.subject.labs.data import PENGUINS
+from courseware.subject.labs.experiments import EXPERIMENTS, sweep
+from courseware.subject.labs.plan import SETTINGS
 from tests.labs.lab_lessons import SWEEP, figures_of, lesson_of, run_of
 from tests.samples import load, pose
 

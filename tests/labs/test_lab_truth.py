@@ -5,9 +5,9 @@ from fractions import Fraction as F
 import numpy as np
 import pytest
 
-from courseware.labs import chain, samples
-from courseware.labs.fitting import fit
-from courseware.labs.plan import Data, Entrant, Learner, Plan
+from courseware.subject.labs import chain, samples
+from courseware.subject.labs.fitting import fit
+from courseware.subject.labs.plan import Data, Entrant, Learner, Plan
 from courseware.trees import draws, grow
 
 

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
+from courseware.explore.comparison import compare, fit_ensembles, obstacle
+from courseware.explore.model import Settings, deeper, fit, larger
+from courseware.explore.views import pictures
 from courseware.figures.stairs import index_at
-from courseware.labs.data import penguins
-from courseware.labs.playground.comparison import compare, fit_ensembles, obstacle
-from courseware.labs.playground.model import Settings, deeper, fit, larger
-from courseware.labs.playground.views import pictures
+from courseware.subject.labs.data import penguins
 
 
 @pytest.mark.parametrize("target", ["sex", "body_mass_g"])

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from courseware.explore.rpart import is_printout, read_printout
 from courseware.figures.layout import count_leaves
 from courseware.files import InputError
-from courseware.labs.playground.rpart import is_printout, read_printout
 from courseware.pruning import pruning_path
 
 ORACLES = Path(__file__).parents[3] / "shared/oracles/rpart"

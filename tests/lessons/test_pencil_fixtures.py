@@ -8,11 +8,11 @@ import pytest
 
 from courseware.course.fields import Expression
 from courseware.course.handout import shown_fixtures
-from courseware.course.quantities.effective_alpha import weakest
-from courseware.course.quantities.whole_tree import after_cuts
 from courseware.course.variants import Poser
 from courseware.figures.text import as_text
 from courseware.files import InputError
+from courseware.subject.quantities.effective_alpha import weakest
+from courseware.subject.quantities.whole_tree import after_cuts
 from tests.samples import lesson_with, load
 
 TASK = 'kind = "number"\nkey = "a"\nshow = ["it"]'

@@ -3,10 +3,10 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from courseware.explore.model import Settings, fit
+from courseware.explore.rpart import read_printout
 from courseware.figures.layout import count_leaves
-from courseware.labs.data import penguins
-from courseware.labs.playground.model import Settings, fit
-from courseware.labs.playground.rpart import read_printout
+from courseware.subject.labs.data import penguins
 from courseware.tui.app import BaseApp
 from courseware.tui.explore import screen as module
 from courseware.tui.explore.screen import Playground

@@ -1,18 +1,18 @@
-"""The functions that formulas may call. A new family is one module and one line here."""
+"""The functions that formulas may call."""
 
-from courseware.course.quantities import (  # noqa: F401
-    cp,
-    effective_alpha,
-    fit,
-    general,
-    lab,
-    pictures,
-    price,
-    selection,
-    standard_error,
-    subtree_path,
-    whole_tree,
+from typing import Any
+
+from courseware.course.quantities.base import Quantity
+from courseware.course.registry import Registry, functions
+
+QUANTITIES: Registry[Quantity[..., Any]] = Registry(
+    [
+        *functions(
+            f"{__name__}.general",
+            "abs_ sqrt exp ln log2 log10 round_ floor_ ceil_ min_ max_ sum_ mean count distinct "
+            "sort where highest lowest between one_of shuffled",
+        ),
+        *functions(f"{__name__}.pictures", "chart numbers"),
+    ],
+    subject_list="QUANTITIES",
 )
-from courseware.course.quantities.base import QUANTITIES
-
-__all__ = ["QUANTITIES"]

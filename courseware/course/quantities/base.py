@@ -13,7 +13,6 @@ from courseware.course.values import Record, Rows, items
 P = ParamSpec("P")
 R = TypeVar("R")
 
-QUANTITIES: dict[str, "Quantity[..., Any]"] = {}
 WANTED = {
     Fraction: "a number",
     int: "a whole number",
@@ -44,7 +43,7 @@ def long_shots(ratios: Iterable[tuple[Slip, Any, Any]]) -> Slips:
 
 
 class Quantity(Generic[P, R]):
-    """Decorates a function to offer it to formulas, under its name less any trailing _.
+    """Decorates a function that formulas may call, once it is listed in a registry.
 
     Its annotations check the arguments, its docstring is the author's reference, and a first
     parameter `draws` makes it a random function, for use in `vary`.
@@ -60,7 +59,6 @@ class Quantity(Generic[P, R]):
         self._working: Callable[..., str] = lambda *_: ""
         self._slips: Callable[..., Slips] = lambda *_: ()
         self._rare_slips: Callable[..., Slips] = lambda *_: ()
-        QUANTITIES[self.name] = self
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         return self.function(*args, **kwargs)

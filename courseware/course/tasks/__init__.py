@@ -1,15 +1,17 @@
 """The kinds of task. A new kind is one module and one line here."""
 
 from courseware.course.fields import Kinds
+from courseware.course.registry import Registry
 
 TASKS = Kinds(
-    __name__,
-    {
-        "number": "number.NumberTask",
-        "choice": "choice.ChoiceTask",
-        "several": "several.SeveralTask",
-        "ordering": "ordering.OrderingTask",
-        "grid": "grid.GridTask",
-        "text": "text.TextTask",
-    },
+    Registry(
+        [
+            ("number", f"{__name__}.number:NumberTask"),
+            ("choice", f"{__name__}.choice:ChoiceTask"),
+            ("several", f"{__name__}.several:SeveralTask"),
+            ("ordering", f"{__name__}.ordering:OrderingTask"),
+            ("grid", f"{__name__}.grid:GridTask"),
+            ("text", f"{__name__}.text:TextTask"),
+        ]
+    )
 )

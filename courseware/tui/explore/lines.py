@@ -7,10 +7,10 @@ from fractions import Fraction
 from textual.content import Content
 
 from courseware.arithmetic.display import counted
+from courseware.explore.model import Pruning, Settings, Subtree
+from courseware.explore.views import error_text, errors_of, price_text, progress_text
 from courseware.figures.letters import clip
 from courseware.files.writing import printable
-from courseware.labs.playground.model import Pruning, Settings, Subtree
-from courseware.labs.playground.views import error_text, errors_of, price_text, progress_text
 from courseware.tui.sheet import key_table
 from courseware.tui.text import EMPTY, Block, button, clickable, line, plain, spaced
 

@@ -7,12 +7,12 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.screen import Screen
 
+from courseware.explore.comparison import Ensembles, compare, fit_ensembles, obstacle
+from courseware.explore.model import Pruning, Settings, deeper, fit, larger
+from courseware.explore.views import Pictures, pictures
 from courseware.figures import Progress
 from courseware.figures.stairs import nudge, roundest
-from courseware.labs.data import Dataset
-from courseware.labs.playground.comparison import Ensembles, compare, fit_ensembles, obstacle
-from courseware.labs.playground.model import Pruning, Settings, deeper, fit, larger
-from courseware.labs.playground.views import Pictures, pictures
+from courseware.subject.labs.data import Dataset
 from courseware.tui.explore import lines
 from courseware.tui.explore.tabs import CompareTab, PruneTab, Tab
 from courseware.tui.jobs import Job

@@ -6,12 +6,12 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widget import Widget
 
+from courseware.explore import views
+from courseware.explore.comparison import Comparison
+from courseware.explore.model import Pruning
 from courseware.figures import Staircase
 from courseware.figures.layout import leaves_text
 from courseware.figures.stairs import index_at
-from courseware.labs.playground import views
-from courseware.labs.playground.comparison import Comparison
-from courseware.labs.playground.model import Pruning
 from courseware.tui.explore import lines
 from courseware.tui.explore.panes import CurvesPane, TreePane
 from courseware.tui.pane import FigurePane

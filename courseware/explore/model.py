@@ -1,0 +1,144 @@
+"""A tree's pruning path with its errors, whether it was grown here or printed by rpart."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from courseware.figures import Progress
+from courseware.files import Fault, InputError
+from courseware.subject.labs.data import Dataset
+from courseware.subject.labs.drawing import Sketch, sketch
+from courseware.trees import Path, cross_validate, draws
+from courseware.trees.arrays import Ints, Mask
+from courseware.trees.problem import REGRESSION
+
+HOLDOUT = 0.3
+SIZES = (2, 3, 5, 10, 20, 30, 50, 100, 200, 500, 1000, 2000, 5000, 10000)
+FEW_ROWS = 20  # Of fewer than this, none is held out unless that is asked for.
+
+
+class Settings(NamedTuple):
+    seed: int = 0
+    folds: int = 10
+    depth: int | None = None
+    min_size: int = 2  # A node of fewer rows is not split.
+    criterion: str | None = None
+    by: str = "error"
+    holdout: float | None = None  # A share of the rows.
+
+
+class Subtree(NamedTuple):
+    alpha: float
+    cp: float
+    leaves: int
+    training_error: float
+    cv_error: float | None = None
+    cv_standard_error: float | None = None
+    held_out_error: float | None = None
+
+
+class Pruning(NamedTuple):
+    about: str  # A sentence on the tree, and the rows that it was grown on.
+    notes: Sequence[str]
+    measure: str  # What the errors are.
+    training_rows: int
+    steps: Sequence[Subtree]  # Largest first.
+    sketch: Callable[[], Sketch]
+    splitting: Callable[[int], Sequence[bool] | Mask]  # The nodes that still split at a step.
+    fit: "Fit | None" = None
+
+    @property
+    def choices(self) -> dict[str, int]:
+        """The steps that cross-validation picks."""
+        return {"least error": self.fit.best, "1-SE": self.fit.one_se} if self.fit else {}
+
+
+class Fit(NamedTuple):
+    """What only a tree grown here has."""
+
+    data: Dataset
+    settings: Settings  # As they were used, with nothing left to a default.
+    training: Ints
+    held_out: Ints
+    path: Path
+    best: int
+    one_se: int
+
+
+def fit(data: Dataset, settings: Settings, progress: Progress | None = None) -> Pruning:
+    """Grow and cross-validate on the training rows, and score each subtree on the rest."""
+    training, held_out = _split(data, settings)
+    folds, criterion = min(settings.folds, len(training)), _criterion(data, settings.criterion)
+    table = cross_validate(
+        data.X[training],
+        data.y[training],
+        folds,
+        settings.seed,
+        criterion=criterion,
+        by=settings.by,
+        progress=progress,
+        **data.options | {"max_depth": settings.depth, "min_samples_split": settings.min_size},
+    )
+    path = table.path
+    scores = [None] * len(path)
+    if len(held_out):
+        scores = path.errors(data.X[held_out], data.y[held_out]).tolist()
+    steps = [Subtree(*row[1:], score) for row, score in zip(table.rows, scores, strict=True)]
+    rows = f"all {len(training):,} rows"
+    if len(held_out):
+        rows = f"{len(training):,} rows, with {len(held_out):,} more held out"
+    about = (
+        f"{data.task.capitalize()} of {data.target}. Grown and {folds}-fold cross-validated on "
+        f"{rows} (seed {settings.seed})."
+    )
+    notes = [*data.notes]
+    if settings.by == "impurity":
+        notes.append("α and cp price impurity, as scikit-learn's ccp_alpha does, and not errors.")
+    used = settings._replace(folds=folds, criterion=criterion, holdout=len(held_out) / len(data.y))
+    return Pruning(
+        about,
+        notes,
+        "error rate" if data.classes else "mean squared error",
+        len(training),
+        steps,
+        cache(lambda: sketch(path.grown, data)),
+        path.splitting,
+        Fit(data, used, training, held_out, path, table.best.step, table.one_se.step),
+    )
+
+
+def deeper(last: Fit, settings: Settings, way: int) -> Settings:
+    """The next depth limit up or down. Past the depth that the tree reaches, there is none."""
+    reached, limit = int(last.path.grown.depth.max()), settings.depth
+    free = last.settings.depth is None or reached < last.settings.depth
+    if limit is None or (free and limit >= reached):
+        return settings._replace(depth=None if way > 0 else max(reached - 1, 0))
+    depth = max(limit + way, 0)
+    return settings._replace(depth=None if free and depth >= reached else depth)
+
+
+def larger(settings: Settings, way: int) -> Settings:
+    """The next node size up or down."""
+    beyond = [size for size in SIZES[::way] if (size - settings.min_size) * way > 0]
+    return settings._replace(min_size=beyond[0]) if beyond else settings
+
+
+def _split(data: Dataset, settings: Settings) -> tuple[Ints, Ints]:
+    rows, share = len(data.y), settings.holdout
+    if share is None:
+        share = HOLDOUT if rows >= FEW_ROWS else 0
+    held_out = max(round(share * rows), share > 0)
+    if rows - held_out < 2:
+        message = f"Holding out {held_out:,} of {rows:,} rows leaves too few. Lower --holdout."
+        raise InputError(Fault(data.file, None, message))
+    return draws.split((settings.seed, "holdout"), rows, held_out)
+
+
+def _criterion(data: Dataset, asked: str | None) -> str:
+    if asked and (asked == REGRESSION) == bool(data.classes):
+        message = (
+            f"Predicting {data.target} is taken as {data.task}, which cannot split by {asked}. "
+            "Leave out --criterion, or change --task."
+        )
+        raise InputError(Fault(data.file, None, message))
+    return asked or data.criterion

@@ -1,0 +1,37 @@
+"""How often swapping a few training rows changes each model's shape and its predictions."""
+
+from statistics import mean
+
+from courseware.figures import Progress
+from courseware.subject.labs.changes import predictions_changed, shape_changed
+from courseware.subject.labs.fits import averaged
+from courseware.subject.labs.fitting import fit
+from courseware.subject.labs.memory import shared
+from courseware.subject.labs.outcome import Column, Findings, Outcome, rate_columns
+from courseware.subject.labs.plan import Plan
+from courseware.subject.labs.samples import swapped
+
+COLUMNS = {
+    "label": Column("Model"),
+    "shape_changed": Column("Shape changed", 2),
+    "predictions_changed": Column("Predictions changed", 3),
+}
+
+
+def run(plan: Plan, progress: Progress) -> Outcome:
+    rows = []
+    for model, part in shared(progress, plan.models):
+        before, *trials = fit(swapped(plan), model.learner, part)
+        rows.append(
+            {
+                "name": model.name,
+                "label": model.label,
+                "shape_changed": mean(shape_changed(before, after) for after in trials),
+                "predictions_changed": mean(predictions_changed(before, each) for each in trials),
+                "held_out_error": averaged(trials)["held_out_error"],
+            }
+        )
+    error = rate_columns(plan)["held_out_error"]._replace(heading="Held-out error")
+    findings = Findings(plan, COLUMNS | {"held_out_error": error}, rows)
+    note = f"Means of {plan.repeats} trials, each swapping {plan.swap} of {plan.train:,} rows."
+    return Outcome(findings, lambda _: [findings.bars(note, *findings.shown[1:])])

@@ -1,0 +1,71 @@
+"""The same models on many splits of the data: how much of one result is luck?"""
+
+from collections import Counter
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+from courseware.figures import Axis, Plot, Progress, Series, Table
+from courseware.subject.labs.fits import averaged, measured
+from courseware.subject.labs.fitting import fit
+from courseware.subject.labs.memory import shared
+from courseware.subject.labs.outcome import Column, Findings, Outcome, rate_columns, written
+from courseware.subject.labs.plan import Plan
+from courseware.subject.labs.samples import sampled
+
+BINS = 16
+WIDTHS = [Fraction(thousandths, 1000) for thousandths in (1, 2, 5, 10, 20, 50, 100)]
+
+
+def run(plan: Plan, progress: Progress) -> Outcome:
+    rows: list[dict[str, Any]] = []
+    runs, rival = {}, None
+    for model, part in shared(progress, plan.models):
+        fits = fit(sampled(plan), model.learner, part)
+        errors = measured(fits, "held_out_error")
+        rival = rival or errors
+        row = {"name": model.name, "label": model.label, **averaged(fits)}
+        row |= {"least_error": min(errors), "most_error": max(errors)}
+        if len(plan.models) > 1:
+            row |= {"wins": _fewer(errors, rival), "losses": _fewer(rival, errors)}
+        runs[model.label if len(plan.models) > 1 else "Held-out rows"] = errors
+        if "validation_error" in row and len(plan.models) == 1:
+            runs["Validation rows"] = measured(fits, "validation_error")
+        rows.append(row)
+    rates = rate_columns(plan)
+    places = rates["held_out_error"].places
+    columns = {
+        "label": Column("Model"),
+        "leaves": rates["leaves"],
+        "validation_error": Column("Validation error", places),
+        "held_out_error": Column("Held-out error", places),
+        "true_error": Column("True error", places),
+        "least_error": Column("Least", places),
+        "most_error": Column("Most", places),
+        "wins": Column("Wins", 0),
+        "losses": Column("Losses", 0),
+    }
+    findings = Findings(plan, columns, rows)
+    note = f"Errors are means over {plan.repeats} splits."
+    if len(plan.models) > 1:
+        note += f" Wins and losses are against: {plan.models[0].label}."
+    summary = findings.table()._replace(note=note)
+    return Outcome(findings, lambda _: [summary, _histogram(runs)])
+
+
+def _fewer(errors: list[Fraction], others: list[Fraction]) -> int:
+    return sum(error < other for error, other in zip(errors, others, strict=True))
+
+
+def _histogram(runs: Mapping[str, list[Fraction]]) -> Plot:
+    every = [error for errors in runs.values() for error in errors]
+    width = next(width for width in WIDTHS if max(every) // width - min(every) // width < BINS)
+    bins = range(min(every) // width, max(every) // width + 1)
+    counts = {name: Counter(error // width for error in errors) for name, errors in runs.items()}
+    starts = [float(n * width) for n in bins]
+    bars = [
+        Series(name, starts, [count[n] for n in bins], "bars") for name, count in counts.items()
+    ]
+    rows = [[written(n * width), *(str(count[n]) for count in counts.values())] for n in bins]
+    title, x = "How the splits fell", Axis(f"Error, rounded down to steps of {written(width)}")
+    return Plot(title, x, Axis("Splits"), bars, Table(title, ["Error from", *runs], rows))

@@ -1,0 +1,143 @@
+"""What an experiment found. Formulas get the very digits that its table shows."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from fractions import Fraction
+from math import nan
+from typing import Any, NamedTuple
+
+from courseware.arithmetic.display import fixed, plain, rounded
+from courseware.arithmetic.operations import square_root
+from courseware.figures import Axis, Bar, Bars, Figure, Marker, Series, Table
+from courseware.files import suggest
+from courseware.subject.labs.plan import NONE, SETTINGS, Plan, Unfit, Value, View
+
+Cell = Fraction | str
+Row = dict[str, Cell]
+SURE_PLACES = 9  # Every machine computes a float alike to this many decimals.
+LOG_SPAN = 30  # Values that span more than this factor get a log scale.
+
+
+class Column(NamedTuple):
+    heading: str
+    places: int | None = None  # None for text, and for a number that is kept as it is.
+
+
+class Findings:
+    """A table. Its first column names the rows, unless they have a `name`."""
+
+    def __init__(
+        self, plan: Plan, columns: Mapping[str, Column], rows: Iterable[Mapping[str, Any]]
+    ) -> None:
+        """A column is left out if a row lacks it, and kept off show if the plan omits it."""
+        given = list(rows)
+        self.title = plan.title
+        self.columns = {k: c for k, c in columns.items() if all(k in row for row in given)}
+        first = next(iter(self.columns))
+        self.rows: list[Row] = [
+            {key: _settled(row[key], column.places) for key, column in self.columns.items()}
+            | {"name": row.get("name") or written(row[first])}
+            for row in given
+        ]
+        for key in plan.columns:
+            if key not in self.columns:
+                raise Unfit(f"This experiment has no column {key}. {suggest(key, self.columns)}")
+        self.shown = list(dict.fromkeys([first, *(plan.columns or self.columns)]))
+
+    def text(self, row: Row, key: str) -> str:
+        cell, places = row[key], self.columns[key].places
+        return written(cell) if places is None or isinstance(cell, str) else fixed(cell, places)
+
+    def table(self) -> Table:
+        headings = [self.columns[key].heading for key in self.shown]
+        cells = [[self.text(row, key) for key in self.shown] for row in self.rows]
+        return Table(self.title, headings, cells)
+
+    def floats(self, key: str) -> list[float]:
+        return [nan if isinstance(cell := row[key], str) else float(cell) for row in self.rows]
+
+    def lines(self, x: Sequence[float], *keys: str, spread: str = "") -> list[Series]:
+        """A line for each of these columns on show. `spread` is shaded one standard error wide."""
+        found = []
+        for key in (key for key in keys if key in self.shown):
+            line = Series(self.columns[key].heading, x, self.floats(key))
+            if key == spread:
+                pairs = list(zip(line.y, self.floats("standard_error"), strict=True))
+                line = line._replace(low=[y - e for y, e in pairs], high=[y + e for y, e in pairs])
+            found.append(line)
+        return found
+
+    def bars(self, note: str, *keys: str) -> Bars:
+        """A group of bars for each of these columns on show, with a bar for each row."""
+        groups = {
+            self.columns[key].heading: [
+                Bar(self.text(row, self.shown[0]), [size], self.text(row, key))
+                for row, size in zip(self.rows, self.floats(key), strict=True)
+            ]
+            for key in keys
+            if key in self.shown
+        }
+        return Bars(self.title, [], groups, self.table(), note)
+
+    def reading(self, index: int) -> str:
+        """One row, in words."""
+        row, keys = self.rows[index], [key for key in self.shown[1:] if key != "standard_error"]
+        cells = (f"{self.columns[key].heading.lower()} {self.text(row, key)}" for key in keys)
+        return f"At {row['name']}: {', '.join(cells)}."
+
+
+class Outcome(NamedTuple):
+    findings: Findings
+    draw: Callable[[View], list[Figure]]
+
+
+def written(value: Value | str) -> str:
+    return NONE if value is None else value if isinstance(value, str) else plain(Fraction(value))
+
+
+def _settled(value: Any, places: int | None) -> Cell:
+    if value is None or isinstance(value, str):
+        return written(value)
+    # Rounding twice keeps float noise from deciding a value that lies half-way between two.
+    exact = rounded(Fraction(value), SURE_PLACES) if isinstance(value, float) else Fraction(value)
+    return exact if places is None else rounded(exact, places)
+
+
+def rate_columns(plan: Plan) -> dict[str, Column]:
+    """The measures of a fitted model, with decimals enough to tell one held-out row."""
+    places = 3 if 1000 % plan.data.held_out == 0 else 4
+    return {
+        "leaves": Column("Leaves", 0 if plan.repeats == 1 else 1),
+        "train_error": Column("Training", places),
+        "held_out_error": Column("Held-out", places),
+        "standard_error": Column("± SE", places),
+        "true_error": Column("True", places),
+    }
+
+
+def rate_error(rate: Fraction, rows: int) -> Fraction:
+    """The standard error of a rate measured on this many rows."""
+    return square_root(rate * (1 - rate) / rows)
+
+
+def stepped(plan: Plan) -> tuple[Axis, list[float]]:
+    """The axis of the setting that the plan steps through, and where its values stand on it."""
+    label = SETTINGS[plan.over].label
+    places = [float(value) for value in plan.values if value is not None]
+    if len(places) < len(plan.values):  # "No limit" has no place on a scale.
+        names = list(map(written, plan.values))
+        return Axis(label, names=names), list(map(float, range(len(names))))
+    return Axis(label, log=max(places) > LOG_SPAN * min(filter(None, places))), places
+
+
+def cursor(plan: Plan, view: View, places: Sequence[float]) -> list[Marker]:
+    return [] if view.step is None else [Marker(written(plan.values[view.step]), places[view.step])]
+
+
+def spread_line(
+    name: str, x: Sequence[float], y: Sequence[float], runs: Iterable[Sequence[Fraction]]
+) -> Series:
+    """A line, shaded over the middle half of the repeats behind each of its points."""
+    ordered = [sorted(map(float, values)) for values in runs]
+    low = [values[(len(values) - 1) // 4] for values in ordered]
+    high = [values[-1 - (len(values) - 1) // 4] for values in ordered]
+    return Series(name, x, y, low=low, high=high)

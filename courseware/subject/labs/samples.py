@@ -1,0 +1,140 @@
+"""The rows that a lab trains on and holds out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from types import ModuleType
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from courseware.subject.labs import chain, xor
+from courseware.subject.labs.data import Dataset, load_data, penguins
+from courseware.subject.labs.plan import Data, Plan, Unfit
+from courseware.trees import Tree, draws
+from courseware.trees.arrays import Array, Ints
+from courseware.trees.draws import Seed
+
+# Sources made by a known rule. Each has NAMES, WHOLE, rows(words) and losses(tree).
+RULES = {"chain": chain, "xor": xor}
+NOISE_BITS = 64 - chain.BITS
+BIT_SET_LIMIT = 2**27  # Nodes × rows: 16 MB.
+
+
+class Sample(NamedTuple):
+    """Row numbers. The training rows are in random order, so any part of them is a fair sample."""
+
+    train: Ints
+    held_out: Ints
+    seed: Seed
+
+    def set_aside(self, share: Fraction) -> tuple[Ints, Ints]:
+        """The training rows, parted into those to fit on and those to validate on."""
+        count = min(max(round(share * len(self.train)), 1), len(self.train) - 1)
+        return self.train[:-count], self.train[-count:]
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    table: Dataset
+    each: Sequence[Sample]
+    rule: ModuleType | None
+    noise: Fraction
+
+    def rows(self, numbers: Ints) -> tuple[Array, Array]:
+        return self.table.X.take(numbers, axis=0), self.table.y.take(numbers)
+
+    def held_out_losses(self, tree: Tree, sample: Sample) -> ArrayLike:
+        """For each node, the held-out rows that it would get wrong as a leaf."""
+        if self.rule is chain and len(tree.rows) * len(sample.held_out) <= BIT_SET_LIMIT:
+            return chain.counted(tree, self._bit_sets, len(sample.held_out))
+        X, y = self.rows(sample.held_out)
+        return tree.losses(tree.apply(X), tree.schema.target(y, len(y)))[0]
+
+    @cached_property
+    def _bit_sets(self) -> list[int]:
+        return chain.bit_sets(*self.rows(self.each[0].held_out))  # Made samples share them.
+
+
+def sampled(plan: Plan) -> Samples:
+    """A sample for each repeat; if the plan steps through sizes, all of them at each size."""
+    sizes = plan.values if plan.over == "train" else (plan.train,)
+    return _sampled(plan.data, sizes, plan.repeats)
+
+
+def swapped(plan: Plan) -> Samples:
+    """One sample, and then for each repeat the same with some of its rows swapped for others."""
+    return _swapped(plan.data, plan.train, plan.repeats, plan.swap)
+
+
+@lru_cache(maxsize=16)
+def _sampled(data: Data, sizes: tuple[int, ...], repeats: int) -> Samples:
+    """Labs with one seed share rows: a smaller sample is the start of a larger."""
+    whole = _made(data, max(sizes), repeats) if data.source in RULES else _dealt(data, repeats)
+    if (spare := len(whole.each[0].train)) < max(sizes):
+        raise Unfit(
+            f"This needs {max(sizes) + data.held_out:,} rows, and the data has "
+            f"{len(whole.table.y):,} complete ones. "
+            + ("Lower train, swap or held_out." if spare else "Lower held_out.")
+        )
+    each = [one._replace(train=one.train[:size]) for size in sizes for one in whole.each]
+    return replace(whole, each=each)
+
+
+@lru_cache(maxsize=16)
+def _swapped(data: Data, train: int, repeats: int, swap: int) -> Samples:
+    spare = max(train, swap) if data.source in RULES else len(_read(data).y) - data.held_out - train
+    whole = _sampled(data, (train + max(spare, swap),), 1)
+    first, others = np.split(whole.each[0].train, [train])
+    each = [whole.each[0]._replace(train=first)]
+    for trial in range(repeats):
+        rows = first.copy()
+        new = others[draws.permutation((data.seed, "in", trial), len(others))[:swap]]
+        rows[draws.permutation((data.seed, "out", trial), train)[:swap]] = new
+        # The seed stays, so that only the rows can change the model.
+        each.append(each[0]._replace(train=rows))
+    return replace(whole, each=each)
+
+
+def _made(data: Data, train: int, repeats: int) -> Samples:
+    """Fresh training rows for each repeat, and one set of held-out rows."""
+    rule = RULES[data.source]
+    streams = [draws.bits((data.seed, "rows", repeat), train) for repeat in range(repeats)]
+    words = np.concatenate([*streams, draws.bits((data.seed, "held out"), data.held_out)])
+    X, y = rule.rows(words)
+    flipped = words >> np.uint64(64 - NOISE_BITS) < round(data.noise * 2**NOISE_BITS)
+    levels = dict.fromkeys(range(X.shape[1]), ("0", "1")) if rule is chain else {}
+    table = Dataset(
+        data.source, "Y", rule.NAMES, X, (y ^ flipped).astype(np.int32), levels, ("Y = 0", "Y = 1")
+    )
+    *sets, held_out = np.split(np.arange(len(words)), train * np.arange(1, repeats + 1))
+    each = [Sample(rows, held_out, (data.seed, repeat)) for repeat, rows in enumerate(sets)]
+    return Samples(table, each, rule, data.noise)
+
+
+def _dealt(data: Data, repeats: int) -> Samples:
+    """The same rows, split afresh for each repeat."""
+    table = _read(data)
+    orders = (draws.permutation((data.seed, "split", n), len(table.y)) for n in range(repeats))
+    each = [
+        Sample(order[data.held_out :], order[: data.held_out], (data.seed, repeat))
+        for repeat, order in enumerate(orders)
+    ]
+    return Samples(table, each, None, data.noise)
+
+
+def _read(data: Data) -> Dataset:
+    return _table(data.source, data.target, data.features, data.stamp)
+
+
+@lru_cache(maxsize=8)
+def _table(source: str, target: str, features: tuple[str, ...], _stamp: int) -> Dataset:
+    if source == "penguins":
+        table = penguins(target or "sex", features or None)
+    else:
+        table = load_data(source, target, features)
+    if not table.classes:
+        raise Unfit(f"Labs predict classes, and {table.target} is a measure. Name another target.")
+    return table

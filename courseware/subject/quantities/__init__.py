@@ -1,0 +1,1 @@
+"""The quantities that are about trees, each with its working and its slips."""

@@ -1,14 +1,12 @@
 """How `explore` and `new` are told to read a data file. Importing this does not load numpy."""
 
 import re
-import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from courseware.figures import Progress
+from courseware.cli.progress import ProgressBar
 
 if TYPE_CHECKING:
     from courseware.subject.labs.data import Dataset
@@ -51,8 +49,7 @@ def whole(least: int) -> Callable[[str], int]:
 def loaded(path: Path, args: Namespace, content: bytes | None = None) -> "Dataset":
     from courseware.subject.labs.data import load_data
 
-    with progress_bar("Reading") as progress:
-        progress(0)
+    with ProgressBar("Reading", at_once=True):
         return load_data(
             path,
             args.target,
@@ -63,23 +60,3 @@ def loaded(path: Path, args: Namespace, content: bytes | None = None) -> "Datase
             decimal=MARKS.get(args.decimal),
             content=content,
         )
-
-
-@contextmanager
-def progress_bar(doing: str) -> Iterator[Progress]:
-    """A bar on standard error, if that is a terminal. It is wiped at the end."""
-    from courseware.explore.views import progress_text
-
-    shown = ""
-
-    def show(share: float) -> None:
-        nonlocal shown
-        if sys.stderr.isatty() and (text := f"{doing} {progress_text(share)}") != shown:
-            shown = text
-            print(text, end="\r", file=sys.stderr, flush=True)
-
-    try:
-        yield show
-    finally:
-        if shown:
-            print(" " * len(shown), end="\r", file=sys.stderr, flush=True)

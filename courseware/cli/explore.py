@@ -6,7 +6,8 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from courseware.cli import PASSED
-from courseware.cli.data_options import add_data_options, loaded, progress_bar, whole
+from courseware.cli.data_options import add_data_options, loaded, whole
+from courseware.cli.progress import ProgressBar
 from courseware.explore.model import Pruning, Settings, fit
 from courseware.explore.rpart import is_printout, read_printout
 from courseware.explore.views import as_data, path_table
@@ -77,8 +78,8 @@ def run(args: Namespace) -> int:
         name = (args.file or PENGUINS).name
         return launch(lambda: BaseApp(lambda: Playground(name, source, settings)), NO_TERMINAL)
     if isinstance(source, Dataset):
-        with progress_bar("Growing") as progress:
-            source = fit(source, settings, progress)
+        with ProgressBar("Growing", at_once=True) as bar:
+            source = fit(source, settings, bar.show)
     for note in source.notes:
         print(printable(note), file=sys.stderr)
     print(json.dumps(as_data(source), indent=2) if args.format == "json" else _text(source))

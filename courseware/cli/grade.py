@@ -2,17 +2,16 @@
 
 import os
 import sys
-import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
-from math import inf
 from pathlib import Path
 from stat import S_ISREG
 from typing import BinaryIO
 
 from courseware.cli import BROKEN, FAILED, PASSED
+from courseware.cli.progress import ProgressBar
 from courseware.course.catalog import lesson_files
 from courseware.files import Fault, InputError
 from courseware.files.documents import read_bytes
@@ -47,12 +46,13 @@ def run(args: Namespace) -> int:
     pins = Pins(args.course, args.lesson, args.variant, args.variant_per_learner)
     sources = _without_output(find(args.paths), pins, args.output)
     notes: list[str] = []
-    bar = ProgressBar()
     try:
         lines = needs_lines(args.format)
-        results = grade_all(sources, pins, lines=lines, note=notes.append, progress=bar, fork=True)
+        with ProgressBar("Grading") as bar:
+            results = grade_all(
+                sources, pins, lines=lines, note=notes.append, progress=bar.count, fork=True
+            )
     finally:
-        bar.clear()
         for note in notes:
             print(loggable(f"Note: {note}"), file=sys.stderr)
     if args.output:
@@ -97,24 +97,3 @@ def _without_output(sources: list[Source], pins: Pins, output: Path | None) -> l
             message = "This is one of the inputs, so it is left as it is. Choose another --output."
             raise InputError(Fault(str(output), None, message))
     return [each for each in sources if each.named or each not in same]
-
-
-class ProgressBar:
-    """Appears only on a terminal, once a run has taken long enough to need it."""
-
-    DELAY, PAUSE, WIDTH = 0.5, 0.1, 24
-
-    def __init__(self) -> None:
-        self.due = time.monotonic() + self.DELAY if sys.stderr.isatty() else inf
-        self.drawn = 0
-
-    def __call__(self, label: str, done: int, total: int) -> None:
-        if (now := time.monotonic()) >= self.due:
-            bar = ("█" * (self.WIDTH * done // total)).ljust(self.WIDTH, "·")
-            line = f"Grading {bar} {label}".ljust(self.drawn)
-            print(f"\r{line}", end="", file=sys.stderr, flush=True)
-            self.due, self.drawn = now + self.PAUSE, len(line)
-
-    def clear(self) -> None:
-        if self.drawn:
-            print(f"\r{' ' * self.drawn}\r", end="", file=sys.stderr, flush=True)

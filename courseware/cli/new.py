@@ -7,7 +7,8 @@ from pathlib import Path
 
 from courseware.authoring.scaffold import lesson_path, starter, write_lesson
 from courseware.cli import PASSED
-from courseware.cli.data_options import add_data_options, loaded, progress_bar
+from courseware.cli.data_options import add_data_options, loaded
+from courseware.cli.progress import ProgressBar
 from courseware.files import Fault, InputError
 from courseware.files.writing import printable
 
@@ -44,5 +45,5 @@ def _from_data(lesson_id: str, args: Namespace) -> str:
     data = loaded(args.data, args)
     for note in data.notes:
         print(printable(note), file=sys.stderr)
-    with progress_bar("Growing") as progress:
-        return lesson_from_data(lesson_id, data, args.seed or 0, progress)
+    with ProgressBar("Growing", at_once=True) as bar:
+        return lesson_from_data(lesson_id, data, args.seed or 0, bar.show)

@@ -33,10 +33,6 @@ def price_text(price: float) -> str:
     return f"{price:.0f}" if 1000 <= price < 1e9 else f"{price:.4g}"
 
 
-def progress_text(share: float, width: int = 24) -> str:
-    return f"{'█' * int(share * width):░<{width}} {share:4.0%}"
-
-
 def chosen_as(pruning: Pruning, step: int) -> str:
     return ", ".join(name for name, chosen in pruning.choices.items() if chosen == step)
 

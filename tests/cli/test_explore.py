@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from courseware.cli import main
+from courseware.cli.progress import ProgressBar
 from courseware.subject.labs.data import PENGUINS
 
 
@@ -53,6 +54,7 @@ def test_a_printout_needs_no_target(tmp_path, capsys):
 def test_progress_is_shown_only_on_a_terminal(capsys, monkeypatch):
     main(["explore", "--format", "json"])
     assert "Growing" not in capsys.readouterr().err
+    monkeypatch.setattr(ProgressBar, "PAUSE", 0)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     main(["explore", "--format", "json"])
     assert f"Growing {'█' * 24} 100%\r" in capsys.readouterr().err

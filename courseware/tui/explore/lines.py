@@ -8,7 +8,7 @@ from textual.content import Content
 
 from courseware.arithmetic.display import counted
 from courseware.explore.model import Pruning, Settings, Subtree
-from courseware.explore.views import error_text, errors_of, price_text, progress_text
+from courseware.explore.views import error_text, errors_of, price_text
 from courseware.figures.letters import clip
 from courseware.files.writing import printable
 from courseware.tui.sheet import key_table
@@ -116,7 +116,9 @@ def legend(pruning: Pruning) -> list[Block]:
 
 
 def working(doing: str, share: float) -> Block:
-    return Block(plain(progress_text(share), "$primary"), plain(f"{doing} "))
+    return Block(
+        plain(f"{'█' * int(share * 24):░<24} {share:4.0%}", "$primary"), plain(f"{doing} ")
+    )
 
 
 def status(pruning: Pruning) -> Block:

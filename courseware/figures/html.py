@@ -1,32 +1,34 @@
-"""Figures as HTML fragments."""
+"""Figures as HTML fragments. A quiz holds thousands, so they are built without a template."""
 
 from itertools import zip_longest
 
+from markupsafe import Markup
+
 from courseware.figures import Figure, Table
-from courseware.figures.letters import all_numbers
+from courseware.figures.letters import all_numbers, one_line
 from courseware.figures.svg import as_svg
-from courseware.figures.svg.shapes import escaped
+from courseware.markup.xml import element
 
 
 def as_html(figure: Figure) -> str:
     """A <figure> with a <figcaption>, a <table> or <svg>, and any note as <p class="note">."""
-    body = _table(figure) if isinstance(figure, Table) else as_svg(figure, titled=False)
-    caption = f"<figcaption>{escaped(figure.title)}</figcaption>" if figure.title else ""
-    note = f'<p class="note">{escaped(figure.note)}</p>' if figure.note else ""
-    return f"<figure>{caption}{body}{note}</figure>"
+    body = _table(figure) if isinstance(figure, Table) else Markup(as_svg(figure, titled=False))
+    caption = element("figcaption", one_line(figure.title)) if figure.title else ""
+    note = element("p", one_line(figure.note), class_="note") if figure.note else ""
+    return str(element("figure", caption, body, note))
 
 
-def _table(table: Table) -> str:
+def _table(table: Table) -> Markup:
     columns = list(zip_longest(table.columns, *table.rows, fillvalue=""))
     sides = ["right" if all_numbers(list(column[1:])) else "left" for column in columns]
 
-    def row(cells: tuple[str, ...], tag: str, scope: str = "") -> str:
+    def row(cells: tuple[str, ...], tag: str, **scope: str) -> Markup:
         inner = (
-            f'<{tag}{scope} style="text-align:{side}">{escaped(cell)}</{tag}>'
+            element(tag, one_line(cell), **scope, style=f"text-align:{side}")
             for cell, side in zip(cells, sides, strict=True)
         )
-        return f"<tr>{''.join(inner)}</tr>"
+        return element("tr", "", *inner)  # HTML reads <tr/> as left open, so each has a child.
 
     heading, *rows = list(zip(*columns, strict=True)) or [()]
-    head, body = row(heading, "th", ' scope="col"'), "".join(row(cells, "td") for cells in rows)
-    return f"<table><thead>{head}</thead><tbody>{body}</tbody></table>"
+    head = element("thead", row(heading, "th", scope="col"))
+    return element("table", head, element("tbody", "", *(row(cells, "td") for cells in rows)))

@@ -5,29 +5,22 @@ from courseware.figures.cells import draw, line_text
 from courseware.figures.letters import one_line, wrap
 from courseware.figures.svg.bars import bars_picture
 from courseware.figures.svg.plot import plot_picture, staircase_picture
-from courseware.figures.svg.shapes import (
-    INK,
-    MUTED,
-    WIDTH,
-    Picture,
-    element,
-    escaped,
-    moved,
-    rect,
-    text,
-)
+from courseware.figures.svg.shapes import INK, MUTED, WIDTH, Picture, moved, rect, text
 from courseware.figures.svg.tree import tree_picture
+from courseware.markup.xml import element
 
 
 def as_svg(figure: Figure, *, titled: bool = True) -> str:
-    """`titled` draws the title and the note, which a page writes for itself."""
+    """An <svg> element. Unless `titled`, the title and the note are left for a page to write."""
     picture = _picture(figure)
     width, height, shapes = _titled(picture, figure.title, figure.note) if titled else picture
     width, height = round(width), round(height)
     ground = rect(0, 0, width, height, "#fff", rx=6)
-    return element(
+    svg = element(
         "svg",
-        "".join([element("title", escaped(figure.title)), ground, *shapes]),
+        element("title", one_line(figure.title)),
+        ground,
+        *shapes,
         xmlns="http://www.w3.org/2000/svg",
         viewBox=f"0 0 {width} {height}",
         width=width,
@@ -38,6 +31,7 @@ def as_svg(figure: Figure, *, titled: bool = True) -> str:
         font_size=12,
         style="max-width:100%;height:auto",
     )
+    return str(svg)
 
 
 def _picture(figure: Figure) -> Picture:

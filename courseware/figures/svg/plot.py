@@ -29,11 +29,11 @@ from courseware.figures.svg.shapes import (
     WIDTH,
     Picture,
     colour,
-    element,
     legend,
     line,
     polygon,
     rect,
+    shape,
     text,
     text_width,
 )
@@ -202,7 +202,7 @@ def _point(point: Point, index: int) -> str:
     x, y = point
     if corners := POINTS[index % len(POINTS)]:
         return polygon([(x + dx, y + dy) for dx, dy in corners], colour(index))
-    return element("circle", cx=x, cy=y, r=3.4, fill=colour(index))
+    return shape("circle", cx=x, cy=y, r=3.4, fill=colour(index))
 
 
 def _sample(series: Series, index: int) -> str:

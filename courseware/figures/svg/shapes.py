@@ -4,8 +4,11 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from typing import NamedTuple
 
+from markupsafe import Markup
+
 from courseware.figures.letters import one_line, width_of
 from courseware.figures.scales import Point
+from courseware.markup.xml import element
 
 WIDTH = 640
 INK, MUTED, RULE, GRID = "#1f2933", "#5c6773", "#9aa5b1", "#e6e9ed"
@@ -33,20 +36,21 @@ def text_width(words: str, size: int = 12) -> int:
     return round(width_of(one_line(words)) * size * 0.6)
 
 
-def element(tag: str, inner: str = "", /, **attributes: str | float) -> str:
-    written = "".join(
-        f' {name.replace("_", "-")}="{value if isinstance(value, str) else round(value, 2)}"'
-        for name, value in attributes.items()
-    )
-    return f"<{tag}{written}>{inner}</{tag}>" if inner else f"<{tag}{written}/>"
+def shape(name: str, /, *children: str, **attributes: str | float) -> Markup:
+    """An element whose lengths are rounded to a hundredth of a pixel."""
+    rounded = {
+        key: round(value, 2) + 0.0 if isinstance(value, float) else value  # Never -0.0.
+        for key, value in attributes.items()
+    }
+    return element(name, *children, **rounded)
 
 
 def text(x: float, y: float, words: str, anchor: str = "start", **style: str | float) -> str:
-    return element("text", escaped(words), x=x, y=y, text_anchor=anchor, **style) if words else ""
+    return shape("text", one_line(words), x=x, y=y, text_anchor=anchor, **style) if words else ""
 
 
 def rect(x: float, y: float, width: float, height: float, fill: str, **style: str | float) -> str:
-    return element("rect", x=x, y=y, width=width, height=height, fill=fill, **style)
+    return shape("rect", x=x, y=y, width=width, height=height, fill=fill, **style)
 
 
 def line(points: Iterable[Point], stroke: str, **style: str | float) -> str:
@@ -75,4 +79,4 @@ def legend(entries: Iterable[tuple[str, str]], left: float) -> Picture:
 
 
 def moved(shapes: Iterable[str], x: float, y: float) -> str:
-    return element("g", "".join(shapes), transform=f"translate({x:g} {y:g})")
+    return element("g", *shapes, transform=f"translate({x:g} {y:g})")

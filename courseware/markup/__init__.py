@@ -1,0 +1,4 @@
+"""Write HTML (`pages`) and XML (`xml`) in which users' text stays text.
+
+Both escape a `str`, and take a `markupsafe.Markup` as it is.
+"""

@@ -49,7 +49,8 @@ def whole(least: int) -> Callable[[str], int]:
 def loaded(path: Path, args: Namespace, content: bytes | None = None) -> "Dataset":
     from courseware.subject.labs.data import load_data
 
-    with ProgressBar("Reading", at_once=True):
+    with ProgressBar("Reading", at_once=True) as bar:
+        bar.show(0)
         return load_data(
             path,
             args.target,

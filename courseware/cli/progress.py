@@ -18,7 +18,6 @@ class ProgressBar:
         self.due = start if sys.stderr.isatty() else inf
 
     def __enter__(self) -> Self:
-        self.show(0)
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -5,6 +5,7 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
+from threading import Thread
 from types import FrameType
 from typing import Any, TypeVar
 
@@ -16,6 +17,7 @@ T = TypeVar("T")
 WORTH_IT = 0.3  # Seconds of work, below which starting workers gains nothing.
 WORKER_LIMIT = 8
 ALONE = 2  # The first item pays for imports, so the second is the one to time.
+KILLED = "A worker process was killed, perhaps for want of memory. Free some, and run this again."
 
 _work: Callable[[Any], Any] | None = None  # Set only in a worker.
 _interrupted = False
@@ -40,12 +42,14 @@ def shared_map(work: Callable[[K], T], items: Sequence[K], *, slow: bool = False
         yield from map(work, rest)
         return
 
-    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
     from multiprocessing import get_context
 
     pool = ProcessPoolExecutor(workers, get_context("fork"), _adopt, (work,))
     try:
         yield from pool.map(_run, rest, chunksize=1 + int(0.05 / max(taken, 0.001)))
+    except BrokenExecutor:
+        raise ChildProcessError(KILLED) from None
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -54,6 +58,16 @@ def _adopt(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
     signal.signal(signal.SIGINT, _interrupt)
+    Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """End this worker as soon as the command ends, even if that is by SIGKILL."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _interrupt(_: int, frame: FrameType | None) -> None:

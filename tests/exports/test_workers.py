@@ -1,4 +1,6 @@
 import os
+import signal
+import subprocess
 import sys
 
 import pytest
@@ -46,3 +48,30 @@ def test_a_workers_note_and_fault_come_back(share):
     assert any("widened" in note for note in exported("moodle", thirds, variants)[1].notes)
     with pytest.raises(InputError, match=r"lesson\.toml:\d+: .*zero"):
         exported("moodle", LINKED.replace("2 + 2", "1 / (a - 600)"), variants)
+
+
+def start(work):
+    """The command's entry point, running `work` in two workers."""
+    code = f"""
+import os, signal, time
+from courseware import cli, workers
+os.sched_getaffinity = lambda _: {{0, 1}}
+cli.main = lambda _: len(list(workers.shared_map(lambda _: {work}, range(2), slow=True)))
+cli.run()
+"""
+    pipe = subprocess.PIPE
+    return subprocess.Popen([sys.executable, "-c", code], stdout=pipe, stderr=pipe)
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGKILL"])
+def test_workers_end_with_the_command(name):
+    command = start("(os.write(1, b'.'), time.sleep(20))")
+    assert command.stdout.read(2) == b".."
+    command.send_signal(signal.Signals[name])
+    assert command.communicate(timeout=10) == (b"", b"")  # A live worker would hold the pipes open.
+
+
+def test_a_killed_worker_is_a_message_and_status_2():
+    command = start("os.kill(os.getpid(), signal.SIGKILL)")
+    assert command.communicate(timeout=10)[1].decode() == f"courseware: {workers.KILLED}\n"
+    assert command.returncode == 2

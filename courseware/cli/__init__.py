@@ -1,6 +1,5 @@
 """Arguments and exit statuses. Each command is a module, imported only when it is called."""
 
-import gc
 import io
 import os
 import sys
@@ -77,8 +76,6 @@ def _dispatch(args: Namespace) -> int:
 
 def run() -> None:
     """The console script."""
-    # Start-up makes many objects and almost no garbage, so collect less often.
-    gc.set_threshold(100_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -92,5 +89,4 @@ def run() -> None:
             print(f"courseware: {error}", file=sys.stderr)
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = BROKEN
-    gc.freeze()  # Spares a last sweep of objects that the exit frees anyway.
     sys.exit(status)

@@ -4,14 +4,13 @@ python -m courseware.cli.autograder SOURCE ROOT   prints results.json for ROOT/s
 python -m courseware.cli.autograder SOURCE        proves that this Python can grade
 """
 
-import json
 import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from courseware.exports.autograder import NO_FILE, Refusal, can_grade, graded
-from courseware.reports.gradescope import render
+from courseware.reports.gradescope import render, unscored
 
 
 def main(folders: Sequence[str]) -> int:
@@ -24,8 +23,8 @@ def main(folders: Sequence[str]) -> int:
         os.chdir(rest[0] / "submission")
         report = "".join(render(graded(source, rest[0])))
     except Refusal as refusal:
-        report = json.dumps({"output_format": "text", "score": 0, "output": str(refusal)})
-    print(report)
+        report = unscored(str(refusal))
+    print(report, end="")
     return 0
 
 

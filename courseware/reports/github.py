@@ -3,12 +3,21 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from itertools import repeat
 
 from courseware.files import Fault, InputError
 from courseware.files.writing import loggable, printable
 from courseware.grading.results import Result
 from courseware.reports.text import class_summary
-from courseware.reports.wording import shortened, standing, tally, verdict
+from courseware.reports.wording import (
+    marked,
+    own_account,
+    remarks,
+    shortened,
+    standing,
+    tally,
+    verdict,
+)
 
 NEEDS_LINES = True
 SUMMARY_LIMIT = 900_000  # GitHub drops a step's summary that is over 1 MiB.
@@ -21,8 +30,7 @@ def render(results: Sequence[Result]) -> Iterator[str]:
         for fault in result.errors:
             at = _property(fault.file), fault.line
             yield _command("error", *at, f"{name} is not graded", fault.message)
-        lines = result.lines or [result.line] * len(result.tasks)
-        for task, line in zip(result.tasks, lines, strict=True):
+        for task, line in zip(marked(result), result.lines or repeat(result.line), strict=False):
             if task.status != "correct":
                 level = "error" if task.required else "notice"
                 yield _command(
@@ -31,6 +39,8 @@ def render(results: Sequence[Result]) -> Iterator[str]:
         for warning in result.warnings:
             yield _command("warning", file, result.line, name, warning)
         yield loggable(f"Result for {result.name}: {standing(result)}") + "\n"
+        if result.account:
+            yield f"  {own_account(result.account)}\n"
     yield tally(results) + "\n"
     if path := os.environ.get("GITHUB_STEP_SUMMARY"):
         _append_summary(path, results)
@@ -52,7 +62,7 @@ def _property(text: str) -> str:
 def _append_summary(path: str, results: Sequence[Result]) -> None:
     try:
         with open(path, "ab") as stream:
-            size = 0
+            size = os.fstat(stream.fileno()).st_size  # The limit is on all that a step writes.
             for line in _summary(results):
                 data = f"{line}\n".encode()
                 if (size := size + len(data)) > SUMMARY_LIMIT:
@@ -73,9 +83,8 @@ def _summary(results: Sequence[Result]) -> Iterator[str]:
     for result in sorted(results, key=lambda result: result.gate == "met"):
         details = [
             standing(result),
-            *(f"{t.id}: {verdict(t)}" for t in result.tasks if t.status != "correct"),
-            *map(str, result.errors),
-            *result.warnings,
+            *(f"{t.id}: {verdict(t)}" for t in marked(result) if t.status != "correct"),
+            *remarks(result),
         ]
         name, place = _markdown(shortened(result.name)), _markdown(result.place)
         said = "<br>".join(map(_markdown, details))

@@ -1,37 +1,39 @@
-"""The results.json of a Gradescope autograder, which the learner sees."""
+"""The results.json of a Gradescope autograder, which the learner sees.
+
+Gradescope has no blank mark. Work that is not graded gets no score at all, which its
+specification does not allow, so that it shows as a failure to run and not as a 0.
+"""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from json import dumps
-from typing import Any
 
 from courseware.files.writing import printable
 from courseware.grading.results import Result, json_number
 from courseware.reports.json import inert
-from courseware.reports.wording import standing, verdict
+from courseware.reports.wording import remarks, score_of, standing, verdict
 
+AS_TEXT = {"output_format": "text", "test_output_format": "text", "test_name_format": "text"}
 SEVERAL = "Several files answer one lesson, and the lowest score counts. Hand in only one."
 
 
 def render(results: Sequence[Result]) -> Iterator[str]:
+    lines = [
+        printable(line)
+        for result in results
+        for line in (f"{result.name}: {standing(result)}", *remarks(result))
+    ]
+    if any(result.gate == "error" for result in results):
+        yield unscored("\n".join(lines))
+        return
     # Adding them, or taking the best, would reward handing in many guesses at once.
     lowest: dict[str | None, Fraction] = {}
     for result in results:
-        lowest[result.lesson] = min(result.score, lowest.get(result.lesson, result.score))
-    remarks = [SEVERAL] if len(lowest) < len(results) else []
-    for result in results:
-        remarks += [
-            f"{result.name}: {standing(result)}",
-            *map(str, result.errors),
-            *result.warnings,
-        ]
-    head = {
-        "output_format": "text",
-        "test_output_format": "text",
-        "test_name_format": "text",
-        "score": json_number(sum(lowest.values(), Fraction(0))),
-        "output": "\n".join(map(printable, remarks)),
-    }
+        lowest[result.lesson] = min(score_of(result), lowest.get(result.lesson, result.max_score))
+    if len(lowest) < len(results):
+        lines.insert(0, SEVERAL)
+    total = json_number(sum(lowest.values(), Fraction(0)))
+    head = {**AS_TEXT, "score": total, "output": "\n".join(lines)}
     yield inert(dumps(head)).removesuffix("}") + ', "tests": ['
     tests = (test for result in results for test in _tests(result, len(results) > 1))
     for number, test in enumerate(tests, start=1):
@@ -40,7 +42,12 @@ def render(results: Sequence[Result]) -> Iterator[str]:
     yield "\n]}\n"
 
 
-def _tests(result: Result, named: bool) -> Iterator[dict[str, Any]]:
+def unscored(reason: str) -> str:
+    """A whole results.json that says why nothing was graded."""
+    return inert(dumps({**AS_TEXT, "output": reason})) + "\n"
+
+
+def _tests(result: Result, named: bool) -> Iterator[dict[str, str | float]]:
     prefix = f"{printable(result.name)}: " if named else ""
     for task in result.tasks:
         yield {
@@ -53,7 +60,7 @@ def _tests(result: Result, named: bool) -> Iterator[dict[str, Any]]:
     yield {
         "name": f"{prefix}Gate",
         "score": 0,
-        "max_score": json_number(result.max_score) if result.errors else 0,
+        "max_score": 0,
         "status": "passed" if result.gate == "met" else "failed",
-        "output": "\n".join(map(printable, [standing(result), *map(str, result.errors)])),
+        "output": printable(standing(result)),
     }

@@ -1,62 +1,77 @@
 """JUnit XML: a suite for each submission, and a case for each task."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 
+from courseware.files.writing import printable
 from courseware.grading.results import Result, TaskResult
-from courseware.reports.wording import marks, safe, verdict
+from courseware.markup.xml import DECLARATION, element, tags
+from courseware.reports.wording import (
+    inert_markup,
+    marked,
+    marks,
+    once_per_task,
+    own_account,
+    score_of,
+    verdict,
+)
 
 
 def render(results: Sequence[Result]) -> Iterator[str]:
-    counts = list(map(_counts, results))
-    yield '<?xml version="1.0" encoding="UTF-8"?>\n'
-    totals = _attributes(*map(sum, zip(*counts, strict=True)))
-    yield f'<testsuites name="courseware" {totals}>\n'
-    cases: dict[int, str] = {}  # A class shares most of its task records.
-    for result, count in zip(results, counts, strict=True):
-        # GitLab keeps only one of the cases that have the same class and name.
-        file, name = safe(result.file), safe(f"{result.name} ({result.place})")
-        yield f'<testsuite name="{name}" {_attributes(*count)}>\n<properties>{_about(result)}'
-        yield "</properties>\n"
-        start = f'  <testcase classname="{name}" file="{file}" '
-        for task in result.tasks:
-            if id(task) not in cases:
-                cases[id(task)] = f'name="{task.id}">{_outcome(task)}</testcase>\n'
-            yield start + cases[id(task)]
-        if result.errors:
-            faults = [safe(str(fault)) for fault in result.errors]
-            error = f'<error message="{faults[0]}">{"&#10;".join(faults)}</error>'
-            yield f'{start}name="submission">{error}</testcase>\n'
-        if result.warnings:
-            yield f"  <system-err>{safe(' '.join(result.warnings))}</system-err>\n"
-        yield "</testsuite>\n"
-    yield "</testsuites>\n"
+    start, end = tags("testsuites", name="courseware", **_counts(results))
+    yield f"{DECLARATION}{start}\n"
+    outcome = once_per_task(_outcome)
+    for result in results:
+        yield inert_markup(f"{_suite(result, outcome)}\n")
+    yield f"{end}\n"
 
 
-def _counts(result: Result) -> tuple[int, int, int, int]:
-    unmet = [task.required for task in result.tasks if task.status != "correct"]
-    errors = int(result.gate == "error")
-    return len(result.tasks) + errors, unmet.count(True), errors, unmet.count(False)
-
-
-def _attributes(tests: int, failures: int, errors: int, skipped: int) -> str:
-    return f'tests="{tests}" failures="{failures}" errors="{errors}" skipped="{skipped}"'
-
-
-def _about(result: Result) -> str:
-    values = {
-        "lesson": safe(result.lesson or ""),
-        "variant": result.variant and safe(result.variant),
-        "gate": result.gate,
-        "score": marks(result.score),
-        "max_score": marks(result.max_score),
+def _counts(results: Sequence[Result]) -> dict[str, int]:
+    tasks = [task for result in results for task in marked(result)]
+    unmet = [task.required for task in tasks if task.status != "correct"]
+    errors = sum(result.gate == "error" for result in results)
+    return {
+        "tests": len(tasks) + errors,
+        "failures": unmet.count(True),
+        "errors": errors,
+        "skipped": unmet.count(False),
     }
-    return "".join([f'<property name="{k}" value="{v}"/>' for k, v in values.items() if v])
+
+
+def _suite(result: Result, outcome: Callable[[TaskResult], str]) -> str:
+    # GitLab keeps only one of the cases that have the same class and name.
+    name, file = printable(f"{result.name} ({result.place})"), printable(result.file)
+    outcomes = {task.id: outcome(task) for task in marked(result)}
+    scores = {}
+    if result.gate == "error":
+        faults = [printable(str(fault)) for fault in result.errors]
+        outcomes["submission"] = element("error", "\n".join(faults), message=faults[0])
+    else:
+        scores = {"score": marks(score_of(result)), "max_score": marks(result.max_score)}
+    children = [
+        _properties(lesson=result.lesson, variant=result.variant, gate=result.gate, **scores)
+    ]
+    for case, inner in outcomes.items():
+        children.append(element("testcase", inner, classname=name, file=file, name=case))
+    if result.account:
+        children.append(element("system-out", own_account(result.account)))
+    if result.warnings:
+        children.append(element("system-err", printable(" ".join(result.warnings))))
+    return element("testsuite", *children, name=name, **_counts([result]))
+
+
+@lru_cache(256)  # Much of a class has the same ones.
+def _properties(**values: str | None) -> str:
+    known = {name: printable(value) for name, value in values.items() if value}
+    return element(
+        "properties", *(element("property", name=name, value=known[name]) for name in known)
+    )
 
 
 def _outcome(task: TaskResult) -> str:
     if task.status == "correct":
         return ""
-    said = safe(verdict(task))
+    said = printable(verdict(task))
     if not task.required:  # It must not fail the build, and it has not passed.
-        return f'<skipped message="{said}"/>'
-    return f'<failure type="{task.status}" message="{said}">{said}</failure>'
+        return element("skipped", said, message=said)
+    return element("failure", said, type=task.status, message=said)

@@ -7,7 +7,9 @@ from functools import cached_property
 from math import floor, lcm, log10, sqrt
 from typing import NamedTuple
 
-from courseware.grading.results import Result, TaskResult
+from courseware.grading.marking import FOLLOWS
+from courseware.grading.results import Prediction, Result, TaskResult
+from courseware.reports.wording import SIGNS, score_of
 
 COLUMNS = 12
 FEWEST = 5  # Below this many submissions, a correlation says nothing.
@@ -22,17 +24,26 @@ class Finding(NamedTuple):
     meaning: str = ""
 
 
+class Option(NamedTuple):
+    """An option of the prediction, how many chose it, and for how many of them it held."""
+
+    id: str
+    text: str
+    learners: int
+    held: int
+
+
 class TaskSummary(NamedTuple):
     id: str
     prompt: str
     required: bool
-    statuses: Counter[str]
+    statuses: dict[str, int]  # How many had each, in the order of SIGNS.
     discrimination: float | None
 
     @property
     def facility(self) -> float:
         """The share who had it right: the lower, the more difficult."""
-        return self.statuses["correct"] / self.statuses.total()
+        return self.statuses["correct"] / sum(self.statuses.values())
 
 
 class LessonSummary:
@@ -50,7 +61,7 @@ class LessonSummary:
     @cached_property
     def scores(self) -> dict[Fraction, int]:
         """How many had each score, lowest first."""
-        counts = Counter(result.score.as_integer_ratio() for result in self.results)
+        counts = Counter(score_of(result).as_integer_ratio() for result in self.results)
         return dict(sorted((Fraction(*ratio), count) for ratio, count in counts.items()))
 
     @property
@@ -89,7 +100,7 @@ class LessonSummary:
                 column[0].id,
                 column[0].prompt,
                 column[0].required,
-                Counter([task.status for task in column]),
+                dict.fromkeys(SIGNS, 0) | Counter([task.status for task in column]),
                 self._discrimination(place),
             )
             for place, column in enumerate(self._columns)
@@ -139,6 +150,29 @@ class LessonSummary:
             for (slip, meaning), (learners, tasks) in made.items()
         ]
         return sorted(slips, key=lambda slip: -slip.learners)
+
+    @property
+    def commonest_slip(self) -> Finding | None:
+        """Following on from an earlier wrong answer does not count: it is nothing to teach."""
+        return next((slip for slip in self.slips if slip.name != FOLLOWS), None)
+
+    @cached_property
+    def predictions(self) -> list[Prediction]:
+        """Those that are one of the options."""
+        made = (result.prediction for result in self.results)
+        return [each for each in made if each and each.held is not None]
+
+    @cached_property
+    def options(self) -> list[Option]:
+        """Most chosen first."""
+        texts = {each.given: each.text for each in reversed(self.predictions)}
+        chosen = Counter([each.given for each in self.predictions])
+        held = Counter([each.given for each in self.predictions if each.held])
+        return [Option(id, texts[id], count, held[id]) for id, count in chosen.most_common()]
+
+    @property
+    def outcomes(self) -> Counter[str]:
+        return Counter([each.outcome for each in self.predictions])
 
     @cached_property
     def unexplained(self) -> list[Finding]:

@@ -1,15 +1,17 @@
 """Plain text. Every line begins with our own words, so none can be a command to a CI runner."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from courseware.arithmetic.display import counted
 from courseware.files.writing import loggable
-from courseware.grading.results import Result
+from courseware.grading.results import Result, TaskResult
 from courseware.reports.summary import LessonSummary, summaries
 from courseware.reports.wording import (
     SIGNS,
+    marked,
     marks,
+    once_per_task,
+    own_account,
     share,
     shortened,
     standing,
@@ -23,18 +25,22 @@ BAR, TOP = 20, 5
 
 def render(results: Sequence[Result]) -> Iterator[str]:
     alone = len(results) == 1
-    said: dict[int, str] = {}  # A class shares most of its task records.
+    line = once_per_task(_task_line)
     for result in results:
         yield loggable(_heading(result)) + "\n"
-        for task in result.tasks:
+        for task in marked(result):
             if alone or task.status != "correct":
-                if id(task) not in said:
-                    said[id(task)] = loggable(f"  {SIGNS[task.status]} {task.id}: {verdict(task)}")
-                yield said[id(task)] + "\n"
+                yield line(task)
         for remark in (*result.errors, *result.warnings):
             yield loggable(f"  ! {remark}") + "\n"
+        if result.account:
+            yield f"  {own_account(result.account)}\n"
     if not alone:
         yield from (loggable(line) + "\n" for line in class_summary(results))
+
+
+def _task_line(task: TaskResult) -> str:
+    return loggable(f"  {SIGNS[task.status]} {task.id}: {verdict(task)}") + "\n"
 
 
 def _heading(result: Result) -> str:
@@ -67,8 +73,8 @@ def _lesson(summary: LessonSummary) -> Iterator[str]:
     for task in summary.tasks:
         bar = ("█" * round(task.facility * BAR)).ljust(BAR, "·")
         right = share(task.statuses["correct"], summary.size)
-        sorts = "–" if task.discrimination is None else f"{task.discrimination:.2f}"
-        yield f"  {task.id:<{width}}  {bar} {right:>4}  {sorts:>5}"
+        correlation = "–" if task.discrimination is None else f"{task.discrimination:.2f}"
+        yield f"  {task.id:<{width}}  {bar} {right:>4}  {correlation:>5}"
     if summary.slips:
         yield "  Commonest slips"
     for slip in summary.slips[:TOP]:
@@ -81,12 +87,11 @@ def _lesson(summary: LessonSummary) -> Iterator[str]:
 
 
 def _predictions(summary: LessonSummary) -> Iterator[str]:
-    made = [(r.prediction, r.gate) for r in summary.results if r.prediction]
-    counts = Counter([prediction.given for prediction, _ in made if prediction.held is not None])
-    if counts:
-        common = ", ".join(f"{id} ({count:,})" for id, count in counts.most_common(TOP))
+    if summary.options:
+        common = ", ".join(f"{option.id} ({option.learners:,})" for option in summary.options[:TOP])
         yield f"  Predictions: {common}"
     # Learners read this format too, and are told the outcome only once they have met the gate.
-    if told := [each.held for each, gate in made if gate == "met" and each.held is not None]:
+    passed = (result.prediction for result in summary.results if result.gate == "met")
+    if told := [each.held for each in passed if each and each.held is not None]:
         held = f"{sum(told):,} of {counted(len(told), 'prediction')} held"
         yield f"  Among those who met the gate, {held}"

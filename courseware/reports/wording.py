@@ -1,13 +1,11 @@
 """Phrases that several formats share. None holds a key, a prompt or an outcome."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from html import escape
 
 from courseware.arithmetic.display import counted, plain
-from courseware.files.writing import printable
-from courseware.grading.results import Result, TaskResult
+from courseware.grading.results import Account, Result, TaskResult
 
 SIGNS = {"correct": "✓", "wrong": "✗", "unreadable": "?", "missing": "–"}
 SHOWN = 200  # The characters of an answer that are shown back.
@@ -24,20 +22,42 @@ def share(part: int, whole: int) -> str:
     return f"{min(max(percent, 1), 99) if 0 < part < whole else percent}%"
 
 
-def safe(text: str) -> str:
-    """Text that stays text in XML and HTML, and in a CI log that prints them."""
-    return escape(printable(text)).replace("##", "#&#35;")
+def inert_markup(markup: str) -> str:
+    """The same XML or HTML, without the `##` that begins a command to a CI runner."""
+    return markup.replace("##", "#&#35;")
 
 
 def shortened(text: str) -> str:
     return text if len(text) <= SHOWN else f"{text[:SHOWN]}…"
 
 
+def marked(result: Result) -> tuple[TaskResult, ...]:
+    """The tasks whose marks stand. Those of a submission that is not graded do not."""
+    return () if result.gate == "error" else result.tasks
+
+
+def once_per_task(write: Callable[[TaskResult], str]) -> Callable[[TaskResult], str]:
+    """`write`, cached for one report. A class shares most task records, which are slow to hash."""
+    written: dict[int, str] = {}
+
+    def cached(task: TaskResult) -> str:
+        if id(task) not in written:
+            written[id(task)] = write(task)
+        return written[id(task)]
+
+    return cached
+
+
+def score_of(graded: Result) -> Fraction:
+    assert graded.score is not None
+    return graded.score
+
+
 def standing(result: Result) -> str:
     """The gate and the score, in a sentence."""
     if result.gate == "error":
         return "Not graded."
-    score = f"{marks(result.score)} of {marks(result.max_score)}"
+    score = f"{marks(score_of(result))} of {marks(result.max_score)}"
     if result.gate == "met":
         return f"Gate met, {score}."
     needed = ", ".join([task.id for task in result.tasks if task.blocks])
@@ -49,6 +69,22 @@ def verdict(task: TaskResult) -> str:
     given = "" if task.given is None else f" ({shortened(task.typed)})"
     optional = "" if task.required or task.status == "correct" else " The gate does not need it."
     return f"{task.status}{given}. {task.feedback}{optional}"
+
+
+def slip_names(result: Result) -> str:
+    return ", ".join({task.slip: None for task in result.tasks if task.slip})
+
+
+def own_account(account: Account) -> str:
+    attempts, hints = counted(account.attempts, "attempt"), counted(account.hints, "hint")
+    assisted = "assisted" if account.assisted else "unassisted"
+    return f"By the learner's own account, which is unproven: {attempts}, {hints} read, {assisted}."
+
+
+def remarks(result: Result) -> list[str]:
+    """The errors, the warnings and the learner's own account, a line each."""
+    lines = [*map(str, result.errors), *result.warnings]
+    return [*lines, own_account(result.account)] if result.account else lines
 
 
 def tally(results: Sequence[Result]) -> str:

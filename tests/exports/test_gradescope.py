@@ -69,21 +69,23 @@ def built(tmp_path_factory):
     [
         ({"answers.toml": key_file()}, 4, ""),
         ({"answers.toml": WRONG}, 3, "price-2"),
-        ({}, 0, "No answer file was found"),
-        ({"answers.toml": "[answers\n"}, 0, "answers.toml:1"),
+        ({}, None, "No answer file was found"),
+        ({"answers.toml": "[answers\n"}, None, "answers.toml:1"),
     ],
     ids=["right", "wrong", "missing", "broken"],
 )
 def test_its_own_scripts(built, files, score, said):
     results = run(built, files)
-    assert (results["score"], results["output_format"]) == (score, "text")
+    assert (results.get("score"), results["output_format"]) == (score, "text")
     assert said in results["output"]
     assert score == 4 or "0.013" not in json.dumps(results)
 
 
-def test_a_failure_still_writes_results(tmp_path):
-    results = run(unpack(tmp_path), {"answers.toml": key_file()})  # setup.sh was never run.
-    assert (results["score"], results["output"][:21]) == (0, "The autograder failed")
+def test_a_crash_leaves_no_results(tmp_path):
+    root = unpack(tmp_path)
+    with pytest.raises(subprocess.CalledProcessError):
+        run(root, {"answers.toml": key_file()})  # setup.sh was never run.
+    assert not (root / "results/results.json").exists()
 
 
 @pytest.fixture
@@ -96,7 +98,7 @@ def grade(tmp_path, capsys, monkeypatch):
         (tmp_path / "submission_metadata.json").write_text(json.dumps({"users": users}))
         assert main([tmp_path / "source", tmp_path]) == 0
         results = json.loads(capsys.readouterr().out)
-        return results["score"], results["output"]
+        return results.get("score"), results["output"]
 
     return grade
 
@@ -108,7 +110,7 @@ def test_only_the_pinned_lesson_and_variant_count(tmp_path, grade):
         (key_file().replace("cost-complexity", "other"), "cost-complexity is set"),
     ]:
         score, output = grade({"a.toml": text})
-        assert score == 0
+        assert score is None
         assert said in output
 
 
@@ -122,7 +124,7 @@ def test_other_files_cost_nothing_and_a_second_guess_gains_nothing(tmp_path, gra
 
 def test_any_of_the_numbered_variants_may_be_answered(tmp_path, grade):
     unpack(tmp_path, variants=["1", "2"])
-    assert [grade({"a.toml": key_file(v)})[0] for v in ("1", "2", "3", None)] == [4, 4, 0, 0]
+    assert [grade({"a.toml": key_file(v)})[0] for v in ("1", "2", "3", None)] == [4, 4, None, None]
 
 
 def test_a_roster_pins_each_learners_variant(tmp_path, grade):
@@ -131,7 +133,7 @@ def test_a_roster_pins_each_learners_variant(tmp_path, grade):
     ada, grace = {"email": "Ada@example.org", "name": "Grace"}, {"sid": None, "name": "grace"}
     assert grade(own, [ada])[0] == grade(own, [{"sid": "007"}])[0] == 4
     assert grade({"a.toml": key_file("007").replace('variant = "007"', "")}, [ada])[0] == 4
-    assert grade(other, [ada])[0] == 0
+    assert grade(other, [ada])[0] is None
     assert grade(other, [grace])[0] == grade(other, [ada, grace])[0] == 4
     assert "not on this autograder's roster" in grade(own, [{"sid": "7"}])[1]
 

@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import re
+from html import unescape
 from urllib.parse import unquote
 
 import pytest
@@ -9,7 +10,11 @@ from bs4 import BeautifulSoup
 from junitparser import Error, Failure, JUnitXml, Skipped
 from markdown_it import MarkdownIt
 
-from courseware.reports import FORMATS
+import courseware
+from courseware.files import Fault
+from courseware.grading.finding import REPORT
+from courseware.grading.results import Account
+from courseware.reports import FORMATS, render
 from tests.grading.classes import write_files
 from tests.grading.handing_in import answer_text, command, save
 from tests.samples import lesson_with
@@ -99,6 +104,13 @@ def test_the_job_summary_is_added_to_and_kept_within_its_limit(tmp_path, summary
     assert b"does not fit" in written
 
 
+def test_two_runs_in_one_step_share_the_summarys_limit(tmp_path, summary, monkeypatch):
+    monkeypatch.setattr("courseware.reports.github.SUMMARY_LIMIT", 4000)
+    for _ in range(2):
+        report(write_files(tmp_path, 60), "github")
+    assert summary.stat().st_size < 4200
+
+
 def test_gradescope(folder):
     read = json.loads(report(folder / "b,1.toml", "gradescope"))
     assert read["score"] == sum(test["score"] for test in read["tests"]) == 3
@@ -130,6 +142,7 @@ def test_an_optional_task_fails_no_build(tmp_path):
     assert command(file, *pin).status == 0
     (suite,) = junit(report(file, "junit", *pin))
     assert [type(result) for case in suite for result in case.result] == [Skipped]
+    assert all(result.text.startswith("wrong (9)") for case in suite for result in case.result)
     assert [level for level, *_ in annotations(report(file, "github", *pin))] == ["notice"]
 
 
@@ -184,3 +197,67 @@ def test_learners_text_stays_text_in_markup(hostile, summary):
         assert not soup.select("script, em, a[href='u']")
         assert "<script>a</script>" in soup.text
     assert len(soup.select("tbody tr")) == 5
+
+
+@pytest.fixture
+def graded(tmp_path):
+    (result,) = courseware.grade(save(tmp_path / "a.toml", answer_text({"price-2": "0.026"})))
+    return result
+
+
+@pytest.fixture
+def doubtful(graded):
+    """An error that still lists its tasks."""
+    fault = Fault(graded.file, 1, "These answers fit other numbers.")
+    return graded._replace(gate="error", score=None, errors=(fault,))
+
+
+def written(format, *results):
+    return "".join(render(format, results))
+
+
+READ_BY_PEOPLE = [format for format in FORMATS if format != "json"]
+
+
+@pytest.mark.parametrize("format", READ_BY_PEOPLE)
+def test_an_error_gives_its_cause_and_no_mark(doubtful, format, summary):
+    summary.touch()
+    text = written(format, doubtful) + summary.read_text(encoding="utf-8")
+    assert "These answers fit other numbers." in text
+    assert not re.search(r'\d of 4|price-2|"score"', text)
+
+
+def test_an_error_is_blank_in_the_gradebook_and_in_no_statistic(graded, doubtful):
+    rows = gradebook(written("csv", graded, doubtful))
+    assert [(row["score"], row["price-1"]) for row in rows] == [("3", "1"), ("", "")]
+    assert "0 of 2 met the gate" in written("text", graded, graded, doubtful)
+    soup = BeautifulSoup(written("html", graded, graded, doubtful), "html.parser")
+    assert "0% 0 of 2" in soup.select_one(".tiles").text
+    read = junit(written("junit", graded, doubtful))
+    assert (read.tests, read.failures, read.errors) == (5, 1, 1)
+    assert json.loads(written("gradescope", graded, doubtful)).keys().isdisjoint({"score", "tests"})
+
+
+@pytest.mark.parametrize("format", READ_BY_PEOPLE)
+def test_warnings_and_the_learners_own_account_reach_every_format(graded, doubtful, format):
+    for result in (graded, doubtful):
+        assert "own account" not in written(format, result)
+        told = result._replace(warnings=("Marked as s3.",), account=Account(7, 1, True))
+        text = unescape(written(format, told))
+        assert "Marked as s3." in text
+        if format == "csv":
+            assert list(gradebook(text)[0].items())[-3:] == [
+                ("self_reported_attempts", "7"),
+                ("self_reported_hints", "1"),
+                ("self_reported_assisted", "yes"),
+            ]
+        else:
+            assert (
+                "learner's own account, which is unproven: 7 attempts, 1 hint read, assisted"
+                in text
+            )
+
+
+@pytest.mark.parametrize("format", ["csv", "gradescope"])
+def test_a_report_is_known_by_its_first_bytes(graded, doubtful, format):
+    assert all(REPORT.match(written(format, result).encode()) for result in (graded, doubtful))

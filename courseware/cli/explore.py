@@ -10,13 +10,13 @@ from courseware.cli.data_options import add_data_options, loaded, whole
 from courseware.cli.progress import ProgressBar
 from courseware.explore.model import Pruning, Settings, fit
 from courseware.explore.rpart import is_printout, read_printout
-from courseware.explore.views import as_data, path_table
+from courseware.explore.views import as_json, path_table
 from courseware.figures.cells import draw, line_text
 from courseware.files.documents import read_bytes
 from courseware.files.sheets import MAX_BYTES
 from courseware.files.writing import printable
 from courseware.subject.labs.data import PENGUIN_CREDIT, PENGUIN_FEATURES, PENGUINS, Dataset
-from courseware.trees.problem import CRITERIA
+from courseware.trees.training import CRITERIA
 
 NO_TERMINAL = (
     "courseware: the playground needs a terminal. "
@@ -82,7 +82,7 @@ def run(args: Namespace) -> int:
             source = fit(source, settings, bar.show)
     for note in source.notes:
         print(printable(note), file=sys.stderr)
-    print(json.dumps(as_data(source), indent=2) if args.format == "json" else _text(source))
+    print(json.dumps(as_json(source), indent=2) if args.format == "json" else _text(source))
     return PASSED
 
 

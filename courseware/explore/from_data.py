@@ -14,7 +14,7 @@ from typing import NamedTuple, NoReturn
 from courseware.arithmetic.display import fixed, rounded
 from courseware.authoring.checking import check_file
 from courseware.course.draws import Draws
-from courseware.explore.model import HOLDOUT, Fit, Settings, Subtree, fit
+from courseware.explore.model import HOLDOUT, Growth, Settings, Subtree, fit
 from courseware.figures import Progress
 from courseware.figures.layout import leaves_text
 from courseware.files import Fault, InputError
@@ -37,14 +37,14 @@ tolerance = {tolerance}
 """
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     leaves: int
     error: Fraction
     validation: Fraction
 
 
-class Plan(NamedTuple):
-    rows: list[Row]  # Rounded, since learners work from what they see.
+class Draft(NamedTuple):
+    rows: list[TableRow]  # Rounded, since learners work from what they see.
     places: int
     prices: list[Fraction]
     price_places: int  # The grid's prices have this many, and answers are right to this many.
@@ -65,16 +65,18 @@ def lesson_from_data(
     steps = steps[-min(max(sum(step.leaves <= LEAVES for step in steps), ROWS), POOL) :]
     unit = Fraction(1) if data.classes else _unit(steps)
     pool = [
-        Row(step.leaves, _share(step.training_error, unit), 1 - _share(step.held_out_error, unit))
+        TableRow(
+            step.leaves, _share(step.training_error, unit), 1 - _share(step.held_out_error, unit)
+        )
         for step in steps
     ]
     with TemporaryDirectory() as folder:
-        draft = Path(folder, f"{lesson_id}.toml")
+        file = Path(folder, f"{lesson_id}.toml")
         for count in range(ROWS, 1, -1):
-            for plan in islice(_plans(pool, count), TRIES):
-                text = _written(lesson_id, pruning.fit, plan, unit)
-                draft.write_text(text, encoding="utf-8")
-                if not check_file(draft, variants=0) and not check_file(draft):
+            for draft in islice(_drafts(pool, count), TRIES):
+                text = _lesson_text(lesson_id, pruning.fit, draft, unit)
+                file.write_text(text, encoding="utf-8")
+                if not check_file(file, variants=0) and not check_file(file):
                     return text
     _refuse(data, f"No subtrees of the tree for {data.target} make a well-posed problem.")
 
@@ -94,7 +96,7 @@ def _share(error: float | None, unit: Fraction) -> Fraction:
     return Fraction(repr(error)) / unit
 
 
-def _plans(pool: list[Row], size: int) -> Iterator[Plan]:
+def _drafts(pool: list[TableRow], size: int) -> Iterator[Draft]:
     """Tables of this many rows whose prices are easily told apart, the best spread first."""
     picks = [(*pick, pool[-1]) for pick in combinations(pool[:-1], size - 1)]
     # In a step of one leaf, forgetting to divide would pass.
@@ -103,32 +105,32 @@ def _plans(pool: list[Row], size: int) -> Iterator[Plan]:
         # Decimals enough to show two figures of the least error that a step adds.
         least = min(small.error - large.error for large, small in pairwise(pick))
         places = min(max(3, 1 - floor(log10(least))), MOST_PLACES)
-        rows = [Row(n, rounded(e, places), rounded(v, places)) for n, e, v in pick]
+        rows = [TableRow(n, rounded(e, places), rounded(v, places)) for n, e, v in pick]
         prices = [(b.error - a.error) / (a.leaves - b.leaves) for a, b in pairwise(rows)]
         narrowest = min(high - low for low, high in pairwise([Fraction(0), *prices]))
         if narrowest > 0 and (needed := max(3, ceil(-log10(narrowest / 4)))) <= MOST_PLACES:
-            yield Plan(rows, places, prices, needed)
+            yield Draft(rows, places, prices, needed)
 
 
-def _grid_prices(lesson_id: str, plan: Plan) -> list[Fraction]:
+def _grid_prices(lesson_id: str, draft: Draft) -> list[Fraction]:
     """Prices well inside each subtree's range, in no order that gives the answer away."""
-    edges = [Fraction(0), *plan.prices, 2 * plan.prices[-1]]
+    edges = [Fraction(0), *draft.prices, 2 * draft.prices[-1]]
     spans = list(pairwise(edges))
     inside = [
-        rounded(low + (high - low) * share, plan.price_places)
+        rounded(low + (high - low) * share, draft.price_places)
         for share in (Fraction(1, 2), Fraction(1, 4))
         for low, high in spans
     ]
     return Draws(lesson_id).shuffled(inside[:ROWS])
 
 
-def _written(lesson_id: str, fit: Fit, plan: Plan, unit: Fraction) -> str:
-    data, count, places = fit.data, len(plan.rows), plan.price_places
+def _lesson_text(lesson_id: str, fit: Growth, draft: Draft, unit: Fraction) -> str:
+    data, count, places = fit.data, len(draft.rows), draft.price_places
     name, steps = printable(Path(data.file).name), range(1, count)
     rows = [
-        f'  {{ name = "T{index}", leaves = {leaves}, error = {fixed(error, plan.places)}, '
-        f"validation = {fixed(validation, plan.places)} }},"
-        for index, (leaves, error, validation) in enumerate(plan.rows)
+        f'  {{ name = "T{index}", leaves = {leaves}, error = {fixed(error, draft.places)}, '
+        f"validation = {fixed(validation, draft.places)} }},"
+        for index, (leaves, error, validation) in enumerate(draft.rows)
     ]
     sizes = [*(f"with {{T{index}.leaves}} leaves" for index in range(count - 1)), "the root alone"]
     tolerance = fixed(Fraction(1, 2 * 10**places), places + 1)
@@ -141,11 +143,11 @@ def _written(lesson_id: str, fit: Fit, plan: Plan, unit: Fraction) -> str:
             f"{name}, {len(fit.training):,} training and {len(fit.held_out):,} held-out rows, "
             f"seed {fit.settings.seed}."
         ),
-        places=plan.places,
+        places=draft.places,
         price_places=places,
         held_out=f"{len(fit.held_out):,}",
         rows="\n".join(rows),
-        alphas=", ".join(fixed(price, places) for price in _grid_prices(lesson_id, plan)),
+        alphas=", ".join(fixed(price, places) for price in _grid_prices(lesson_id, draft)),
         step=fixed(Fraction(1, 10**places), places),
         options="\n".join(
             f'  {{ id = "T{index}", text = "T{index}, {size}" }},'
@@ -159,7 +161,7 @@ def _written(lesson_id: str, fit: Fit, plan: Plan, unit: Fraction) -> str:
     )
 
 
-def _setting(fit: Fit, unit: Fraction) -> str:
+def _setting(fit: Growth, unit: Fraction) -> str:
     data = fit.data
     more = f" and {len(data.features) - 8:,} more" if len(data.features) > 8 else ""
     text = (

@@ -4,15 +4,24 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
+import numpy as np
+
 from courseware.figures import Progress
 from courseware.files import Fault, InputError
 from courseware.subject.labs.data import Dataset
 from courseware.subject.labs.drawing import Sketch, sketch
-from courseware.trees import Path, cross_validate, draws
+from courseware.subject.labs.experiments.comparison import Score, score
+from courseware.subject.labs.fits import Fitted
+from courseware.subject.labs.fitting import fit_ensemble
+from courseware.subject.labs.jobs import split_progress
+from courseware.subject.labs.plan import ModelSpec
+from courseware.subject.labs.samples import Sample, Samples
+from courseware.trees import Boosted, Path, Tree, cross_validate, draws
 from courseware.trees.arrays import Ints, Mask
-from courseware.trees.problem import REGRESSION
+from courseware.trees.training import REGRESSION
 
 HOLDOUT = 0.3
+TREES = 100  # In the forest, and rounds of boosting.
 SIZES = (2, 3, 5, 10, 20, 30, 50, 100, 200, 500, 1000, 2000, 5000, 10000)
 FEW_ROWS = 20  # Of fewer than this, none is held out unless that is asked for.
 
@@ -45,7 +54,7 @@ class Pruning(NamedTuple):
     steps: Sequence[Subtree]  # Largest first.
     sketch: Callable[[], Sketch]
     splitting: Callable[[int], Sequence[bool] | Mask]  # The nodes that still split at a step.
-    fit: "Fit | None" = None
+    fit: "Growth | None" = None
 
     @property
     def choices(self) -> dict[str, int]:
@@ -53,7 +62,7 @@ class Pruning(NamedTuple):
         return {"least error": self.fit.best, "1-SE": self.fit.one_se} if self.fit else {}
 
 
-class Fit(NamedTuple):
+class Growth(NamedTuple):
     """What only a tree grown here has."""
 
     data: Dataset
@@ -63,6 +72,21 @@ class Fit(NamedTuple):
     path: Path
     best: int
     one_se: int
+
+    @property
+    def samples(self) -> Samples:
+        return Samples(self.data, [Sample(self.training, self.held_out, self.settings.seed)])
+
+    def score(self, tree: Tree) -> Score:
+        return score(Fitted(self.samples, self.samples.each[0], tree))
+
+
+class Ensembles(NamedTuple):
+    """The tree's rivals. They do not change as it is pruned, and so are fitted once."""
+
+    forest: Score
+    boosting: Score
+    staged: list[float]  # Boosting's held-out error after each round.
 
 
 def fit(data: Dataset, settings: Settings, progress: Progress | None = None) -> Pruning:
@@ -103,11 +127,37 @@ def fit(data: Dataset, settings: Settings, progress: Progress | None = None) -> 
         steps,
         cache(lambda: sketch(path.grown, data)),
         path.splitting,
-        Fit(data, used, training, held_out, path, table.best.step, table.one_se.step),
+        Growth(data, used, training, held_out, path, table.best.step, table.one_se.step),
     )
 
 
-def deeper(last: Fit, settings: Settings, way: int) -> Settings:
+def why_not_comparable(growth: Growth) -> str:
+    """Why no other model can be set beside the tree; empty if one can."""
+    if not len(growth.held_out):
+        return "No rows are held out to compare on. Start again with --holdout 0.3."
+    if not np.ptp(growth.data.y[growth.training]):
+        return f"{growth.data.target} is the same in every training row. Try another seed."
+    return ""
+
+
+def fit_ensembles(growth: Growth, progress: Progress) -> Ensembles:
+    """The labs' forest and boosting, on the tree's own rows."""
+    samples, criterion = growth.samples, growth.settings.criterion or growth.data.criterion
+    # Breiman's leaves of five rows in regression, which also take a fifth of the memory.
+    specs = (
+        ModelSpec("forest", criterion, leaf_size=1 if growth.data.classes else 5, trees=TREES),
+        ModelSpec("boosting", rounds=TREES),
+    )
+    forest, boosting = (
+        fit_ensemble(samples, samples.each[0], spec, part)
+        for spec, part in split_progress(progress, specs)
+    )
+    assert isinstance(boosting.model, Boosted)
+    staged = boosting.model.staged_errors(*samples.rows(growth.held_out))
+    return Ensembles(score(forest), score(boosting), staged.tolist())
+
+
+def next_depth(last: Growth, settings: Settings, way: int) -> Settings:
     """The next depth limit up or down. Past the depth that the tree reaches, there is none."""
     reached, limit = int(last.path.grown.depth.max()), settings.depth
     free = last.settings.depth is None or reached < last.settings.depth
@@ -117,7 +167,7 @@ def deeper(last: Fit, settings: Settings, way: int) -> Settings:
     return settings._replace(depth=None if free and depth >= reached else depth)
 
 
-def larger(settings: Settings, way: int) -> Settings:
+def next_min_size(settings: Settings, way: int) -> Settings:
     """The next node size up or down."""
     beyond = [size for size in SIZES[::way] if (size - settings.min_size) * way > 0]
     return settings._replace(min_size=beyond[0]) if beyond else settings

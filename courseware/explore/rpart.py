@@ -13,7 +13,7 @@ from courseware.figures.layout import leaves_text
 from courseware.files import Fault, InputError
 from courseware.files.delimited import text_of
 from courseware.pruning import pruning_path
-from courseware.subject.labs.drawing import Sketch, Words, rows_text
+from courseware.subject.labs.drawing import NodeText, Sketch, rows_text
 
 MAX_BYTES = 10 * 2**20
 MAX_LINE = 10_000
@@ -28,18 +28,18 @@ PLAIN_SPLIT = re.compile(rf"root|[^=]*(?:<|>=) ?{NUMBER}")
 AGAIN = 'Save the whole of it in R with: writeLines(capture.output(print(fit)), "fit.txt")'
 
 
-class Reading(NamedTuple):
+class NodeFields(NamedTuple):
     split: str
     rows: int
     loss: Decimal
     answer: str
 
 
-class Line(NamedTuple):
+class NodeLine(NamedTuple):
     number: int
     leaf: bool
     chances: bool
-    readings: list[Reading]
+    readings: list[NodeFields]
 
 
 def is_printout(content: bytes) -> bool:
@@ -70,7 +70,7 @@ def read_printout(file: str, content: bytes) -> Pruning:
     classes = lines[1].chances and "n, deviance" not in text
     counts = classes and all(r.loss == int(r.loss) < r.rows for r in readings)
     words = [
-        Words(
+        NodeText(
             yes,
             no,
             _question(readings[yes].split) if yes >= 0 else "",
@@ -99,9 +99,9 @@ def _refuse(file: str, line: int | None, message: str) -> NoReturn:
     raise InputError(Fault(file, line, message))
 
 
-def _first_tree(file: str, text: list[str]) -> tuple[dict[int, Line], int | None]:
+def _first_tree(file: str, text: list[str]) -> tuple[dict[int, NodeLine], int | None]:
     """Its lines by node, and where a second tree starts. Prompts and messages are passed over."""
-    lines: dict[int, Line] = {}
+    lines: dict[int, NodeLine] = {}
     due: list[int] = []  # The nodes still to come, the next one last.
     for number, line in enumerate(text, start=1):
         if not (found := NODE.match(line)):
@@ -130,26 +130,28 @@ def _first_tree(file: str, text: list[str]) -> tuple[dict[int, Line], int | None
     return lines, None
 
 
-def _line(number: int, text: str) -> Line:
+def _line(number: int, text: str) -> NodeLine:
     leaf, text = text.endswith("*"), text.removesuffix("*").rstrip()
     if len(text) > MAX_LINE:
-        return Line(number, leaf, False, [])
+        return NodeLine(number, leaf, False, [])
     chances = CHANCES.search(text)
     readings = list(_readings(text[: chances.start()].rstrip() if chances else text))[-8:]
     if not chances:
-        return Line(
+        return NodeLine(
             number, leaf, False, [r for r in readings[-1:] if re.fullmatch(NUMBER, r.answer)]
         )
     # Unless there are priors or weights, the loss is the rows outside the likeliest class.
     wrong = 1 - max(map(_decimal, re.findall(NUMBER, chances[0])), default=Decimal())
-    return Line(number, leaf, True, sorted(readings, key=lambda r: abs(r.loss / r.rows - wrong)))
+    return NodeLine(
+        number, leaf, True, sorted(readings, key=lambda r: abs(r.loss / r.rows - wrong))
+    )
 
 
-def _readings(text: str) -> Iterator[Reading]:
+def _readings(text: str) -> Iterator[NodeFields]:
     for found in FIELDS.finditer(text):
         split = text[: found.start()]
         if int(found[1]) and not split.endswith(("<", ">", ">=")):
-            yield Reading(split, int(found[1]), _decimal(found[2]), found[3])
+            yield NodeFields(split, int(found[1]), _decimal(found[2]), found[3])
             if PLAIN_SPLIT.fullmatch(split):
                 return
 
@@ -158,7 +160,7 @@ def _decimal(text: str) -> Decimal:
     return Decimal(text.replace(",", "."))
 
 
-def _settle(file: str, lines: dict[int, Line]) -> dict[int, Reading]:
+def _settle(file: str, lines: dict[int, NodeLine]) -> dict[int, NodeFields]:
     """For each node, parents first, the reading by which two children share their parent's rows."""
     nodes = {1: lines[1].readings[0]}
     for node, line in lines.items():

@@ -1,15 +1,18 @@
-"""A pruning path as a table, a staircase, curves and JSON."""
+"""What the playground finds, as tables, pictures and JSON."""
 
 from bisect import bisect_right
 from fractions import Fraction
 from math import floor, log10
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from courseware.arithmetic.display import fixed
-from courseware.explore.model import Pruning, Subtree
-from courseware.figures import Axis, Marker, Plot, Series, Stair, Staircase, Table
+from courseware.explore.model import TREES, Ensembles, Pruning, Subtree
+from courseware.figures import Axis, Bar, Bars, Marker, Plot, Series, Stair, Staircase, Table
+from courseware.figures.layout import leaves_text
+from courseware.subject.labs.experiments.comparison import SCORES
+from courseware.trees.arrays import Floats
 
 SAMPLES = 64
 
@@ -17,6 +20,13 @@ SAMPLES = 64
 class Pictures(NamedTuple):
     staircase: Staircase
     curves: Plot
+
+
+class Comparison(NamedTuple):
+    scores: Table
+    bars: Bars
+    rounds: Plot
+    verdicts: list[str]
 
 
 def error_text(pruning: Pruning, error: float) -> str:
@@ -38,7 +48,7 @@ def chosen_as(pruning: Pruning, step: int) -> str:
 
 
 def errors_of(step: Subtree) -> dict[str, float]:
-    """Those that it has, by their headings."""
+    """The errors that were measured for this subtree, by their headings."""
     named = zip(("training", "CV", "± SE", "held-out"), step[3:], strict=True)
     return {name: error for name, error in named if error is not None}
 
@@ -82,9 +92,71 @@ def _curves(pruning: Pruning, table: Table) -> Plot:
     return Plot(title, Axis("price α", log=high > 12 * low), Axis(""), series, table, markers)
 
 
-def as_data(pruning: Pruning) -> dict[str, Any]:
+def compare(pruning: Pruning, step: int, ensembles: Ensembles) -> Comparison:
+    """The subtree at `step` beside the tree as grown, and the ensembles."""
+    fit = pruning.fit
+    assert fit
+    pruned, grown = fit.path.tree(step), fit.path.grown
+    yours = fit.score(pruned)
+    scores = {
+        f"Full tree, {leaves_text(grown.leaves)}": fit.score(grown),
+        f"Your tree, {leaves_text(pruned.leaves)}": yours,
+        f"Forest, {TREES} trees": ensembles.forest,
+        f"Boosting, {TREES} rounds": ensembles.boosting,
+    }
+    known = [key for key, value in yours.summary.items() if value is not None]
+    errors = {name: float(score.losses.mean()) for name, score in scores.items()}
+    rows = [
+        [
+            name,
+            error_text(pruning, errors[name]),
+            error_text(pruning, _standard_error(losses)),
+            *(f"{summary[key]:.3f}" for key in known),
+        ]
+        for name, (losses, summary) in scores.items()
+    ]
+    title = f"On the same {len(fit.held_out):,} held-out rows"
+    table = Table(title, ["Model", "Error", "± SE", *(SCORES[key].heading for key in known)], rows)
+    bars = [Bar(name.split(",")[0], [errors[name]], text) for name, text, *_ in rows]
+
+    _, tree, forest, _ = errors.values()
+    every = range(1, len(ensembles.staged))
+    lines = [
+        Series("your tree", [1, TREES], [tree, tree]),
+        Series("forest", [1, TREES], [forest, forest]),
+        Series("boosting", every, ensembles.staged[1:]),
+    ]
+    staged = [[str(done), error_text(pruning, ensembles.staged[done])] for done in every]
+    by_round = Table("Boosting, round by round", ["Round", "Held-out error"], staged)
+    return Comparison(
+        table,
+        Bars(f"Held-out {pruning.measure}", [], {"lower is better": bars}, table),
+        Plot(by_round.title, Axis("rounds"), Axis("held-out error"), lines, by_round),
+        [
+            _verdict(pruning, name, rival.losses - yours.losses)
+            for name, rival in (("The forest", ensembles.forest), ("Boosting", ensembles.boosting))
+        ],
+    )
+
+
+def _standard_error(values: Floats) -> float:
+    return float(values.std() / np.sqrt(len(values)))
+
+
+def _verdict(pruning: Pruning, name: str, differences: Floats) -> str:
+    """Models scored on the same rows are compared row by row."""
+    gap, spread = float(differences.mean()), _standard_error(differences)
+    if not gap:
+        return f"{name} ties with your tree."
+    size = f"{error_text(pruning, abs(gap))} ± {error_text(pruning, spread)}"
+    clear = abs(gap) > 2 * spread > 0
+    weight = "more than two standard errors" if clear else "which could be noise"
+    return f"{name} {'beats' if gap < 0 else 'trails'} your tree by {size}, {weight}."
+
+
+def as_json(pruning: Pruning) -> dict[str, object]:
     """What `explore --format json` prints."""
-    found: dict[str, Any] = {"format": 1, "about": pruning.about, "measure": pruning.measure}
+    found: dict[str, object] = {"format": 1, "about": pruning.about, "measure": pruning.measure}
     rows = {"training": pruning.training_rows}
     if fit := pruning.fit:
         data = fit.data

@@ -5,15 +5,15 @@ import numpy as np
 from courseware.trees.arrays import Array, Floats
 from courseware.trees.frontier import Frontier
 from courseware.trees.gains import gains
-from courseware.trees.problem import Problem
+from courseware.trees.training import TrainingSet
 
 # A count must fit in its byte, so longer runs are summed in pieces.
 LANE_LIMIT = 255
 
 
-def binary_gains(problem: Problem, front: Frontier, lanes: Array) -> Floats:
+def binary_gains(training: TrainingSet, front: Frontier, lanes: Array) -> Floats:
     """The gain of each column (down) in each node (across)."""
-    nodes, width = len(front.size), problem.matrix.shape[1]
+    nodes, width = len(front.size), training.matrix.shape[1]
     # Line the rows up by class and node, so that each count is the sum of one run.
     row_bits = len(lanes).bit_length()
     keys = front.y * nodes
@@ -41,4 +41,4 @@ def binary_gains(problem: Problem, front: Frontier, lanes: Array) -> Floats:
     ones[filled] = sums[:, :width]
     counts = ones.reshape(-1, nodes, width)
     # A split's gain is the same from either side, so the 1s can stand for the left.
-    return gains(problem, front, np.arange(nodes)[:, None], counts.sum(axis=0), counts[1:]).T
+    return gains(training, front, np.arange(nodes)[:, None], counts.sum(axis=0), counts[1:]).T

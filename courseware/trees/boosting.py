@@ -15,8 +15,14 @@ from courseware.trees.draws import Seed
 from courseware.trees.growth import grow_nodes, root_keys
 from courseware.trees.metrics import error_rate, mean_squared_error
 from courseware.trees.nodes import Nodes
-from courseware.trees.problem import REGRESSION, Options, Problem, pose, require_whole
 from courseware.trees.schema import Schema
+from courseware.trees.training import (
+    REGRESSION,
+    Options,
+    TrainingSet,
+    read_training_set,
+    require_whole,
+)
 
 # Scores have a row for each tree of a round: one in regression and for two classes (the log-odds
 # of the second), and otherwise one a class.
@@ -105,12 +111,12 @@ def boost(
     """
     _check(loss, rounds, learning_rate, validation is not None, patience)
     options.setdefault("max_depth", 3)
-    problem = pose(X, y, REGRESSION if loss == REGRESSION else "gini", **options)
-    problem = replace(problem, rules=replace(problem.rules, criterion=REGRESSION))
-    schema, rows = problem.schema, len(problem.matrix)
+    training = read_training_set(X, y, REGRESSION if loss == REGRESSION else "gini", **options)
+    training = replace(training, rules=replace(training.rules, criterion=REGRESSION))
+    schema, rows = training.schema, len(training.matrix)
     # Validation rows ride along behind the training rows.
-    matrix, target = _with_validation(problem, validation)
-    wanted, start = _aims(schema, problem.target)
+    matrix, target = _with_validation(training, validation)
+    wanted, start = _aims(schema, training.target)
     scores = start.repeat(len(matrix), axis=1)
     tree, row = np.divmod(np.arange(wanted.size), rows)
     every_tree, every_row = np.divmod(np.arange(scores.size), len(matrix))
@@ -130,7 +136,7 @@ def boost(
         fitted = fitted[:, :rows]
         residual = (wanted - fitted).ravel()
         keys = root_keys((seed, done), len(scores))
-        nodes = grow_nodes(problem, row, tree, residual, keys, None)
+        nodes = grow_nodes(training, row, tree, residual, keys, None)
         leaves = nodes.descend(matrix, every_row, every_tree).reshape(scores.shape)
         step = nodes.value if schema.classes is None else _newton(nodes, leaves[:, :rows], fitted)
         stages.append(Round(nodes, learning_rate * step))
@@ -154,15 +160,15 @@ def _check(loss: str, rounds: int, rate: float, validated: bool, patience: int |
 
 
 def _with_validation(
-    problem: Problem, validation: tuple[ArrayLike, ArrayLike] | None
+    training: TrainingSet, validation: tuple[ArrayLike, ArrayLike] | None
 ) -> tuple[Array, Array]:
     if validation is None:
-        return problem.matrix, problem.target
-    matrix = problem.schema.matrix(validation[0])
-    target = problem.schema.target(validation[1], len(matrix))
-    if not len(matrix) or (problem.schema.classes is not None and target.min() < 0):
+        return training.matrix, training.target
+    matrix = training.schema.matrix(validation[0])
+    target = training.schema.target(validation[1], len(matrix))
+    if not len(matrix) or (training.schema.classes is not None and target.min() < 0):
         raise ValueError("validation needs at least one row, and only classes seen in training")
-    return np.concatenate([problem.matrix, matrix]), np.concatenate([problem.target, target])
+    return np.concatenate([training.matrix, matrix]), np.concatenate([training.target, target])
 
 
 def _aims(schema: Schema, target: Array) -> tuple[Floats, Floats]:

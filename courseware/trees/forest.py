@@ -12,8 +12,8 @@ from courseware.trees.arrays import Array, Floats, Progress
 from courseware.trees.draws import Seed, bootstrap
 from courseware.trees.growth import BATCH_ROWS, grow_batches, root_keys
 from courseware.trees.nodes import Nodes
-from courseware.trees.problem import Options, pose, require_whole
 from courseware.trees.schema import Schema
+from courseware.trees.training import Options, read_training_set, require_whole
 from courseware.trees.tree import Tree
 
 
@@ -66,14 +66,14 @@ def grow_forest(
 ) -> Forest:
     """`max_features` defaults to the square root of the columns, or a third in regression."""
     require_whole("trees", trees, 1)
-    problem = pose(X, y, criterion, **options)
-    rows, width = problem.matrix.shape
-    if problem.rules.max_features is None:
-        draw = isqrt(width) if problem.classes else max(1, width // 3)
-        problem = replace(problem, rules=replace(problem.rules, max_features=draw))
+    training = read_training_set(X, y, criterion, **options)
+    rows, width = training.matrix.shape
+    if training.rules.max_features is None:
+        draw = isqrt(width) if training.classes else max(1, width // 3)
+        training = replace(training, rules=replace(training.rules, max_features=draw))
     samples = (bootstrap((seed, "bootstrap", tree), rows) for tree in range(trees))
-    if problem.classes:
+    if training.classes:
         # Rows in order are read faster. Counts are the same in any order, unlike sums of floats.
         samples = (np.sort(sample) for sample in samples)
-    batches = grow_batches(problem, samples, root_keys(seed, trees), progress)
-    return Forest(problem.schema, list(batches))
+    batches = grow_batches(training, samples, root_keys(seed, trees), progress)
+    return Forest(training.schema, list(batches))

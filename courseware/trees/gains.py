@@ -8,39 +8,39 @@ import numpy as np
 
 from courseware.trees.arrays import Array, Floats, Ints
 from courseware.trees.frontier import Frontier
-from courseware.trees.problem import Problem, n_log_n
+from courseware.trees.training import TrainingSet, n_log_n
 
 # The gain of a split that the rules forbid. A split that gains nothing is still allowed.
 FORBIDDEN = -1.0
 
 
-def tie_width(problem: Problem, front: Frontier) -> Array:
+def tie_width(training: TrainingSet, front: Frontier) -> Array:
     """Gains this close are equal: well above rounding error, and below any real difference."""
-    return front.size * (2e-13 if problem.classes else 1e-10)
+    return front.size * (2e-13 if training.classes else 1e-10)
 
 
 def gains(
-    problem: Problem, front: Frontier, node: Ints, rows: Array, sums: Iterable[Array]
+    training: TrainingSet, front: Frontier, node: Ints, rows: Array, sums: Iterable[Array]
 ) -> Floats:
     """The gains of candidates that send `rows` rows of `node` left. The arrays broadcast.
 
     `sums` holds the count on the left of each class but the first, or in regression the one sum
     of the standardised target there.
     """
-    rules = problem.rules
+    rules = training.rules
     size = front.size.take(node)
     others = size - rows
     if rules.chi_square:
         sums = list(sums)
     if rules.chi_square or rules.criterion != "entropy":
         weight = size / np.maximum(rows * others, 1)
-    if not problem.classes:
+    if not training.classes:
         (total,) = sums
         gain = total * total
         gain *= weight
     elif rules.criterion == "entropy":
         gain = _entropy(front, node, rows, others, sums)
-    elif problem.classes == 2:
+    elif training.classes == 2:
         # The other class's excess is the same with the sign changed.
         (count,) = sums
         gain = count - rows * (front.tally[1] / front.size).take(node)
@@ -53,7 +53,7 @@ def gains(
     if rules.chi_square:
         # Pearson's statistic. In regression its counterpart, nR², is the gain itself.
         statistic = gain
-        if problem.classes:
+        if training.classes:
             terms = _squared_excesses(front, node, rows, sums)
             statistic = weight * sum(excess / np.maximum(share, 1e-9) for excess, share in terms)
         forbidden = forbidden | (statistic < rules.chi_square * (1 - 1e-10))

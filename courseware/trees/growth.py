@@ -9,8 +9,8 @@ from courseware.trees.arrays import Array, Ints, Progress
 from courseware.trees.draws import Seed, derive, scramble
 from courseware.trees.frontier import gather
 from courseware.trees.nodes import Nodes
-from courseware.trees.problem import Problem, n_log_n
 from courseware.trees.splits import Router, choose, no_splits
+from courseware.trees.training import TrainingSet, n_log_n
 
 # A batch takes trees until it has this many rows, or this many cells of a wide table.
 BATCH_ROWS = 1 << 15
@@ -31,17 +31,17 @@ def lone_keys(seeds: Iterable[Seed]) -> Array:
 
 
 def grow_batches(
-    problem: Problem, row_sets: Iterable[Ints], keys: Array, progress: Progress | None
+    training: TrainingSet, row_sets: Iterable[Ints], keys: Array, progress: Progress | None
 ) -> Iterator[Nodes]:
     """A tree for each set of rows, in order. How they are batched changes no tree."""
     done = 0
-    widest = max(problem.matrix.shape[1], problem.classes)
+    widest = max(training.matrix.shape[1], training.classes)
     for batch in _batches(row_sets, min(BATCH_ROWS, BATCH_CELLS // widest)):
         row = np.concatenate(batch)
         tree = np.arange(len(batch)).repeat([len(rows) for rows in batch])
         mine = keys[done : done + len(batch)]
         report = _portion(progress, done, len(batch), len(keys))
-        yield grow_nodes(problem, row, tree, problem.target.take(row), mine, report)
+        yield grow_nodes(training, row, tree, training.target.take(row), mine, report)
         done += len(batch)
 
 
@@ -51,28 +51,28 @@ def _portion(progress: Progress | None, done: int, part: int, total: int) -> Pro
 
 
 def grow_nodes(
-    problem: Problem, row: Ints, node: Ints, y: Array, key: Array, progress: Progress | None
+    training: TrainingSet, row: Ints, node: Ints, y: Array, key: Array, progress: Progress | None
 ) -> Nodes:
     """Grow from the roots that `key` lists. Each entry has its row, its root and its target."""
-    rules = problem.rules
+    rules = training.rules
     least = max(rules.min_samples_split, 2 * rules.min_samples_leaf)
     roots, offset = len(key), 0
     # The same cells as bytes, where they fit, stay in the cache.
-    matrix = problem.matrix if problem.lanes is None else problem.lanes.view(np.uint8)
+    matrix = training.matrix if training.lanes is None else training.lanes.view(np.uint8)
     levels, placed, found = [], [], []
     for depth in count():
-        front = gather(row, node, y, key, problem.classes)
+        front = gather(row, node, y, key, training.classes)
         levels.append((front.size, front.tally.T, key))
         if depth == rules.max_depth:
             break
-        mixed = front.tally.max(axis=0) < front.size if problem.classes else front.tally[1] > 0
+        mixed = front.tally.max(axis=0) < front.size if training.classes else front.tally[1] > 0
         wanted = mixed if least == 2 else mixed & (front.size >= least)
         if not len(at := wanted.nonzero()[0]):
             break
         front = front.only(wanted)
         if progress is not None:
             progress(1 - float(n_log_n(front.size).sum() / n_log_n(levels[0][0]).sum()))
-        splits = choose(problem, front)
+        splits = choose(training, front)
         made = splits.feature >= 0
         if len(kept := made.nonzero()[0]) < len(made):
             if not len(kept):
@@ -84,20 +84,20 @@ def grow_nodes(
         row, y = front.row, front.y
         router = Router(splits, matrix)
         # In a table of 0s and 1s, the cell is the answer.
-        answers = router.goes_right if problem.lanes is None else router.cells
+        answers = router.goes_right if training.lanes is None else router.cells
         node = front.node + front.node
         node += answers(row, front.node)
         key = scramble((front.key[:, None] + _SIDES).ravel())
 
     sizes, tally, keys = (np.concatenate(parts) for parts in zip(*levels, strict=True))
-    every = no_splits(problem, len(sizes))
+    every = no_splits(training, len(sizes))
     if found:
         inner = np.concatenate(placed)
         for field, *parts in zip(every, *found, strict=True):
             field[inner] = np.concatenate(parts)
     if progress is not None:
         progress(1)
-    return Nodes(problem.schema, rules.criterion, roots, every, sizes, tally, keys)
+    return Nodes(training.schema, rules.criterion, roots, every, sizes, tally, keys)
 
 
 def _batches(row_sets: Iterable[Ints], enough: int) -> Iterator[Sequence[Ints]]:

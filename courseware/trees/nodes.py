@@ -14,9 +14,9 @@ import numpy as np
 
 from courseware.trees.arrays import Array, Floats, Ints
 from courseware.trees.draws import lots, scramble
-from courseware.trees.problem import REGRESSION, n_log_n
 from courseware.trees.schema import Schema
 from courseware.trees.splits import Router, Splits
+from courseware.trees.training import REGRESSION, n_log_n
 
 
 @dataclass(frozen=True, eq=False, repr=False)

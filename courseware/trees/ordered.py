@@ -4,8 +4,8 @@ import numpy as np
 
 from courseware.trees.arrays import Floats, Ints
 from courseware.trees.frontier import Frontier
-from courseware.trees.problem import Problem
 from courseware.trees.scans import ClassScan, Layout, NumberScan
+from courseware.trees.training import TrainingSet
 
 # Cells scanned at a time: enough to spread the cost of a call, few enough to need little memory.
 BLOCK = 1 << 19
@@ -18,22 +18,22 @@ class Thresholds:
     `columns` is a list that all nodes share, or a table with a list for each node.
     """
 
-    def __init__(self, problem: Problem, front: Frontier, columns: Ints) -> None:
+    def __init__(self, training: TrainingSet, front: Frontier, columns: Ints) -> None:
         entries, nodes = len(front.row), len(front.size)
         starts = front.size.cumsum() - front.size
         position, node = np.arange(entries), np.arange(nodes).repeat(front.size)
-        low_bits = ((problem.classes or entries) - 1).bit_length()
+        low_bits = ((training.classes or entries) - 1).bit_length()
         rows = position - (starts - 1).take(node)
-        self.layout = Layout(problem, front, low_bits, starts, position, node, rows)
+        self.layout = Layout(training, front, low_bits, starts, position, node, rows)
 
-        shift = problem.ranks.bits + low_bits
+        shift = training.ranks.bits + low_bits
         if nodes << shift > 2**63:
             raise ValueError("X has too many rows for one tree; use 2,000,000 or fewer")
-        tags = front.node << shift | (front.y if problem.classes else position)
+        tags = front.node << shift | (front.y if training.classes else position)
         self.tags = tags.astype(np.uint32) if nodes << shift <= 2**32 else tags
 
         # The chi-square test holds the counts of every class at once.
-        held = problem.classes if problem.rules.chi_square and problem.classes else 1
+        held = training.classes if training.rules.chi_square and training.classes else 1
         step = max(1, BLOCK // (entries * held))
         self.whole = self._scan(columns) if step >= len(columns) else None
         if self.whole is None:
@@ -48,7 +48,7 @@ class Thresholds:
         `slot` is the place of each node's column in `columns`. The answer means nothing for a
         node whose column is not among them.
         """
-        scan, ranks = self.whole, self.layout.problem.ranks
+        scan, ranks = self.whole, self.layout.training.ranks
         if scan is None:
             scan, slot = self._scan(column[None]), np.zeros_like(slot)
         pair = scan.keys.take(scan.first(slot, enough) + _NEIGHBOURS, mode="clip")
@@ -61,8 +61,8 @@ class Thresholds:
         return threshold
 
     def _scan(self, columns: Ints) -> ClassScan | NumberScan:
-        problem, front = self.layout.problem, self.layout.front
-        table = problem.ranks.table
+        training, front = self.layout.training, self.layout.front
+        table = training.ranks.table
         if columns.ndim == 1:
             keys = table.take(columns, axis=0).take(front.row, axis=1)
         else:
@@ -71,4 +71,4 @@ class Thresholds:
         keys <<= self.layout.low_bits
         keys |= self.tags
         keys.sort(axis=1)
-        return (ClassScan if problem.classes else NumberScan)(self.layout, keys)
+        return (ClassScan if training.classes else NumberScan)(self.layout, keys)

@@ -12,13 +12,13 @@ import numpy as np
 from courseware.trees.arrays import Array, Floats, Ints
 from courseware.trees.frontier import Frontier
 from courseware.trees.gains import FORBIDDEN, gains
-from courseware.trees.problem import Problem
+from courseware.trees.training import TrainingSet
 
 
 class Layout(NamedTuple):
     """What all the sorted columns of one level share."""
 
-    problem: Problem
+    training: TrainingSet
     front: Frontier
     low_bits: int
     starts: Ints  # each node's first position
@@ -39,7 +39,7 @@ class NumberScan:
             drift = sums[0].take(layout.starts - 1)
             drift[0] = 0
             sums -= drift.take(layout.node)
-        self.gain = gains(layout.problem, layout.front, layout.node, layout.rows, [sums])
+        self.gain = gains(layout.training, layout.front, layout.node, layout.rows, [sums])
         flat = keys.ravel()
         tied = flat[1:] ^ flat[:-1] < 1 << layout.low_bits
         np.putmask(self.gain.ravel()[:-1], tied, FORBIDDEN)
@@ -69,7 +69,7 @@ class ClassScan:
         bounds = self.cells.searchsorted(lasts.ravel())
         position = self.cells - self.cells // entries * entries
         self.gain = gains(
-            layout.problem,
+            layout.training,
             layout.front,
             layout.node.take(position),
             layout.rows.take(position),
@@ -91,8 +91,8 @@ class ClassScan:
         return self.cells.take(firsts)
 
     def _run_ends(self, lasts: Ints) -> tuple[Ints, Ints | None]:
-        """The last cell of each run, and which runs a cut may follow, unless all."""
-        rules, one = self.layout.problem.rules, 1 << self.layout.low_bits
+        """The last cell of each run, and which runs a cut may follow (None if all)."""
+        rules, one = self.layout.training.rules, 1 << self.layout.low_bits
         flat = self.keys.ravel()
         change = np.empty_like(flat)
         np.bitwise_xor(flat[1:], flat[:-1], out=change[:-1])

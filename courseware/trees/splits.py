@@ -10,15 +10,15 @@ from courseware.trees.draws import lots
 from courseware.trees.frontier import Frontier
 from courseware.trees.gains import FORBIDDEN, tie_width
 from courseware.trees.ordered import Thresholds
-from courseware.trees.problem import Problem
 from courseware.trees.subsets import Subsets
+from courseware.trees.training import TrainingSet
 
 # A gain that falls short of the least gain only by rounding error is enough.
 GAIN_SLACK = 1 - 1e-9
 
 
 class Splits(NamedTuple):
-    """One entry a node."""
+    """The question that each node asks, as arrays with an entry a node."""
 
     feature: Ints  # -1 where the node does not split
     threshold: Floats  # NaN unless the split is numeric; rows at or below it go left
@@ -29,8 +29,8 @@ class Splits(NamedTuple):
         return Splits._make(field.take(nodes, axis=0) for field in self)
 
 
-def no_splits(problem: Problem, nodes: int) -> Splits:
-    members = np.zeros((nodes, problem.member_bytes), dtype=np.uint8)
+def no_splits(training: TrainingSet, nodes: int) -> Splits:
+    members = np.zeros((nodes, training.member_bytes), dtype=np.uint8)
     return Splits(np.full(nodes, -1), np.full(nodes, np.nan), members, np.zeros(nodes))
 
 
@@ -59,44 +59,44 @@ class Router:
         return right
 
 
-def choose(problem: Problem, front: Frontier) -> Splits:
+def choose(training: TrainingSet, front: Frontier) -> Splits:
     """The split of each node. Where its feature is -1, the other fields mean nothing."""
-    rules = problem.rules
-    if not problem.classes:
+    rules = training.rules
+    if not training.classes:
         front = front.standardised()
-    splits = _search(problem, front, rules.max_features)
+    splits = _search(training, front, rules.max_features)
     if rules.max_features is not None and (stuck := splits.feature < 0).any():
         # None of the columns drawn could split these nodes, so they may look at the rest.
-        for mine, wider in zip(splits, _search(problem, front.only(stuck), None), strict=True):
+        for mine, wider in zip(splits, _search(training, front.only(stuck), None), strict=True):
             mine[stuck] = wider
     if rules.min_gain:
         splits.feature[splits.gain < rules.min_gain * GAIN_SLACK] = -1
     return splits
 
 
-def _search(problem: Problem, front: Frontier, draw: int | None) -> Splits:
+def _search(training: TrainingSet, front: Frontier, draw: int | None) -> Splits:
     """The best split of each node, among `draw` columns drawn for it, or among all."""
-    nodes, width = len(front.size), problem.matrix.shape[1]
+    nodes, width = len(front.size), training.matrix.shape[1]
     # The highest lots are drawn, and the highest lot wins a tie.
     lot = lots(front.key, width)
     drawn = lot.argsort(axis=0)[-draw:] if draw is not None and draw < width else None
-    gain, thresholds = _numeric_gains(problem, front, drawn)
+    gain, thresholds = _numeric_gains(training, front, drawn)
     subsets = {}
-    for column in problem.schema.categories:
-        subsets[column] = Subsets(problem, front, column)
+    for column in training.schema.categories:
+        subsets[column] = Subsets(training, front, column)
         gain[column] = subsets[column].best
     if drawn is not None:
         gain[lot < lot[drawn[0], np.arange(nodes)]] = FORBIDDEN
 
     best = np.maximum.reduce(gain)
-    enough = best - tie_width(problem, front)
+    enough = best - tie_width(training, front)
     feature = (lot * (gain >= enough)).argmax(axis=0)
     if thresholds is None:
         threshold = np.full(nodes, 0.5)
     else:
-        slot = problem.slots.take(feature) if drawn is None else (drawn == feature).argmax(axis=0)
+        slot = training.slots.take(feature) if drawn is None else (drawn == feature).argmax(axis=0)
         threshold = thresholds.lowest(feature, slot, enough)
-    members = np.zeros((nodes, problem.member_bytes), dtype=np.uint8)
+    members = np.zeros((nodes, training.member_bytes), dtype=np.uint8)
     for column, found in subsets.items():
         if len(won := (feature == column).nonzero()[0]):
             packed = np.packbits(found.members(won, enough), axis=1, bitorder="little")
@@ -104,19 +104,19 @@ def _search(problem: Problem, front: Frontier, draw: int | None) -> Splits:
             threshold[won] = np.nan
     feature[best == FORBIDDEN] = -1
     # A standardised target's gains are in units of its node's variance.
-    unit = front.size if problem.classes else front.size / front.tally[1]
+    unit = front.size if training.classes else front.size / front.tally[1]
     return Splits(feature, threshold, members, np.maximum(best, 0) / unit)
 
 
 def _numeric_gains(
-    problem: Problem, front: Frontier, drawn: Ints | None
+    training: TrainingSet, front: Frontier, drawn: Ints | None
 ) -> tuple[Floats, Thresholds | None]:
-    if problem.lanes is not None:
-        return binary_gains(problem, front, problem.lanes), None
-    gain = np.empty((problem.matrix.shape[1], len(front.size)))
-    if not len(problem.numeric):
+    if training.lanes is not None:
+        return binary_gains(training, front, training.lanes), None
+    gain = np.empty((training.matrix.shape[1], len(front.size)))
+    if not len(training.numeric):
         return gain, None
-    thresholds = Thresholds(problem, front, problem.numeric if drawn is None else drawn)
-    where = problem.numeric if drawn is None else (drawn, np.arange(len(front.size)))
+    thresholds = Thresholds(training, front, training.numeric if drawn is None else drawn)
+    where = training.numeric if drawn is None else (drawn, np.arange(len(front.size)))
     gain[where] = thresholds.best
     return gain, thresholds

@@ -9,8 +9,8 @@ import numpy as np
 from courseware.trees.arrays import Array, Floats, Ints, Mask
 from courseware.trees.frontier import Frontier
 from courseware.trees.gains import gains
-from courseware.trees.problem import Problem
 from courseware.trees.schema import MAX_CATEGORIES
+from courseware.trees.training import TrainingSet
 
 # Every subset is tried up to this many categories. Beyond, they are put in order of the target,
 # which finds the best subset in regression and for two classes (Breiman and others, 1984).
@@ -30,14 +30,14 @@ class Scored(NamedTuple):
 class Subsets:
     """`best` is each node's best gain from one categorical column."""
 
-    def __init__(self, problem: Problem, front: Frontier, column: int) -> None:
-        self.problem, self.front, self.column = problem, front, column
-        named = len(problem.schema.categories[column])
+    def __init__(self, training: TrainingSet, front: Frontier, column: int) -> None:
+        self.training, self.front, self.column = training, front, column
+        named = len(training.schema.categories[column])
         self.levels = max(2, named + (named == MAX_CATEGORIES))
-        most = EXHAUSTIVE_MULTI_CLASS if problem.classes > 2 else EXHAUSTIVE
+        most = EXHAUSTIVE_MULTI_CLASS if training.classes > 2 else EXHAUSTIVE
         self.exhaustive = self.levels <= most
         candidates = 2**self.levels if self.exhaustive else self.levels * ORDERS
-        self.step = max(1, CELLS // ((problem.classes or 1) * candidates))
+        self.step = max(1, CELLS // ((training.classes or 1) * candidates))
         nodes = len(front.size)
         self.whole = self._score(front) if nodes <= self.step else None
         if self.whole is None:
@@ -47,7 +47,7 @@ class Subsets:
             self.best = np.maximum.reduce(self.whole.gain, axis=1)
 
     def members(self, nodes: Ints, enough: Floats) -> Mask:
-        """For these nodes, which codes (across) go left in the first subset that gains enough."""
+        """For each node, the categories that go left in the first subset that gains enough."""
         if self.whole is not None:
             return self._pick(self.whole, enough).take(nodes, axis=0)
         parts = self._in_parts(nodes)
@@ -61,15 +61,15 @@ class Subsets:
             yield part, self._score(self.front.only(keep))
 
     def _score(self, front: Frontier) -> Scored:
-        table = _tabulate(self.problem, front, self.column, self.levels)
+        table = _tabulate(self.training, front, self.column, self.levels)
         if self.exhaustive:
             orders, left = None, table @ _subsets(self.levels)
         else:
-            orders = _orders(self.problem, front, table)
+            orders = _orders(self.training, front, table)
             running = [np.take_along_axis(table, order[None], 2).cumsum(axis=2) for order in orders]
             left = np.concatenate(running, axis=2)
         node = np.arange(len(front.size))[:, None]
-        return Scored(table[0], orders, gains(self.problem, front, node, left[0], left[1:]))
+        return Scored(table[0], orders, gains(self.training, front, node, left[0], left[1:]))
 
     def _pick(self, scored: Scored, enough: Floats) -> Mask:
         rows, orders, gain = scored
@@ -88,12 +88,12 @@ class Subsets:
         return left
 
 
-def _tabulate(problem: Problem, front: Frontier, column: int, levels: int) -> Array:
+def _tabulate(training: TrainingSet, front: Frontier, column: int, levels: int) -> Array:
     """By node and category: the rows, then the sums that `gains` wants."""
     cells = len(front.size) * levels
-    cell = front.node * levels + problem.codes[column].take(front.row)
-    if problem.classes:
-        table = np.bincount(front.y * cells + cell, minlength=problem.classes * cells)
+    cell = front.node * levels + training.codes[column].take(front.row)
+    if training.classes:
+        table = np.bincount(front.y * cells + cell, minlength=training.classes * cells)
         table[:cells] = np.bincount(cell, minlength=cells)
     else:
         sums = np.bincount(cell, front.y, cells)
@@ -101,10 +101,10 @@ def _tabulate(problem: Problem, front: Frontier, column: int, levels: int) -> Ar
     return table.reshape(-1, len(front.size), levels)
 
 
-def _orders(problem: Problem, front: Frontier, table: Array) -> Ints:
+def _orders(training: TrainingSet, front: Frontier, table: Array) -> Ints:
     """One or more orders of the categories, for each node."""
     sums = table[1:]
-    if problem.classes > 2:
+    if training.classes > 2:
         counts = np.concatenate([table[:1] - sums.sum(axis=0), sums])
         commonest = np.argsort(-front.tally, axis=0, kind="stable")[:ORDERS]
         sums = counts[commonest, np.arange(len(front.size))]

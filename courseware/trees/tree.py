@@ -12,8 +12,8 @@ from courseware.trees.family import Family, Path
 from courseware.trees.growth import grow_batches, lone_keys, root_keys
 from courseware.trees.nodes import Nodes
 from courseware.trees.pricing import prices
-from courseware.trees.problem import Options, Rules, pose
 from courseware.trees.splits import GAIN_SLACK
+from courseware.trees.training import Options, Rules, read_training_set
 
 
 class Tree(Nodes):
@@ -90,7 +90,7 @@ class Tree(Nodes):
     def cut(
         self, *, max_depth: int | None = None, min_samples_split: int = 2, min_gain: float = 0
     ) -> "Tree":
-        """The very tree that growing with these limits, and the same seed, would give."""
+        """The tree that growing with these limits, and the same seed, would give."""
         Rules(max_depth=max_depth, min_samples_split=min_samples_split, min_gain=min_gain)
         return self.keep(self.within(max_depth, min_samples_split, min_gain))
 
@@ -112,15 +112,15 @@ class Tree(Nodes):
         return path_of(self, prices(self, by), by)
 
     def by_depth(self, depths: Iterable[int]) -> Family:
-        """A member for each greatest depth. Depth 0 is the root alone."""
+        """The subtree at each depth limit. Depth 0 is the root alone."""
         return Family(self, -self.depth, -np.array(list(depths)))
 
     def by_size(self, sizes: Iterable[int]) -> Family:
-        """A member for each size. No node of that many rows or fewer splits."""
+        """The subtree at each size limit. No node of that many rows or fewer splits."""
         return Family(self, self.rows, np.array(list(sizes)))
 
     def by_gain(self, gains: Iterable[float]) -> Family:
-        """A member for each least gain."""
+        """The subtree at each limit on the least gain."""
         least = np.nextafter(np.array(list(gains)) * GAIN_SLACK, -np.inf)
         return Family(self, self.least_above(self.gain), least)
 
@@ -140,8 +140,10 @@ def grow(
     **options: Unpack[Options],
 ) -> Tree:
     """Grow a tree until its leaves are pure, or the options stop it."""
-    problem = pose(X, y, criterion, **options)
-    (nodes,) = grow_batches(problem, [np.arange(len(problem.matrix))], root_keys(seed, 1), progress)
+    training = read_training_set(X, y, criterion, **options)
+    (nodes,) = grow_batches(
+        training, [np.arange(len(training.matrix))], root_keys(seed, 1), progress
+    )
     return Tree(nodes.schema, criterion, 1, nodes.splits, nodes.rows, nodes.tally, nodes.key)
 
 
@@ -159,12 +161,12 @@ def grow_many(
 
     With a list of seeds, each tree is the one that `grow` gives on its rows with its seed.
     """
-    problem = pose(X, y, criterion, **options)
-    sets = [_row_numbers(rows, len(problem.matrix)) for rows in row_sets]
+    training = read_training_set(X, y, criterion, **options)
+    sets = [_row_numbers(rows, len(training.matrix)) for rows in row_sets]
     if isinstance(seed, list) and len(seed) != len(sets):
         raise ValueError(f"there are {len(sets)} sets of rows, but {len(seed)} seeds")
     keys = lone_keys(seed) if isinstance(seed, list) else root_keys(seed, len(sets))
-    batches = grow_batches(problem, sets, keys, progress)
+    batches = grow_batches(training, sets, keys, progress)
     return [tree for nodes in batches for tree in Tree.each_of(nodes)]
 
 

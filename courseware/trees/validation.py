@@ -15,7 +15,7 @@ from courseware.trees.family import Path
 from courseware.trees.growth import grow_batches, root_keys
 from courseware.trees.nodes import Nodes
 from courseware.trees.pricing import prices, totals
-from courseware.trees.problem import Options, Problem, pose
+from courseware.trees.training import Options, TrainingSet, read_training_set
 from courseware.trees.tree import Tree, path_of
 
 
@@ -54,13 +54,13 @@ def cross_validate(
     **options: Unpack[Options],
 ) -> Table:
     """Estimate the error of each subtree on the path. `folds` is a count, or each row's fold."""
-    problem = pose(X, y, criterion, **options)
-    rows = len(problem.matrix)
+    training = read_training_set(X, y, criterion, **options)
+    rows = len(training.matrix)
     fold = _assign(folds, seed, rows)
     count = int(fold.max()) + 1
     # Tree 0 has every row; tree k + 1 leaves out fold k.
     row_sets = ((fold != left_out).nonzero()[0] for left_out in range(-1, count))
-    batches = grow_batches(problem, row_sets, root_keys(seed, count + 1), progress)
+    batches = grow_batches(training, row_sets, root_keys(seed, count + 1), progress)
 
     first = next(batches)
     price = prices(first, by)
@@ -74,7 +74,7 @@ def cross_validate(
     sums, tree = np.zeros((2, len(path))), fold + 1
     for nodes in chain([first], batches):
         price = price if nodes is first else prices(nodes, by)
-        sums += _held_out_losses(problem, nodes, tree, price, middles)
+        sums += _held_out_losses(training, nodes, tree, price, middles)
         tree = tree - nodes.roots
     error, mean_square = sums / rows
     spread = np.sqrt(np.maximum(mean_square - error**2, 0) / rows)
@@ -87,12 +87,12 @@ def cross_validate(
 
 
 def _held_out_losses(
-    problem: Problem, nodes: Nodes, tree: Ints, price: Floats, alphas: Floats
+    training: TrainingSet, nodes: Nodes, tree: Ints, price: Floats, alphas: Floats
 ) -> list[Floats]:
     """At each alpha, the summed loss and squared loss of the rows that this batch left out."""
     row = ((tree >= 0) & (tree < nodes.roots)).nonzero()[0]
-    leaf = nodes.descend(problem.matrix, row, tree.take(row))
-    losses = nodes.losses(leaf, problem.target.take(row))
+    leaf = nodes.descend(training.matrix, row, tree.take(row))
+    losses = nodes.losses(leaf, training.target.take(row))
     return [totals(nodes, loss, price, alphas) for loss in losses]
 
 

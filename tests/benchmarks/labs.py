@@ -13,14 +13,14 @@ from sklearn.tree import DecisionTreeClassifier
 from courseware.course.catalog import Course
 from courseware.course.problem import Problem
 from courseware.subject.labs import experiments
-from courseware.subject.labs.plan import Data, Entrant, Learner, Plan
+from courseware.subject.labs.plan import DataSource, ModelSpec, NamedModel, Plan
 from courseware.subject.labs.samples import sampled
 from tests.benchmarks.timing import race, report
 
 ROWS = (10, 30, 100, 300, 1000, 3000, 10000)
 DEPTHS = tuple(range(1, 16))
 SIZES = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000)
-SEEDS = count()  # A new one each time, so that nothing is remembered.
+SEEDS = count()  # A new one each time, so that nothing is cached.
 
 # In a new process, so that importing numpy and loading the data are counted.
 FIRST_PLOT = """
@@ -35,9 +35,9 @@ print(time.perf_counter() - start)
 
 
 def study():
-    data, id3 = Data("chain", next(SEEDS), 2000), Learner(criterion="entropy")
-    learners = {"full": id3, "deep": id3._replace(depth=10), "small": id3._replace(size=3)}
-    models = tuple(Entrant(name, name, learner) for name, learner in learners.items())
+    data, id3 = DataSource("chain", next(SEEDS), 2000), ModelSpec(criterion="entropy")
+    specs = {"full": id3, "deep": id3._replace(depth=10), "small": id3._replace(size=3)}
+    models = tuple(NamedModel(name, name, spec) for name, spec in specs.items())
     sweep = Plan("sweep", "", data, models[:1], 8000)
     return [
         Plan("learning-curve", "", data, models, 0, 15, over="train", values=ROWS),

@@ -36,7 +36,7 @@ DOUBTFUL = r"[1-9]\d{0,2}[%s]\d{3}(?![\d.,eE])"
 LEAD = rf"{GAP}[-+−$€£¥ ]*"
 
 
-class Column(NamedTuple):
+class DataColumn(NamedTuple):
     name: str
     values: Floats  # Numbers, or places in `levels`. NaN is missing.
     levels: tuple[str, ...] = ()  # Empty for numbers.
@@ -70,14 +70,14 @@ class Cells:
             self.lines.append(line)
             yield cells
 
-    def column(self, index: int, *, categorical: bool = False) -> Column:
+    def column(self, index: int, *, categorical: bool = False) -> DataColumn:
         name, text = self.sheet.header[index], self.texts[index]
         cells = text[1:].split(GAP)
         if categorical:
             return _categories(name, cells)
         mark, doubt = self._mark(index)
         if not doubt and (plain := _plain_numbers(text, cells, mark)) is not None:
-            return Column(name, plain)
+            return DataColumn(name, plain)
         counts = Counter(cells)
         read = {cell: _number(cell, mark) for cell in counts if cell not in MISSING}
         words = [cell for cell, value in read.items() if value is None]
@@ -96,7 +96,7 @@ class Cells:
             )
             raise InputError(Fault(self.sheet.file, line, message))
         values = np.array([read.get(cell, math.nan) for cell in cells], dtype=float)
-        return Column(name, values, note=self._settle(index, doubt, mark) if doubt else "")
+        return DataColumn(name, values, note=self._settle(index, doubt, mark) if doubt else "")
 
     def _mark(self, index: int) -> tuple[str, re.Match[str] | None]:
         """The column's decimal mark, and a number such as 1,234 that it may read wrongly."""
@@ -167,7 +167,7 @@ def _number(cell: str, mark: str) -> float | None:
     return None
 
 
-def _categories(name: str, cells: Sequence[str]) -> Column:
+def _categories(name: str, cells: Sequence[str]) -> DataColumn:
     spelling = {cell: unicodedata.normalize("NFC", cell) for cell in set(cells) - MISSING}
     levels = tuple(sorted(set(spelling.values())))
     place = {level: code for code, level in enumerate(levels)}
@@ -177,8 +177,8 @@ def _categories(name: str, cells: Sequence[str]) -> Column:
     for level in levels:
         if (twin := first.setdefault(_loosely(level), level)) != level:
             note = f"{name} has both {_quoted(twin)} and {_quoted(level)}, which are kept apart."
-            return Column(name, values, levels, note)
-    return Column(name, values, levels)
+            return DataColumn(name, values, levels, note)
+    return DataColumn(name, values, levels)
 
 
 def _loosely(level: str) -> str:

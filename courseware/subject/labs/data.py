@@ -9,11 +9,11 @@ import numpy as np
 
 from courseware.files import Fault, InputError, suggest
 from courseware.files.sheets import Sheet, column_key, read_sheet
-from courseware.subject.labs.columns import Cells, Column
+from courseware.subject.labs.columns import Cells, DataColumn
 from courseware.trees import Options
 from courseware.trees.arrays import Array, Floats, Mask
-from courseware.trees.problem import REGRESSION
 from courseware.trees.schema import MAX_CATEGORIES
+from courseware.trees.training import REGRESSION
 
 PENGUINS = Path(__file__).with_name("penguins.csv")
 PENGUIN_FEATURES = (
@@ -155,7 +155,7 @@ def _places(sheet: Sheet, names: Iterable[str]) -> list[int]:
     return list(dict.fromkeys(known[column_key(name)] for name in names))
 
 
-def _unfit(column: Column) -> str:
+def _unfit(column: DataColumn) -> str:
     """Why a column should not be split on, if it should not."""
     present = column.values[~np.isnan(column.values)]
     rows, levels = len(column.values), len(column.levels)
@@ -170,7 +170,7 @@ def _unfit(column: Column) -> str:
     return ""
 
 
-def _complete(sheet: Sheet, columns: Sequence[Column]) -> tuple[Mask, str]:
+def _complete(sheet: Sheet, columns: Sequence[DataColumn]) -> tuple[Mask, str]:
     """The rows with nothing missing, and a sentence on the rest."""
     gaps = np.isnan(np.array([column.values for column in columns]))
     complete = gaps.sum(axis=0) == 0
@@ -189,7 +189,7 @@ def _complete(sheet: Sheet, columns: Sequence[Column]) -> tuple[Mask, str]:
     return complete, note if lost else ""
 
 
-def _only(column: Column, rows: Mask) -> Column:
+def _only(column: DataColumn, rows: Mask) -> DataColumn:
     """The column in these rows, without the categories that they lack."""
     if not column.levels:
         return column._replace(values=column.values[rows])
@@ -198,7 +198,9 @@ def _only(column: Column, rows: Mask) -> Column:
     return column._replace(values=codes.astype(float), levels=levels)
 
 
-def _outcome(sheet: Sheet, column: Column, task: Task | None) -> tuple[Array, tuple[str, ...], str]:
+def _outcome(
+    sheet: Sheet, column: DataColumn, task: Task | None
+) -> tuple[Array, tuple[str, ...], str]:
     """y, its classes, and a sentence on the choice of task where it could have gone otherwise."""
     name, rows = column.name, len(column.values)
     found, codes = np.unique(column.values, return_inverse=True)

@@ -11,7 +11,7 @@ from courseware.trees.arrays import Mask
 COLUMNS = ("Node", "Asks", "Yes", "No", "Predicts", "Training rows")
 
 
-class Words(NamedTuple):
+class NodeText(NamedTuple):
     """What one node says, as a branch and as a leaf."""
 
     yes: int  # Its children, or -1.
@@ -24,7 +24,7 @@ class Words(NamedTuple):
 class Sketch:
     """A tree's words, written once, so that drawing it again at another cut is cheap."""
 
-    def __init__(self, words: Sequence[Words], numbers: Sequence[int] = ()) -> None:
+    def __init__(self, words: Sequence[NodeText], numbers: Sequence[int] = ()) -> None:
         """Node 0 is the root, and a parent comes before its children."""
         self.words = words
         names = list(map(str, numbers or range(len(words))))
@@ -91,7 +91,7 @@ def sketch(tree: Tree, data: Dataset | None = None) -> Sketch:
     for node in tree.inner.tolist():
         questions[node] = _question(tree, node, data.levels if data else {})
     return Sketch(
-        list(map(Words, tree.left.tolist(), tree.right.tolist(), questions, answers, details))
+        list(map(NodeText, tree.left.tolist(), tree.right.tolist(), questions, answers, details))
     )
 
 

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from courseware.subject.labs.outcome import rate_error
-from courseware.subject.labs.plan import NONE, Learner
+from courseware.subject.labs.plan import NONE, ModelSpec
 from courseware.subject.labs.samples import Sample, Samples
 from courseware.trees import Boosted, Forest, Path, Tree
 from courseware.trees.arrays import Array, Ints, Mask
@@ -26,7 +26,7 @@ class Fit:
 
     @cached_property
     def predictions(self) -> Array:
-        """For the held-out rows."""
+        """What the model predicts for the held-out rows."""
         return self.model.predict(self.samples.rows(self.sample.held_out)[0])
 
     @cached_property
@@ -42,8 +42,10 @@ class Fit:
         return Fraction(int((self.model.predict(X) != y).sum()), len(y))
 
 
-class Ensemble(Fit):
-    def __init__(self, samples: Samples, sample: Sample, model: Forest | Boosted) -> None:
+class Fitted(Fit):
+    """A model that is already built, where a Cut builds its own only if asked."""
+
+    def __init__(self, samples: Samples, sample: Sample, model: Tree | Forest | Boosted) -> None:
         super().__init__(samples, sample)
         self.model = model
 
@@ -62,7 +64,7 @@ class Grown:
         return self.tree.path()
 
     @cached_property
-    def ledger(self) -> tuple[Ints, Ints]:
+    def totals_by_split(self) -> tuple[Ints, Ints]:
         """The root's leaves and errors (training, held-out, true), and what each split adds."""
         tree, rule = self.tree, self.samples.rule
         held_out = self.samples.held_out_losses(tree, self.sample)
@@ -71,10 +73,10 @@ class Grown:
         added = as_leaf[:, 1::2] + as_leaf[:, 2::2] - as_leaf.take(tree.inner, axis=1)
         return as_leaf[:, 0].copy(), added
 
-    def cut(self, learner: Learner) -> "Cut":
-        if learner.alpha is not None and learner.prune == NONE:
-            return Cut(self, self.path.splitting(self.path.step_at(float(learner.alpha))))
-        return Cut(self, self.tree.within(learner.depth, learner.size + 1, float(learner.gain)))
+    def cut(self, spec: ModelSpec) -> "Cut":
+        if spec.alpha is not None and spec.prune == NONE:
+            return Cut(self, self.path.splitting(self.path.step_at(float(spec.alpha))))
+        return Cut(self, self.tree.within(spec.depth, spec.size + 1, float(spec.gain)))
 
 
 class Cut(Fit):
@@ -91,7 +93,7 @@ class Cut(Fit):
     @cached_property
     def measures(self) -> dict[str, Fraction]:
         tree, rule = self.grown.tree, self.samples.rule
-        root, added = self.grown.ledger
+        root, added = self.grown.totals_by_split
         leaves, train, held_out, *true = (root + added @ self.splitting.take(tree.inner)).tolist()
         found = {
             "leaves": Fraction(leaves),
@@ -112,12 +114,12 @@ class Cut(Fit):
         return len(set(asked[asked >= first].tolist()))
 
 
-def measured(fits: Sequence[Fit], measure: str) -> list[Fraction]:
+def measure_of_each(fits: Sequence[Fit], measure: str) -> list[Fraction]:
     return [fit.measures[measure] for fit in fits]
 
 
 def averaged(fits: Sequence[Fit]) -> dict[str, Fraction]:
     """The mean of each measure, and the standard error of one held-out error of that size."""
-    found = {key: Fraction(sum(measured(fits, key)), len(fits)) for key in fits[0].measures}
+    found = {key: Fraction(sum(measure_of_each(fits, key)), len(fits)) for key in fits[0].measures}
     held_out = len(fits[0].sample.held_out)
     return found | {"standard_error": rate_error(found["held_out_error"], held_out)}

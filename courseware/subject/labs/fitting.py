@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from courseware.figures import Progress
-from courseware.subject.labs.fits import Ensemble, Fit, Grown
-from courseware.subject.labs.memory import remembered, shared
-from courseware.subject.labs.plan import NONE, Learner, Plan, Unfit
+from courseware.subject.labs.fits import Fit, Fitted, Grown
+from courseware.subject.labs.jobs import cached_job, split_progress
+from courseware.subject.labs.plan import NONE, ModelSpec, Plan, UnsuitableData
 from courseware.subject.labs.samples import Sample, Samples, sampled
 from courseware.trees import (
     Boosted,
@@ -17,42 +17,59 @@ from courseware.trees import (
     grow_many,
 )
 from courseware.trees.arrays import Ints
+from courseware.trees.training import REGRESSION
 
 
-def fit(samples: Samples, learner: Learner, progress: Progress) -> Sequence[Fit]:
-    if learner.method != "tree":
-        return _ensembles((samples, learner), progress)
-    return [grown.cut(learner) for grown in _trees((samples, learner.growth), progress)]
+def fit(samples: Samples, spec: ModelSpec, progress: Progress) -> Sequence[Fit]:
+    if spec.method != "tree":
+        return _ensembles((samples, spec), progress)
+    return [grown.cut(spec) for grown in _trees((samples, spec.for_growing), progress)]
 
 
-def fit_steps(plan: Plan, learner: Learner, progress: Progress) -> list[Sequence[Fit]]:
+def fit_steps(plan: Plan, spec: ModelSpec, progress: Progress) -> list[Sequence[Fit]]:
     """For each value that the plan steps through, a fit for each repeat."""
     samples = sampled(plan)
     if plan.over == "train":  # Every size is grown in one batch, which is much faster.
-        fits = fit(samples, learner, progress)
+        fits = fit(samples, spec, progress)
         return [fits[start : start + plan.repeats] for start in range(0, len(fits), plan.repeats)]
-    steps = shared(progress, plan.values)
-    return [fit(samples, learner.setting(plan.over, value), part) for value, part in steps]
+    steps = split_progress(progress, plan.values)
+    return [fit(samples, spec.with_setting(plan.over, value), part) for value, part in steps]
 
 
-def validated(samples: Samples, sample: Sample, learner: Learner, progress: Progress) -> Table:
+def cross_validated(samples: Samples, sample: Sample, spec: ModelSpec, progress: Progress) -> Table:
     """The cross-validated path of one sample's tree."""
-    if learner.folds > len(sample.train):
-        raise Unfit(f"{len(sample.train)} rows cannot fill {learner.folds} folds. Lower folds.")
+    if spec.folds > len(sample.train):
+        raise UnsuitableData(
+            f"{len(sample.train)} rows cannot fill {spec.folds} folds. Lower folds."
+        )
     return cross_validate(
         *samples.rows(sample.train),
-        learner.folds,
+        spec.folds,
         sample.seed,
-        criterion=learner.criterion,
+        criterion=spec.criterion,
         progress=progress,
-        **_options(samples, learner),
+        **_options(samples, spec),
     )
+
+
+def fit_ensemble(samples: Samples, sample: Sample, spec: ModelSpec, progress: Progress) -> Fitted:
+    if spec.method == "boosting":
+        return Fitted(samples, sample, boosted(samples, sample, spec, progress))
+    forest = grow_forest(
+        *samples.rows(sample.train),
+        spec.criterion,
+        trees=spec.trees,
+        seed=sample.seed,
+        progress=progress,
+        **_options(samples, spec),
+    )
+    return Fitted(samples, sample, forest)
 
 
 def boosted(
     samples: Samples,
     sample: Sample,
-    learner: Learner,
+    spec: ModelSpec,
     progress: Progress,
     watched: Ints | None = None,
 ) -> Boosted:
@@ -60,45 +77,46 @@ def boosted(
     validation = None if watched is None else samples.rows(watched)
     seen = set(y.tolist())
     if len(seen) < 2 or (validation and not seen.issuperset(validation[1].tolist())):
-        raise Unfit("Boosting drew training rows that lack a class. Raise train.")
+        raise UnsuitableData("Boosting drew training rows that lack a class. Raise train.")
     return boost(
         X,
         y,
-        rounds=learner.rounds,
-        learning_rate=float(learner.learning_rate),
+        "log_loss" if samples.table.classes else REGRESSION,
+        rounds=spec.rounds,
+        learning_rate=float(spec.learning_rate),
         validation=validation,
         seed=sample.seed,
         progress=progress,
-        **_options(samples, learner),
+        **_options(samples, spec),
     )
 
 
-@remembered
-def _trees(job: tuple[Samples, Learner], progress: Progress) -> list[Grown]:
-    samples, learner = job
-    if learner.prune in (NONE, "validation"):
-        return _together(samples, learner, progress)
+@cached_job
+def _trees(job: tuple[Samples, ModelSpec], progress: Progress) -> list[Grown]:
+    samples, spec = job
+    if spec.prune in (NONE, "validation"):
+        return _grow_together(samples, spec, progress)
     found = []
-    for sample, part in shared(progress, samples.each):
-        table = validated(samples, sample, learner, part)
-        row = table.one_se if learner.prune == "one-se" else table.best
+    for sample, part in split_progress(progress, samples.each):
+        table = cross_validated(samples, sample, spec, part)
+        row = table.one_se if spec.prune == "one-se" else table.best
         found.append(Grown(samples, sample, table.tree(row)))
     return found
 
 
-def _together(samples: Samples, learner: Learner, progress: Progress) -> list[Grown]:
+def _grow_together(samples: Samples, spec: ModelSpec, progress: Progress) -> list[Grown]:
     parts = [
-        (one.train, None) if learner.prune == NONE else one.set_aside(learner.validation)
+        (one.train, None) if spec.prune == NONE else one.set_aside(spec.validation)
         for one in samples.each
     ]
     trees = grow_many(
         samples.table.X,
         samples.table.y,
         [rows for rows, _ in parts],
-        learner.criterion,
+        spec.criterion,
         seed=[sample.seed for sample in samples.each],
         progress=progress,
-        **_options(samples, learner),
+        **_options(samples, spec),
     )
     found = []
     for sample, tree, (_, watched) in zip(samples.each, trees, parts, strict=True):
@@ -109,34 +127,21 @@ def _together(samples: Samples, learner: Learner, progress: Progress) -> list[Gr
     return found
 
 
-@remembered
-def _ensembles(job: tuple[Samples, Learner], progress: Progress) -> list[Ensemble]:
-    samples, learner = job
-    found = []
-    for sample, part in shared(progress, samples.each):
-        if learner.method == "boosting":
-            found.append(Ensemble(samples, sample, boosted(samples, sample, learner, part)))
-            continue
-        forest = grow_forest(
-            *samples.rows(sample.train),
-            learner.criterion,
-            trees=learner.trees,
-            seed=sample.seed,
-            progress=part,
-            **_options(samples, learner),
-        )
-        found.append(Ensemble(samples, sample, forest))
-    return found
+@cached_job
+def _ensembles(job: tuple[Samples, ModelSpec], progress: Progress) -> list[Fit]:
+    samples, spec = job
+    parts = split_progress(progress, samples.each)
+    return [fit_ensemble(samples, sample, spec, part) for sample, part in parts]
 
 
-def _options(samples: Samples, learner: Learner) -> Options:
+def _options(samples: Samples, spec: ModelSpec) -> Options:
     options: Options = {
         **samples.table.options,
-        "min_samples_split": learner.size + 1,
-        "min_samples_leaf": learner.leaf_size,
-        "min_gain": float(learner.gain),
-        "chi_square": float(learner.chi_square),
+        "min_samples_split": spec.size + 1,
+        "min_samples_leaf": spec.leaf_size,
+        "min_gain": float(spec.gain),
+        "chi_square": float(spec.chi_square),
     }
-    if learner.depth is not None:  # Boosting has a depth of its own for when none is given.
-        options["max_depth"] = learner.depth
+    if spec.depth is not None:  # Boosting has a depth of its own for when none is given.
+        options["max_depth"] = spec.depth
     return options

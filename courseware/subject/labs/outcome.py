@@ -3,21 +3,22 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from math import nan
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from courseware.arithmetic.display import fixed, plain, rounded
 from courseware.arithmetic.operations import square_root
 from courseware.figures import Axis, Bar, Bars, Figure, Marker, Series, Table
 from courseware.files import suggest
-from courseware.subject.labs.plan import NONE, SETTINGS, Plan, Unfit, Value, View
+from courseware.subject.labs.plan import NONE, SETTINGS, Focus, Plan, UnsuitableData, Value
 
-Cell = Fraction | str
+Measure = Value | float | str  # As an experiment finds it.
+Cell = Fraction | str  # As its table shows it.
 Row = dict[str, Cell]
 SURE_PLACES = 9  # Every machine computes a float alike to this many decimals.
 LOG_SPAN = 30  # Values that span more than this factor get a log scale.
 
 
-class Column(NamedTuple):
+class ResultColumn(NamedTuple):
     heading: str
     places: int | None = None  # None for text, and for a number that is kept as it is.
 
@@ -26,7 +27,7 @@ class Findings:
     """A table. Its first column names the rows, unless they have a `name`."""
 
     def __init__(
-        self, plan: Plan, columns: Mapping[str, Column], rows: Iterable[Mapping[str, Any]]
+        self, plan: Plan, columns: Mapping[str, ResultColumn], rows: Iterable[Mapping[str, Measure]]
     ) -> None:
         """A column is left out if a row lacks it, and kept off show if the plan omits it."""
         given = list(rows)
@@ -34,18 +35,20 @@ class Findings:
         self.columns = {k: c for k, c in columns.items() if all(k in row for row in given)}
         first = next(iter(self.columns))
         self.rows: list[Row] = [
-            {key: _settled(row[key], column.places) for key, column in self.columns.items()}
-            | {"name": row.get("name") or written(row[first])}
+            {key: _rounded_cell(row[key], column.places) for key, column in self.columns.items()}
+            | {"name": value_text(row.get("name") or row[first])}
             for row in given
         ]
         for key in plan.columns:
             if key not in self.columns:
-                raise Unfit(f"This experiment has no column {key}. {suggest(key, self.columns)}")
+                raise UnsuitableData(
+                    f"This experiment has no column {key}. {suggest(key, self.columns)}"
+                )
         self.shown = list(dict.fromkeys([first, *(plan.columns or self.columns)]))
 
     def text(self, row: Row, key: str) -> str:
         cell, places = row[key], self.columns[key].places
-        return written(cell) if places is None or isinstance(cell, str) else fixed(cell, places)
+        return value_text(cell) if places is None or isinstance(cell, str) else fixed(cell, places)
 
     def table(self) -> Table:
         headings = [self.columns[key].heading for key in self.shown]
@@ -87,30 +90,30 @@ class Findings:
 
 class Outcome(NamedTuple):
     findings: Findings
-    draw: Callable[[View], list[Figure]]
+    draw: Callable[[Focus], list[Figure]]
 
 
-def written(value: Value | str) -> str:
+def value_text(value: Measure) -> str:
     return NONE if value is None else value if isinstance(value, str) else plain(Fraction(value))
 
 
-def _settled(value: Any, places: int | None) -> Cell:
+def _rounded_cell(value: Measure, places: int | None) -> Cell:
     if value is None or isinstance(value, str):
-        return written(value)
+        return value_text(value)
     # Rounding twice keeps float noise from deciding a value that lies half-way between two.
     exact = rounded(Fraction(value), SURE_PLACES) if isinstance(value, float) else Fraction(value)
     return exact if places is None else rounded(exact, places)
 
 
-def rate_columns(plan: Plan) -> dict[str, Column]:
+def rate_columns(plan: Plan) -> dict[str, ResultColumn]:
     """The measures of a fitted model, with decimals enough to tell one held-out row."""
     places = 3 if 1000 % plan.data.held_out == 0 else 4
     return {
-        "leaves": Column("Leaves", 0 if plan.repeats == 1 else 1),
-        "train_error": Column("Training", places),
-        "held_out_error": Column("Held-out", places),
-        "standard_error": Column("± SE", places),
-        "true_error": Column("True", places),
+        "leaves": ResultColumn("Leaves", 0 if plan.repeats == 1 else 1),
+        "train_error": ResultColumn("Training", places),
+        "held_out_error": ResultColumn("Held-out", places),
+        "standard_error": ResultColumn("± SE", places),
+        "true_error": ResultColumn("True", places),
     }
 
 
@@ -119,18 +122,22 @@ def rate_error(rate: Fraction, rows: int) -> Fraction:
     return square_root(rate * (1 - rate) / rows)
 
 
-def stepped(plan: Plan) -> tuple[Axis, list[float]]:
+def step_axis(plan: Plan) -> tuple[Axis, list[float]]:
     """The axis of the setting that the plan steps through, and where its values stand on it."""
     label = SETTINGS[plan.over].label
     places = [float(value) for value in plan.values if value is not None]
     if len(places) < len(plan.values):  # "No limit" has no place on a scale.
-        names = list(map(written, plan.values))
+        names = list(map(value_text, plan.values))
         return Axis(label, names=names), list(map(float, range(len(names))))
     return Axis(label, log=max(places) > LOG_SPAN * min(filter(None, places))), places
 
 
-def cursor(plan: Plan, view: View, places: Sequence[float]) -> list[Marker]:
-    return [] if view.step is None else [Marker(written(plan.values[view.step]), places[view.step])]
+def step_markers(plan: Plan, focus: Focus, places: Sequence[float]) -> list[Marker]:
+    return (
+        []
+        if focus.step is None
+        else [Marker(value_text(plan.values[focus.step]), places[focus.step])]
+    )
 
 
 def spread_line(

@@ -14,16 +14,17 @@ class Setting(NamedTuple):
     whole: bool = True
     optional: bool = False  # It may be "none".
 
-    def read(self, name: str, value: Any) -> Value:
+    def read(self, name: str, value: object) -> Value:
         if self.optional and value == NONE:
             return None
-        number = type(value) in (int, Fraction) and self.low <= value <= self.high
-        if not number or (self.whole and value.denominator != 1):
-            kind = "a whole number" if self.whole else "a number"
-            span = f"from {float(self.low):,g} to {float(self.high):,g}"
-            other = f', or "{NONE}"' if self.optional else ""
-            raise ValueError(f"{name} must be {kind} {span}{other}.")
-        return int(value) if self.whole else Fraction(value)
+        if isinstance(value, int | Fraction) and not isinstance(value, bool):
+            number = int(value) if self.whole else Fraction(value)
+            if self.low <= value == number <= self.high:
+                return number
+        kind = "a whole number" if self.whole else "a number"
+        span = f"from {float(self.low):,g} to {float(self.high):,g}"
+        other = f', or "{NONE}"' if self.optional else ""
+        raise ValueError(f"{name} must be {kind} {span}{other}.")
 
 
 SETTINGS = {
@@ -48,7 +49,7 @@ SETTINGS = {
 SIZES = ("train", "held_out", "repeats", "swap", "folds", "trees", "rounds")
 
 
-class Data(NamedTuple):
+class DataSource(NamedTuple):
     source: str  # chain, xor, penguins or the path of a file
     seed: int
     held_out: int
@@ -58,7 +59,7 @@ class Data(NamedTuple):
     stamp: int = 0  # When the file was last saved, so that an edited one is read again.
 
 
-class Learner(NamedTuple):
+class ModelSpec(NamedTuple):
     """How one model is fitted."""
 
     method: str = "tree"
@@ -76,12 +77,12 @@ class Learner(NamedTuple):
     rounds: int = 100
     learning_rate: Fraction = Fraction(1, 10)
 
-    def setting(self, name: str, value: Any) -> "Learner":
+    def with_setting(self, name: str, value: Any) -> "ModelSpec":
         return self._replace(**{name: value})
 
     @property
-    def growth(self) -> "Learner":
-        """This, less whatever can be read off a grown tree afterwards."""
+    def for_growing(self) -> "ModelSpec":
+        """The spec to grow with: without the limits that cutting the grown tree can apply."""
         if self.method != "tree" or self.prune != NONE:
             return self
         if self.alpha is not None:
@@ -89,17 +90,17 @@ class Learner(NamedTuple):
         return self._replace(depth=None, size=1, gain=Fraction(0))
 
 
-class Entrant(NamedTuple):
+class NamedModel(NamedTuple):
     name: str
     label: str
-    learner: Learner
+    spec: ModelSpec
 
 
 class Plan(NamedTuple):
     experiment: str
     title: str
-    data: Data
-    models: tuple[Entrant, ...]
+    data: DataSource
+    models: tuple[NamedModel, ...]
     train: int
     repeats: int = 1
     swap: int = 0
@@ -109,16 +110,16 @@ class Plan(NamedTuple):
     log: bool = False
 
     @property
-    def learner(self) -> Learner:
+    def spec(self) -> ModelSpec:
         """The first model's, for experiments that fit only one."""
-        return self.models[0].learner
+        return self.models[0].spec
 
-    def column(self, model: Entrant, measure: str) -> str:
+    def column_name(self, model: NamedModel, measure: str) -> str:
         """The name of a column that each model has one of."""
         return f"{model.name}_{measure}" if len(self.models) > 1 else measure
 
 
-class View(NamedTuple):
+class Focus(NamedTuple):
     """What to single out in the pictures. It changes no number."""
 
     step: int | None = None  # A place in the plan's values.
@@ -126,5 +127,5 @@ class View(NamedTuple):
     trial: int = 0
 
 
-class Unfit(Exception):
+class UnsuitableData(Exception):
     """The data cannot bear the plan. The message gives the cause and the cure."""

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from courseware.subject.labs import chain, xor
 from courseware.subject.labs.data import Dataset, load_data, penguins
-from courseware.subject.labs.plan import Data, Plan, Unfit
+from courseware.subject.labs.plan import DataSource, Plan, UnsuitableData
 from courseware.trees import Tree, draws
 from courseware.trees.arrays import Array, Ints
 from courseware.trees.draws import Seed
@@ -40,8 +40,8 @@ class Sample(NamedTuple):
 class Samples:
     table: Dataset
     each: Sequence[Sample]
-    rule: ModuleType | None
-    noise: Fraction
+    rule: ModuleType | None = None  # What generated the rows, if they are not from a file.
+    noise: Fraction = Fraction(0)
 
     def rows(self, numbers: Ints) -> tuple[Array, Array]:
         return self.table.X.take(numbers, axis=0), self.table.y.take(numbers)
@@ -70,11 +70,15 @@ def swapped(plan: Plan) -> Samples:
 
 
 @lru_cache(maxsize=16)
-def _sampled(data: Data, sizes: tuple[int, ...], repeats: int) -> Samples:
+def _sampled(data: DataSource, sizes: tuple[int, ...], repeats: int) -> Samples:
     """Labs with one seed share rows: a smaller sample is the start of a larger."""
-    whole = _made(data, max(sizes), repeats) if data.source in RULES else _dealt(data, repeats)
+    whole = (
+        _generated(data, max(sizes), repeats)
+        if data.source in RULES
+        else _split_file(data, repeats)
+    )
     if (spare := len(whole.each[0].train)) < max(sizes):
-        raise Unfit(
+        raise UnsuitableData(
             f"This needs {max(sizes) + data.held_out:,} rows, and the data has "
             f"{len(whole.table.y):,} complete ones. "
             + ("Lower train, swap or held_out." if spare else "Lower held_out.")
@@ -84,7 +88,7 @@ def _sampled(data: Data, sizes: tuple[int, ...], repeats: int) -> Samples:
 
 
 @lru_cache(maxsize=16)
-def _swapped(data: Data, train: int, repeats: int, swap: int) -> Samples:
+def _swapped(data: DataSource, train: int, repeats: int, swap: int) -> Samples:
     spare = max(train, swap) if data.source in RULES else len(_read(data).y) - data.held_out - train
     whole = _sampled(data, (train + max(spare, swap),), 1)
     first, others = np.split(whole.each[0].train, [train])
@@ -98,7 +102,7 @@ def _swapped(data: Data, train: int, repeats: int, swap: int) -> Samples:
     return replace(whole, each=each)
 
 
-def _made(data: Data, train: int, repeats: int) -> Samples:
+def _generated(data: DataSource, train: int, repeats: int) -> Samples:
     """Fresh training rows for each repeat, and one set of held-out rows."""
     rule = RULES[data.source]
     streams = [draws.bits((data.seed, "rows", repeat), train) for repeat in range(repeats)]
@@ -114,7 +118,7 @@ def _made(data: Data, train: int, repeats: int) -> Samples:
     return Samples(table, each, rule, data.noise)
 
 
-def _dealt(data: Data, repeats: int) -> Samples:
+def _split_file(data: DataSource, repeats: int) -> Samples:
     """The same rows, split afresh for each repeat."""
     table = _read(data)
     orders = (draws.permutation((data.seed, "split", n), len(table.y)) for n in range(repeats))
@@ -122,10 +126,10 @@ def _dealt(data: Data, repeats: int) -> Samples:
         Sample(order[data.held_out :], order[: data.held_out], (data.seed, repeat))
         for repeat, order in enumerate(orders)
     ]
-    return Samples(table, each, None, data.noise)
+    return Samples(table, each)
 
 
-def _read(data: Data) -> Dataset:
+def _read(data: DataSource) -> Dataset:
     return _table(data.source, data.target, data.features, data.stamp)
 
 
@@ -136,5 +140,7 @@ def _table(source: str, target: str, features: tuple[str, ...], _stamp: int) -> 
     else:
         table = load_data(source, target, features)
     if not table.classes:
-        raise Unfit(f"Labs predict classes, and {table.target} is a measure. Name another target.")
+        raise UnsuitableData(
+            f"Labs predict classes, and {table.target} is a measure. Name another target."
+        )
     return table

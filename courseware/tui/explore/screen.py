@@ -7,9 +7,17 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.screen import Screen
 
-from courseware.explore.comparison import Ensembles, compare, fit_ensembles, obstacle
-from courseware.explore.model import Pruning, Settings, deeper, fit, larger
-from courseware.explore.views import Pictures, pictures
+from courseware.explore.model import (
+    Ensembles,
+    Pruning,
+    Settings,
+    fit,
+    fit_ensembles,
+    next_depth,
+    next_min_size,
+    why_not_comparable,
+)
+from courseware.explore.views import Pictures, compare, pictures
 from courseware.figures import Progress
 from courseware.figures.stairs import nudge, roundest
 from courseware.subject.labs.data import Dataset
@@ -119,7 +127,7 @@ class Playground(Screen[None]):
             self.comparison.load("The tree comes first.")
         elif self.ensembles:
             self.comparison.load(compare(pruning, self.prune.step, self.ensembles))
-        elif reason := obstacle(grown):
+        elif reason := why_not_comparable(grown):
             self.comparison.load(reason)
         else:
             self.comparison.load("Fitting a forest and boosting on the tree's training rows.")
@@ -157,10 +165,10 @@ class Playground(Screen[None]):
 
     def action_depth(self, way: int) -> None:
         if (pruning := self.prune.pruning) and pruning.fit:
-            self.regrow(deeper(pruning.fit, self.settings, way))
+            self.regrow(next_depth(pruning.fit, self.settings, way))
 
     def action_size(self, way: int) -> None:
-        self.regrow(larger(self.settings, way))
+        self.regrow(next_min_size(self.settings, way))
 
     def action_reseed(self) -> None:
         self.regrow(self.settings._replace(seed=self.settings.seed + 1))

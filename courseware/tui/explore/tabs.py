@@ -7,7 +7,6 @@ from textual.containers import Vertical
 from textual.widget import Widget
 
 from courseware.explore import views
-from courseware.explore.comparison import Comparison
 from courseware.explore.model import Pruning
 from courseware.figures import Staircase
 from courseware.figures.layout import leaves_text
@@ -126,7 +125,7 @@ class CompareTab(Tab):
     def compose(self) -> ComposeResult:
         yield from (self.verdict, self.panes)
 
-    def load(self, comparison: Comparison | str) -> None:
+    def load(self, comparison: views.Comparison | str) -> None:
         """A comparison, or else a sentence on why there is none."""
         self.panes.display = not isinstance(comparison, str)
         if isinstance(comparison, str):

@@ -2,16 +2,16 @@
 
 from courseware.figures import Axis, Figure, Plot, Progress, Series
 from courseware.subject.labs.fitting import boosted
-from courseware.subject.labs.outcome import Column, Findings, Outcome, cursor
-from courseware.subject.labs.plan import Plan, View
+from courseware.subject.labs.outcome import Findings, Outcome, ResultColumn, step_markers
+from courseware.subject.labs.plan import Focus, Plan
 from courseware.subject.labs.samples import sampled
 
 COLUMNS = {
-    "rounds": Column("Rounds"),
-    "train_deviance": Column("Training deviance", 3),
-    "validation_deviance": Column("Validation deviance", 3),
-    "validation_error": Column("Validation error", 3),
-    "held_out_error": Column("Held-out error", 3),
+    "rounds": ResultColumn("Rounds"),
+    "train_deviance": ResultColumn("Training deviance", 3),
+    "validation_deviance": ResultColumn("Validation deviance", 3),
+    "validation_error": ResultColumn("Validation error", 3),
+    "held_out_error": ResultColumn("Held-out error", 3),
 }
 
 
@@ -19,9 +19,9 @@ def run(plan: Plan, progress: Progress) -> Outcome:
     samples = sampled(plan)
     (sample,) = samples.each
     steps = [int(value or 0) for value in plan.values]
-    fitted, watched = sample.set_aside(plan.learner.validation)
-    learner = plan.learner._replace(rounds=max(steps))
-    model = boosted(samples, sample._replace(train=fitted), learner, progress, watched)
+    fitted, watched = sample.set_aside(plan.spec.validation)
+    spec = plan.spec._replace(rounds=max(steps))
+    model = boosted(samples, sample._replace(train=fitted), spec, progress, watched)
     assert model.validation_deviance is not None
     curves = {
         "train_deviance": model.training_deviance.tolist(),
@@ -32,15 +32,15 @@ def run(plan: Plan, progress: Progress) -> Outcome:
     rows = ({"rounds": n} | {key: curve[n] for key, curve in curves.items()} for n in steps)
     findings = Findings(plan, COLUMNS, rows)
 
-    def draw(view: View) -> list[Figure]:
+    def draw(focus: Focus) -> list[Figure]:
         lines = [
             Series(COLUMNS[key].heading, range(len(curve)), curve)
             for key, curve in curves.items()
             if key in findings.shown
         ]
         note = f"Fitted to {len(fitted):,} rows, with {len(watched):,} set aside for validation."
-        note = note if view.step is None else findings.reading(view.step)
-        y, markers = Axis("Loss per row", plan.log), cursor(plan, view, steps)
+        note = note if focus.step is None else findings.reading(focus.step)
+        y, markers = Axis("Loss per row", plan.log), step_markers(plan, focus, steps)
         return [Plot(plan.title, Axis("Rounds"), y, lines, findings.table(), markers, note)]
 
     return Outcome(findings, draw)

@@ -4,24 +4,24 @@ from fractions import Fraction
 
 from courseware.figures import Axis, Figure, Plot, Progress
 from courseware.subject.labs.fits import Cut, Grown
-from courseware.subject.labs.fitting import validated
-from courseware.subject.labs.outcome import Column, Findings, Outcome, rate_columns
-from courseware.subject.labs.plan import Plan, View
+from courseware.subject.labs.fitting import cross_validated
+from courseware.subject.labs.outcome import Findings, Outcome, ResultColumn, rate_columns
+from courseware.subject.labs.plan import Focus, Plan
 from courseware.subject.labs.samples import sampled
 
 
 def run(plan: Plan, progress: Progress) -> Outcome:
     samples = sampled(plan)
     (sample,) = samples.each
-    table = validated(samples, sample, plan.learner, progress)
+    table = cross_validated(samples, sample, plan.spec, progress)
     grown = Grown(samples, sample, table.path.grown)
     rates = rate_columns(plan)
     columns = {
         "leaves": rates["leaves"],
-        "alpha": Column("From α", 4),
-        "train_error": Column("Training", 4),
-        "cv_error": Column("Cross-validated", 4),
-        "standard_error": Column("± SE", 4),
+        "alpha": ResultColumn("From α", 4),
+        "train_error": ResultColumn("Training", 4),
+        "cv_error": ResultColumn("Cross-validated", 4),
+        "standard_error": ResultColumn("± SE", 4),
         "held_out_error": rates["held_out_error"],
         "true_error": rates["true_error"],
     }
@@ -32,10 +32,10 @@ def run(plan: Plan, progress: Progress) -> Outcome:
     ]
     findings = Findings(plan, columns, rows)
 
-    def draw(_: View) -> list[Figure]:
+    def draw(_: Focus) -> list[Figure]:
         keys = "train_error", "cv_error", "held_out_error", "true_error"
         lines = findings.lines(findings.floats("leaves"), *keys, spread="cv_error")
-        note = f"{plan.learner.folds} folds. Shaded: cross-validated error ± one standard error."
+        note = f"{plan.spec.folds} folds. Shaded: cross-validated error ± one standard error."
         y = Axis("Error", plan.log)
         return [Plot(plan.title, Axis("Leaves"), y, lines, findings.table(), note=note)]
 

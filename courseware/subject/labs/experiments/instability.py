@@ -6,22 +6,22 @@ from courseware.figures import Progress
 from courseware.subject.labs.changes import predictions_changed, shape_changed
 from courseware.subject.labs.fits import averaged
 from courseware.subject.labs.fitting import fit
-from courseware.subject.labs.memory import shared
-from courseware.subject.labs.outcome import Column, Findings, Outcome, rate_columns
+from courseware.subject.labs.jobs import split_progress
+from courseware.subject.labs.outcome import Findings, Measure, Outcome, ResultColumn, rate_columns
 from courseware.subject.labs.plan import Plan
 from courseware.subject.labs.samples import swapped
 
 COLUMNS = {
-    "label": Column("Model"),
-    "shape_changed": Column("Shape changed", 2),
-    "predictions_changed": Column("Predictions changed", 3),
+    "label": ResultColumn("Model"),
+    "shape_changed": ResultColumn("Shape changed", 2),
+    "predictions_changed": ResultColumn("Predictions changed", 3),
 }
 
 
 def run(plan: Plan, progress: Progress) -> Outcome:
-    rows = []
-    for model, part in shared(progress, plan.models):
-        before, *trials = fit(swapped(plan), model.learner, part)
+    rows: list[dict[str, Measure]] = []
+    for model, part in split_progress(progress, plan.models):
+        before, *trials = fit(swapped(plan), model.spec, part)
         rows.append(
             {
                 "name": model.name,

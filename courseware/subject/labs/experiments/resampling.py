@@ -6,8 +6,8 @@ from courseware.subject.labs.changes import predictions_changed, shape_changed
 from courseware.subject.labs.drawing import draw_tree
 from courseware.subject.labs.fits import Cut
 from courseware.subject.labs.fitting import fit
-from courseware.subject.labs.outcome import Column, Findings, Outcome, rate_columns
-from courseware.subject.labs.plan import Plan, View
+from courseware.subject.labs.outcome import Findings, Outcome, ResultColumn, rate_columns
+from courseware.subject.labs.plan import Focus, Plan
 from courseware.subject.labs.samples import swapped
 
 LEVELS = 2  # Of questions with their branches. Two such trees fit side by side in 80 columns.
@@ -15,16 +15,16 @@ LEVELS = 2  # Of questions with their branches. Two such trees fit side by side 
 
 def run(plan: Plan, progress: Progress) -> Outcome:
     samples = swapped(plan)
-    fits = [each for each in fit(samples, plan.learner, progress) if isinstance(each, Cut)]
+    fits = [each for each in fit(samples, plan.spec, progress) if isinstance(each, Cut)]
     roots = [draw_tree(each.model, samples.table).root for each in fits]
     rates = rate_columns(plan._replace(repeats=1))
     columns = {
-        "trial": Column("Trial"),
-        "first_question": Column("First question"),
+        "trial": ResultColumn("Trial"),
+        "first_question": ResultColumn("First question"),
         "leaves": rates["leaves"],
-        "same_shape": Column("Same shape"),
+        "same_shape": ResultColumn("Same shape"),
         "predictions_changed": rates["held_out_error"]._replace(heading="Predictions changed"),
-        "held_out_error": Column("Held-out error", rates["held_out_error"].places),
+        "held_out_error": ResultColumn("Held-out error", rates["held_out_error"].places),
     }
     rows = (
         {
@@ -38,8 +38,8 @@ def run(plan: Plan, progress: Progress) -> Outcome:
     )
     findings = Findings(plan, columns, rows)
 
-    def draw(view: View) -> list[Figure]:
-        trial = view.trial + 1
+    def draw(focus: Focus) -> list[Figure]:
+        trial = focus.trial + 1
         old, new = _top(roots[0]), _top(roots[trial])
         pair = [old._replace(edge="before"), _marked(new, old)._replace(edge="after")]
         root = Node(f"Trial {trial}: {plan.swap} of {plan.train:,} rows swapped", children=pair)

@@ -3,13 +3,19 @@
 from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any
 
 from courseware.figures import Axis, Plot, Progress, Series, Table
-from courseware.subject.labs.fits import averaged, measured
+from courseware.subject.labs.fits import averaged, measure_of_each
 from courseware.subject.labs.fitting import fit
-from courseware.subject.labs.memory import shared
-from courseware.subject.labs.outcome import Column, Findings, Outcome, rate_columns, written
+from courseware.subject.labs.jobs import split_progress
+from courseware.subject.labs.outcome import (
+    Findings,
+    Measure,
+    Outcome,
+    ResultColumn,
+    rate_columns,
+    value_text,
+)
 from courseware.subject.labs.plan import Plan
 from courseware.subject.labs.samples import sampled
 
@@ -18,32 +24,32 @@ WIDTHS = [Fraction(thousandths, 1000) for thousandths in (1, 2, 5, 10, 20, 50, 1
 
 
 def run(plan: Plan, progress: Progress) -> Outcome:
-    rows: list[dict[str, Any]] = []
+    rows = []
     runs, rival = {}, None
-    for model, part in shared(progress, plan.models):
-        fits = fit(sampled(plan), model.learner, part)
-        errors = measured(fits, "held_out_error")
+    for model, part in split_progress(progress, plan.models):
+        fits = fit(sampled(plan), model.spec, part)
+        errors = measure_of_each(fits, "held_out_error")
         rival = rival or errors
-        row = {"name": model.name, "label": model.label, **averaged(fits)}
+        row: dict[str, Measure] = {"name": model.name, "label": model.label, **averaged(fits)}
         row |= {"least_error": min(errors), "most_error": max(errors)}
         if len(plan.models) > 1:
             row |= {"wins": _fewer(errors, rival), "losses": _fewer(rival, errors)}
         runs[model.label if len(plan.models) > 1 else "Held-out rows"] = errors
         if "validation_error" in row and len(plan.models) == 1:
-            runs["Validation rows"] = measured(fits, "validation_error")
+            runs["Validation rows"] = measure_of_each(fits, "validation_error")
         rows.append(row)
     rates = rate_columns(plan)
     places = rates["held_out_error"].places
     columns = {
-        "label": Column("Model"),
+        "label": ResultColumn("Model"),
         "leaves": rates["leaves"],
-        "validation_error": Column("Validation error", places),
-        "held_out_error": Column("Held-out error", places),
-        "true_error": Column("True error", places),
-        "least_error": Column("Least", places),
-        "most_error": Column("Most", places),
-        "wins": Column("Wins", 0),
-        "losses": Column("Losses", 0),
+        "validation_error": ResultColumn("Validation error", places),
+        "held_out_error": ResultColumn("Held-out error", places),
+        "true_error": ResultColumn("True error", places),
+        "least_error": ResultColumn("Least", places),
+        "most_error": ResultColumn("Most", places),
+        "wins": ResultColumn("Wins", 0),
+        "losses": ResultColumn("Losses", 0),
     }
     findings = Findings(plan, columns, rows)
     note = f"Errors are means over {plan.repeats} splits."
@@ -66,6 +72,6 @@ def _histogram(runs: Mapping[str, list[Fraction]]) -> Plot:
     bars = [
         Series(name, starts, [count[n] for n in bins], "bars") for name, count in counts.items()
     ]
-    rows = [[written(n * width), *(str(count[n]) for count in counts.values())] for n in bins]
-    title, x = "How the splits fell", Axis(f"Error, rounded down to steps of {written(width)}")
+    rows = [[value_text(n * width), *(str(count[n]) for count in counts.values())] for n in bins]
+    title, x = "How the splits fell", Axis(f"Error, rounded down to steps of {value_text(width)}")
     return Plot(title, x, Axis("Splits"), bars, Table(title, ["Error from", *runs], rows))

@@ -2,48 +2,48 @@
 
 from courseware.figures import Axis, Figure, Plot, Progress
 from courseware.subject.labs.drawing import draw_tree
-from courseware.subject.labs.fits import Cut, averaged, measured
+from courseware.subject.labs.fits import Cut, averaged, measure_of_each
 from courseware.subject.labs.fitting import fit_steps
 from courseware.subject.labs.outcome import (
-    Column,
     Findings,
     Outcome,
-    cursor,
+    ResultColumn,
     rate_columns,
     spread_line,
-    stepped,
+    step_axis,
+    step_markers,
 )
-from courseware.subject.labs.plan import SETTINGS, Plan, View
+from courseware.subject.labs.plan import SETTINGS, Focus, Plan
 
 DRAWN = 16  # A tree of more leaves than this is too large to read.
 
 
 def run(plan: Plan, progress: Progress) -> Outcome:
-    steps = fit_steps(plan, plan.learner, progress)
+    steps = fit_steps(plan, plan.spec, progress)
     findings = Findings(
         plan,
-        {plan.over: Column(SETTINGS[plan.over].label), **rate_columns(plan)},
+        {plan.over: ResultColumn(SETTINGS[plan.over].label), **rate_columns(plan)},
         ({plan.over: x, **averaged(fits)} for x, fits in zip(plan.values, steps, strict=True)),
     )
 
-    def draw(view: View) -> list[Figure]:
-        axis, x = stepped(plan)
+    def draw(focus: Focus) -> list[Figure]:
+        axis, x = step_axis(plan)
         lines = findings.lines(x, "train_error", "held_out_error", spread="held_out_error")
         note = "Shaded: held-out error ± one standard error."
         if plan.repeats > 1 and "held_out_error" in findings.shown:
-            runs = (measured(fits, "held_out_error") for fits in steps)
+            runs = (measure_of_each(fits, "held_out_error") for fits in steps)
             lines[-1] = spread_line(*lines[-1][:3], runs)
             note = f"Means of {plan.repeats} repeats. Shaded: the middle half of them."
         if len(lines) < 2:  # It runs so close to held-out error that three lines would blur.
             lines += findings.lines(x, "true_error")
         plot = Plot(plan.title, axis, Axis("Error", plan.log), lines, findings.table(), note=note)
-        if view.step is None:
+        if focus.step is None:
             return [plot]
         figures: list[Figure] = [
-            plot._replace(markers=cursor(plan, view, x), note=findings.reading(view.step))
+            plot._replace(markers=step_markers(plan, focus, x), note=findings.reading(focus.step))
         ]
-        if isinstance(fit := steps[view.step][0], Cut) and fit.measures["leaves"] <= DRAWN:
-            title = f"The tree at {axis.label.lower()} {findings.rows[view.step]['name']}"
+        if isinstance(fit := steps[focus.step][0], Cut) and fit.measures["leaves"] <= DRAWN:
+            title = f"The tree at {axis.label.lower()} {findings.rows[focus.step]['name']}"
             figures.append(draw_tree(fit.model, fit.samples.table, title=title))
         return figures
 

@@ -7,7 +7,7 @@ import pytest
 
 from courseware.subject.labs import chain, samples
 from courseware.subject.labs.fitting import fit
-from courseware.subject.labs.plan import Data, Entrant, Learner, Plan
+from courseware.subject.labs.plan import DataSource, ModelSpec, NamedModel, Plan
 from courseware.trees import draws, grow
 
 
@@ -25,9 +25,9 @@ def everything():
 
 
 def fitted(source, train, noise=F(0), seed=1, **settings):
-    learner = Learner(criterion="entropy", **settings)
-    plan = Plan("", "", Data(source, seed, 500, noise), (Entrant("", "", learner),), train)
-    return fit(samples.sampled(plan), learner, lambda _: None)[0]
+    spec = ModelSpec(criterion="entropy", **settings)
+    plan = Plan("", "", DataSource(source, seed, 500, noise), (NamedModel("", "", spec),), train)
+    return fit(samples.sampled(plan), spec, lambda _: None)[0]
 
 
 @pytest.mark.parametrize(

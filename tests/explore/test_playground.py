@@ -2,9 +2,15 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from courseware.explore.comparison import compare, fit_ensembles, obstacle
-from courseware.explore.model import Settings, deeper, fit, larger
-from courseware.explore.views import pictures
+from courseware.explore.model import (
+    Settings,
+    fit,
+    fit_ensembles,
+    next_depth,
+    next_min_size,
+    why_not_comparable,
+)
+from courseware.explore.views import compare, pictures
 from courseware.figures.stairs import index_at
 from courseware.subject.labs.data import penguins
 
@@ -45,12 +51,12 @@ def test_the_curves_and_the_staircase_agree_with_the_steps():
 def test_the_knobs_step_through_limits_that_matter():
     data, settings = penguins(), Settings()
     grown = fit(data, settings).fit
-    lower = deeper(grown, settings, -1)
+    lower = next_depth(grown, settings, -1)
     assert lower.depth == grown.path.grown.depth.max() - 1
-    assert deeper(grown, lower, 1) == deeper(grown, settings, 1) == settings
-    assert deeper(grown, Settings(depth=0), -1).depth == 0
-    assert [larger(Settings(min_size=7), way).min_size for way in (-1, 1)] == [5, 10]
-    assert larger(settings, -1) == settings
+    assert next_depth(grown, lower, 1) == next_depth(grown, settings, 1) == settings
+    assert next_depth(grown, Settings(depth=0), -1).depth == 0
+    assert [next_min_size(Settings(min_size=7), way).min_size for way in (-1, 1)] == [5, 10]
+    assert next_min_size(settings, -1) == settings
 
 
 def test_the_models_are_scored_on_the_same_held_out_rows():
@@ -67,4 +73,4 @@ def test_the_models_are_scored_on_the_same_held_out_rows():
     assert float(comparison.scores.rows[3][1]) == ensembles.staged[-1]
     stump = compare(pruning, len(pruning.steps) - 1, ensembles)
     assert all("beats" in text and "more than two" in text for text in stump.verdicts)
-    assert "--holdout" in obstacle(fit(data, Settings(holdout=0)).fit)
+    assert "--holdout" in why_not_comparable(fit(data, Settings(holdout=0)).fit)

@@ -13,7 +13,7 @@ from courseware.figures.text import as_text
 from courseware.subject.labs.experiments import EXPERIMENTS
 from courseware.subject.labs.samples import sampled, swapped
 from courseware.trees import boost, cross_validate, grow, grow_forest
-from tests.labs.lab_lessons import figures_of, run_of
+from tests.subject.labs.lab_lessons import figures_of, run_of
 
 ID3 = 'data = "chain"\ncriterion = "entropy"\nheld_out = 2000\n'
 PENGUINS = 'data = "penguins"\ntrain = 233\nheld_out = 100\n'

@@ -68,7 +68,7 @@ class Ranks(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
+class TrainingSet:
     schema: Schema
     matrix: Array
     target: Array
@@ -131,7 +131,9 @@ def n_log_n(counts: Array) -> Floats:
     return product
 
 
-def pose(X: ArrayLike, y: ArrayLike, criterion: str, **options: Unpack[Options]) -> Problem:
+def read_training_set(
+    X: ArrayLike, y: ArrayLike, criterion: str, **options: Unpack[Options]
+) -> TrainingSet:
     if unknown := options.keys() - Options.__annotations__.keys():
         known = ", ".join(Options.__annotations__)
         raise TypeError(f"there is no option {min(unknown)!r}; the options are {known}")
@@ -139,4 +141,6 @@ def pose(X: ArrayLike, y: ArrayLike, criterion: str, **options: Unpack[Options])
     names, categorical = limits.pop("names", None), limits.pop("categorical", ())
     rules = Rules(criterion, **limits)
     regression = criterion == REGRESSION
-    return Problem(*read(X, y, regression=regression, names=names, categorical=categorical), rules)
+    return TrainingSet(
+        *read(X, y, regression=regression, names=names, categorical=categorical), rules
+    )

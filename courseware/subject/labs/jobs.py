@@ -11,8 +11,8 @@ T = TypeVar("T")
 RECENT = 64  # More than one lesson needs, and little enough to grade a class of any size in.
 
 
-def remembered(work: Callable[[K, Progress], T]) -> Callable[[K, Progress], T]:
-    """Keep the recent results, whoever was told of their progress. Cancelled work is not kept."""
+def cached_job(work: Callable[[K, Progress], T]) -> Callable[[K, Progress], T]:
+    """Cache recent results by the key alone, not the progress. Cancelled work is not kept."""
     slots: Callable[[K], list[T]] = lru_cache(RECENT)(lambda _: [])
 
     @wraps(work)
@@ -24,7 +24,7 @@ def remembered(work: Callable[[K, Progress], T]) -> Callable[[K, Progress], T]:
     return recall
 
 
-def shared(progress: Progress, parts: Sequence[T]) -> Iterator[tuple[T, Progress]]:
+def split_progress(progress: Progress, parts: Sequence[T]) -> Iterator[tuple[T, Progress]]:
     """Each part of a job, with its equal share of the progress."""
 
     def share(done: int) -> Progress:

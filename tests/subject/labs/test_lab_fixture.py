@@ -14,10 +14,10 @@ from courseware.files import InputError
 from courseware.subject.labs.data import PENGUINS
 from courseware.subject.labs.experiments import EXPERIMENTS, sweep
 from courseware.subject.labs.plan import SETTINGS
-from tests.labs.lab_lessons import SWEEP, figures_of, lesson_of, run_of
 from tests.samples import load, pose
+from tests.subject.labs.lab_lessons import SWEEP, figures_of, lesson_of, run_of
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "labs.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[3] / "docs" / "labs.md").read_text(encoding="utf-8")
 KNOBS = SWEEP + 'knobs = { depth = "all", noise = [0, 0.3] }'
 FILE = 'experiment = "comparison"\ntarget = "sex"\nfeatures = ["body_mass_g", "species"]\ndata = '
 

@@ -11,6 +11,8 @@ from courseware.markup.pages import environment
 from courseware.reports import wording
 from courseware.reports.summary import FEWEST, summaries
 
+Macro = Callable[[TaskResult], str]
+
 
 def render(results: Sequence[Result]) -> Iterator[str]:
     lessons = summaries(results)
@@ -19,14 +21,24 @@ def render(results: Sequence[Result]) -> Iterator[str]:
         results=results,
         lessons=lessons,
         wording=wording,
-        for_tasks=_for_tasks,
+        rows=_rows,
         fewest=FEWEST,
     )
     while batch := list(islice(pieces, 100)):
         yield wording.inert_markup("".join(batch))
 
 
-def _for_tasks(macro: Callable[[TaskResult], Markup]) -> Callable[[Result], Markup]:
-    """A function that gives the macro's markup for all of a result's tasks, quicker than a loop."""
-    cached = wording.once_per_task(macro)
-    return lambda result: Markup("".join(map(cached, result.tasks)))
+def _rows(
+    results: list[Result], feedback: Macro, sign: Macro
+) -> Iterator[tuple[Result, str, Markup, Markup, str, list[str]]]:
+    """Each result, its score, feedback, signs, slips and remarks. Jinja is slow to make calls."""
+    feedback, sign = wording.once_per_task(feedback), wording.once_per_task(sign)
+    for result in sorted(results, key=lambda result: result.name.casefold()):
+        yield (
+            result,
+            wording.marks(wording.score_of(result)),
+            Markup("".join(map(feedback, result.tasks))),
+            Markup("".join(map(sign, result.tasks))),
+            ", ".join({task.slip: None for task in result.tasks if task.slip}),
+            wording.remarks(result),
+        )

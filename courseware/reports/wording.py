@@ -71,10 +71,6 @@ def verdict(task: TaskResult) -> str:
     return f"{task.status}{given}. {task.feedback}{optional}"
 
 
-def slip_names(result: Result) -> str:
-    return ", ".join({task.slip: None for task in result.tasks if task.slip})
-
-
 def own_account(account: Account) -> str:
     attempts, hints = counted(account.attempts, "attempt"), counted(account.hints, "hint")
     assisted = "assisted" if account.assisted else "unassisted"

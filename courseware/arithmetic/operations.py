@@ -5,6 +5,8 @@ from collections.abc import Callable
 from decimal import Context, Decimal
 from fractions import Fraction
 
+from courseware.arithmetic.display import rounded
+
 EXPONENT_LIMIT = 100
 BIT_LIMIT = 8192
 MAGNITUDE_BITS = 700
@@ -66,6 +68,38 @@ def square_root(value: Fraction) -> Fraction:
     return Fraction(PRECISE.sqrt(decimal(value)))
 
 
+def exp(value: Fraction) -> Fraction:
+    if abs(value) > EXPONENT_LIMIT:
+        raise FormulaError(f"That power is too large: exponents stop at ±{EXPONENT_LIMIT}.")
+    return Fraction(PRECISE.exp(decimal(value)))
+
+
+def ln(value: Fraction) -> Fraction:
+    return Fraction(PRECISE.ln(_above_zero(value)))
+
+
+def log10(value: Fraction) -> Fraction:
+    return Fraction(PRECISE.log10(_above_zero(value)))
+
+
+def log2(value: Fraction) -> Fraction:
+    return rounded(ln(value) / ln(Fraction(2)), 25)  # Rounded, so that log2(8) is exactly 3.
+
+
+def _above_zero(value: Fraction) -> Decimal:
+    if value <= 0:
+        raise FormulaError("A logarithm needs a number above 0.")
+    return decimal(value)
+
+
+FUNCTIONS: dict[str, Callable[[Fraction], Fraction]] = {
+    "sqrt": square_root,
+    "abs": abs,
+    "exp": exp,
+    "ln": ln,
+    "log2": log2,
+    "log10": log10,
+}
 ARITHMETIC: dict[str, Callable[[Fraction, Fraction], Fraction]] = {
     "+": operator.add,
     "−": operator.sub,

@@ -1,5 +1,6 @@
 """Read TOML and JSON, and say where in them something stands."""
 
+import codecs
 import json
 import os
 import re
@@ -62,12 +63,17 @@ def cannot_read(file: str, error: OSError) -> Fault:
     return Fault(file, None, message)
 
 
+def encoding_of(data: bytes) -> str:
+    """UTF-8, or the marked UTF-16 that PowerShell's `>` and Notepad's "Unicode" write."""
+    return "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8"
+
+
 def decode(file: str, data: bytes) -> str:
     if len(data) > SIZE_LIMIT:
         message = "This is over the 1 MB limit for a lesson or answer file. Is it the right file?"
         raise InputError(Fault(file, None, message))
     try:
-        return data.decode().removeprefix("\ufeff")
+        return data.decode(encoding_of(data)).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         message = "This is not UTF-8 text. Save it again with the encoding UTF-8."

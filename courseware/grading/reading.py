@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 
 from courseware.files import InputError
-from courseware.files.documents import read_bytes
+from courseware.files.documents import encoding_of, read_bytes
 from courseware.grading.answer_files import is_lesson, parse, submission_from
 from courseware.grading.finding import REPORT, STDIN, Kind, Source
 from courseware.grading.pins import Pins
@@ -29,7 +29,7 @@ def submissions(sources: Iterable[Source], pins: Pins, note: Note) -> Iterator[S
                 reason = "not TOML, JSON or a class sheet"
             else:
                 file, kind, data = _load(file, kind)
-                if not named and kind != "toml" and REPORT.match(data):
+                if not named and kind != "toml" and REPORT.match(_as_utf8(data[:1000])):
                     reason = "an earlier report"
                 elif kind == "sheet":
                     from courseware.grading.class_sheets import rows_of
@@ -57,7 +57,12 @@ def _load(file: str, kind: Kind | None) -> tuple[str, Kind, bytes]:
         file, data = "<stdin>", sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b""
     else:
         data = read_bytes(file, MAX_BYTES)
-    return file, kind or _kind_of(data), data
+    return file, kind or _kind_of(_as_utf8(data)), data
+
+
+def _as_utf8(data: bytes) -> bytes:
+    encoding = encoding_of(data)
+    return data if encoding == "utf-8" else data.decode(encoding, "replace").encode()
 
 
 def _kind_of(data: bytes) -> Kind:

@@ -102,3 +102,83 @@ def test_any_text_is_a_number_or_has_a_cause(text):
     except Unreadable as error:
         outcome = str(error)
     assert isinstance(outcome, F) or outcome.endswith(".")
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        *[("0·03", "0.03"), ("-0·04", "-0.04"), ("12·5", "12.5"), ("1·3%", "0.013")],
+        *[("α = 0·013", "0.013"), ("(0·192 − 0·166)/2", "0.013"), ("1·05 - 1", "0.05")],
+        *[("1·3 × 10⁻²", "0.013"), ("1·3·10^-2", "0.013"), ("1·3e-2", "0.013"), ("0⋅5", "0.5")],
+        *[("2·10^-2", "0.02"), ("2 · 3", "6"), ("2·3·4", "24"), ("2·0.5", "1"), ("2·(3)", "6")],
+        *[("0.15 + 3·2", "6.15"), ("1.3 x 10-2", "0.013"), ("1,3×10−2", "0.013")],
+        *[("1.3*10 -2", "0.013"), ("1·3 x 10-2", "0.013"), ("3 * 10 - 2", "28"), ("10-2", "8")],
+        *[("(3*10)-2", "28"), ("3*10-2.5", "27.5"), ("3*100-2", "298")],
+    ],
+)
+def test_raised_dots_and_flattened_powers(text, value):
+    assert read_number(text).value == F(value)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("2·3/100", r"2\.3 or 2 \* 3"),
+        ("5 x 10-3", r"Type 10\^-3"),
+        ("5·10-3", r"Type 10\^-3"),
+        ("1.3 x 10 - 2", r"Type 10\^-2"),
+        ("(1.3 x 10+2)/2", r"Type 10\^\+2"),
+        ("log(8)", "any base"),
+        ("log2 9/14", "in brackets"),
+        ("ln", "in brackets"),
+        ("ln()", "brackets"),
+        ("ln(0)", "above 0"),
+        ("log2(-1)", "above 0"),
+        ("exp(101)", "±100"),
+    ],
+)
+def test_what_could_mean_two_things_is_not_guessed(text, cause):
+    with pytest.raises(Unreadable, match=cause):
+        read_number(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *["1 - 72%", "100 × (99% − 71%)", "(99% - 71%) * 100", "(1 - 72%) * 100", "100 * 28%"],
+        *["100 - 72%", "99% - 71", "(99 - 71)%", "2 * 14%", "56% / 2", "56/2 %", "100*14/50%"],
+        *["(0.99 - 0.71) * 100%", "100 * (0.99 - 0.71) %", "50% * (1 - 44%)", "1 - 72 percent"],
+        *["14% / (2 * 25%)", "28% points", "28 per cent", "(1 - 44%) / 2", "100% - 72%"],
+    ],
+)
+def test_percentages_mixed_with_bare_numbers(text):
+    assert read_number(text, "points").value == 28
+
+
+@pytest.mark.parametrize("text", ["0.99 - 71%", "29% - 1", "50% * 56", "56 * 50%"])
+def test_a_mixture_with_two_readings_says_so(text):
+    with pytest.raises(Unreadable, match="two ways"):
+        read_number(text, "points")
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        *[("log2(8)", 3), ("LOG10(1000)", 3), ("log₂(½)", -1), ("ln(1)", 0), ("exp(0)", 1)],
+        *[("abs(2 - 5)", 3), ("SQRT(abs(-9))", 3), ("log2(4)^2", 4), ("log₁₀(10)", 1)],
+        ("-(9/14)*log2(9/14) - (5/14)*log2(5/14)", 0.9402859586706311),
+    ],
+)
+def test_functions(text, value):
+    assert float(read_number(text).value) == pytest.approx(value, abs=1e-15)
+
+
+@given(
+    st.lists(st.sampled_from([*"0125.·%-+*/^() ", "10", "100", "ln", "log2", "sqrt"]), max_size=9)
+)
+def test_any_answer_in_points_is_a_number_or_has_a_cause(pieces):
+    try:
+        outcome = read_number("".join(pieces), "points").value
+    except Unreadable as error:
+        outcome = str(error)
+    assert isinstance(outcome, F) or outcome.endswith(".")

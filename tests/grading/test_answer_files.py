@@ -1,8 +1,10 @@
+import io
 import json
 from fractions import Fraction
 
 import pytest
 
+import courseware
 from tests.grading.handing_in import LESSON, answer_text, graded, save
 from tests.samples import RIGHT, lesson_with
 
@@ -165,3 +167,14 @@ def test_a_fault_in_the_lesson_is_an_error_and_not_a_mark(tmp_path):
 def test_a_grid_alone_is_graded(file):
     result = graded(file, answer_text({id: None for id in RIGHT if id != "grid"}))
     assert [task.status for task in result.tasks] == ["missing"] * 3 + ["correct"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("name", ["a.toml", "a.json", "toml", "json", "-"])
+def test_what_powershell_writes_is_graded(tmp_path, monkeypatch, name, encoding):
+    as_json = json.dumps({"lesson": LESSON, "learner": "Łucja", "answers": RIGHT})
+    text = as_json if "json" in name else answer_text(learner="Łucja")
+    data = f"\ufeff{text}".replace("\n", "\r\n").encode(encoding)
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(data)))
+    (result,) = courseware.grade(name if name == "-" else save(tmp_path / name, data))
+    assert (result.learner, result.gate) == ("Łucja", "met")

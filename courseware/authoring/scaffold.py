@@ -1,14 +1,16 @@
 """Write a new lesson, with the schema that editors complete it from."""
 
 import re
-from contextlib import suppress
+from errno import EEXIST
 from importlib.resources import files
+from os.path import lexists
 from pathlib import Path
 from string import Template
 
 from courseware.authoring.schema import lesson_schema
 from courseware.course.fields import ID
 from courseware.files import Fault, InputError
+from courseware.files.writing import replacing
 
 SCHEMA_FILE = "lesson.schema.json"
 
@@ -33,14 +35,14 @@ def write_lesson(path: Path, text: str) -> None:
     """Never overwrites the lesson, or a schema that is already beside it."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        _create(path, f"#:schema ./{SCHEMA_FILE}\n{text}")
-        with suppress(FileExistsError):
-            _create(path.with_name(SCHEMA_FILE), lesson_schema())
+        if lexists(path):
+            raise FileExistsError(EEXIST, "File exists")
     except OSError as error:
         message = f"This cannot be written: {error.strerror}. Choose another name or folder."
         raise InputError(Fault(str(path), None, message)) from None
-
-
-def _create(path: Path, text: str) -> None:
-    with path.open("x", encoding="utf-8") as stream:
-        stream.write(text)
+    with replacing(path) as lesson:  # It appears last, so a failure never blocks the next try.
+        lesson.write(f"#:schema ./{SCHEMA_FILE}\n{text}".encode())
+        lesson.flush()
+        if not lexists(beside := path.with_name(SCHEMA_FILE)):
+            with replacing(beside) as schema:
+                schema.write(lesson_schema().encode())

@@ -47,11 +47,11 @@ def whole(least: int) -> Callable[[str], int]:
 
 
 def loaded(path: Path, args: Namespace, content: bytes | None = None) -> "Dataset":
-    from courseware.subject.labs.data import load_data
+    from courseware.explore.data_file import read_data
 
     with ProgressBar("Reading", at_once=True) as bar:
         bar.show(0)
-        return load_data(
+        return read_data(
             path,
             args.target,
             args.features or None,

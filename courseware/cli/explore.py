@@ -15,9 +15,13 @@ from courseware.figures.cells import draw, line_text
 from courseware.files.documents import read_bytes
 from courseware.files.sheets import MAX_BYTES
 from courseware.files.writing import printable
-from courseware.subject.labs.data import PENGUIN_CREDIT, PENGUIN_FEATURES, PENGUINS, Dataset
+from courseware.subject.labs.data import PENGUIN_FEATURES, PENGUINS, Dataset
 from courseware.trees.training import CRITERIA
 
+PENGUIN_CREDIT = (
+    "Palmer penguins (CC0): Gorman, Williams and Fraser 2014, Palmer Station LTER; "
+    "Horst, Hill and Gorman 2020."
+)
 NO_TERMINAL = (
     "courseware: the playground needs a terminal. "
     "For its table, add --format text or --format json."

@@ -37,10 +37,24 @@ tolerance = {tolerance}
 """
 
 
+# A table of subtrees can hold only an accuracy, which a numeric target does not have.
+HELD_OUT_TABLE = """
+[fixtures.held_out]
+kind = "scores"
+title = "Validation error"
+origin = "measured"
+source = {source}
+columns = {{ name = "Subtree", squared = "Mean squared error", validation = {heading} }}
+rows = [
+{rows}
+]
+"""
+
+
 class TableRow(NamedTuple):
     leaves: int
     error: Fraction
-    validation: Fraction
+    held_out_error: float
 
 
 class Draft(NamedTuple):
@@ -65,9 +79,7 @@ def lesson_from_data(
     steps = steps[-min(max(sum(step.leaves <= LEAVES for step in steps), ROWS), POOL) :]
     unit = Fraction(1) if data.classes else _unit(steps)
     pool = [
-        TableRow(
-            step.leaves, _share(step.training_error, unit), 1 - _share(step.held_out_error, unit)
-        )
+        TableRow(step.leaves, Fraction(repr(step.training_error)) / unit, step.held_out_error or 0)
         for step in steps
     ]
     with TemporaryDirectory() as folder:
@@ -88,12 +100,8 @@ def _refuse(data: Dataset, cause: str) -> NoReturn:
 
 def _unit(steps: Sequence[Subtree]) -> Fraction:
     """The power of ten in which squared errors are under 0.8, and so can stand for rates."""
-    largest = max(max(step.training_error, step.held_out_error or 0) for step in steps)
+    largest = steps[-1].training_error
     return Fraction(10) ** ceil(log10(largest / 0.8))
-
-
-def _share(error: float | None, unit: Fraction) -> Fraction:
-    return Fraction(repr(error)) / unit
 
 
 def _drafts(pool: list[TableRow], size: int) -> Iterator[Draft]:
@@ -105,7 +113,7 @@ def _drafts(pool: list[TableRow], size: int) -> Iterator[Draft]:
         # Decimals enough to show two figures of the least error that a step adds.
         least = min(small.error - large.error for large, small in pairwise(pick))
         places = min(max(3, 1 - floor(log10(least))), MOST_PLACES)
-        rows = [TableRow(n, rounded(e, places), rounded(v, places)) for n, e, v in pick]
+        rows = [TableRow(n, rounded(e, places), v) for n, e, v in pick]
         prices = [(b.error - a.error) / (a.leaves - b.leaves) for a, b in pairwise(rows)]
         narrowest = min(high - low for low, high in pairwise([Fraction(0), *prices]))
         if narrowest > 0 and (needed := max(3, ceil(-log10(narrowest / 4)))) <= MOST_PLACES:
@@ -127,11 +135,22 @@ def _grid_prices(lesson_id: str, draft: Draft) -> list[Fraction]:
 def _lesson_text(lesson_id: str, fit: Growth, draft: Draft, unit: Fraction) -> str:
     data, count, places = fit.data, len(draft.rows), draft.price_places
     name, steps = printable(Path(data.file).name), range(1, count)
-    rows = [
-        f'  {{ name = "T{index}", leaves = {leaves}, error = {fixed(error, draft.places)}, '
-        f"validation = {fixed(validation, draft.places)} }},"
-        for index, (leaves, error, validation) in enumerate(draft.rows)
-    ]
+    rows, scores = [], []
+    for index, (leaves, error, held_out) in enumerate(draft.rows):
+        row = f'name = "T{index}", leaves = {leaves}, error = {fixed(error, draft.places)}'
+        if data.classes:
+            row += f", validation = {fixed(1 - Fraction(repr(held_out)), draft.places)}"
+        rows.append(f"  {{ {row} }},")
+        scores.append(
+            f'  {{ name = "T{index} ({leaves_text(leaves)})", leaves = {leaves}, '
+            f"squared = {held_out:.6g}, validation = {held_out**0.5:.5g} }},"
+        )
+    source = toml_string(
+        f"{name}, {len(fit.training):,} training and {len(fit.held_out):,} held-out rows, "
+        f"seed {fit.settings.seed}."
+    )
+    heading = toml_string(f"Its root, in units of {printable(data.target[:60])}")
+    table = HELD_OUT_TABLE.format(source=source, heading=heading, rows="\n".join(scores))
     sizes = [*(f"with {{T{index}.leaves}} leaves" for index in range(count - 1)), "the root alone"]
     tolerance = fixed(Fraction(1, 2 * 10**places), places + 1)
     template = files(__package__).joinpath("from_data.toml").read_text(encoding="utf-8")
@@ -139,11 +158,15 @@ def _lesson_text(lesson_id: str, fit: Growth, draft: Draft, unit: Fraction) -> s
         id=lesson_id,
         title=toml_string(f"Pruning a tree for {printable(data.target[:60])}"),
         setting=toml_string(_setting(fit, unit)),
-        source=toml_string(
-            f"{name}, {len(fit.training):,} training and {len(fit.held_out):,} held-out rows, "
-            f"seed {fit.settings.seed}."
-        ),
-        places=draft.places,
+        source=source,
+        held_out_table="" if data.classes else table,
+        tables='"subtrees"' if data.classes else '"subtrees", "held_out"',
+        finalists="highest(path(subtrees), 'validation')"
+        if data.classes
+        else "lowest(held_out, 'validation')",
+        score=f"{{winner.validation:.{draft.places}f}}"
+        if data.classes
+        else "a root mean squared error of {finalists[-1].validation}",
         price_places=places,
         held_out=f"{len(fit.held_out):,}",
         rows="\n".join(rows),
@@ -172,10 +195,7 @@ def _setting(fit: Growth, unit: Fraction) -> str:
     if data.classes:
         return text
     scale = "" if unit == 1 else f" in units of {float(unit):,.10g}"
-    return (
-        f"{text} It predicts a number, so error here is the mean squared error{scale}, and "
-        "validation accuracy is 1 minus that error on the held-out rows."
-    )
+    return f"{text} It predicts a number, so training error is the mean squared error{scale}."
 
 
 def _verbatim(name: str) -> str:

@@ -1,7 +1,7 @@
 """Read the text of rpart's `print(fit)`, and find that tree's true pruning path."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
@@ -17,9 +17,11 @@ from courseware.subject.labs.drawing import NodeText, Sketch, rows_text
 
 MAX_BYTES = 10 * 2**20
 MAX_LINE = 10_000
-# Lines of print(fit), or of printcp(fit). knitr and reprex put ## or #> before them.
-SIGNS = re.compile(rb"(?m)^[#> \t\xef\xbb\xbf\xff\xfe]*+(1\) +root|node\), split|CP +nsplit)")
-NODE = re.compile(r"[#>\s]*+(\d{1,18})\)\s+(.*)")
+FEW_CLASSES = 4  # With more, rpart prints their chances to two figures, whatever `digits` is.
+SPACE = rb'[^\w\r\n,;"]{1,40}'  # Any kind of space, in any encoding.
+# The lines that only print(fit) or printcp(fit) writes.
+SIGNS = re.compile(rb"1\)_root_\d+_\d|node\),_split,_n,|CP_nsplit_rel".replace(b"_", SPACE))
+ROOT = re.compile(r"(?m)^(.{0,100}?)(?<!\d)1\) +root +\d")
 NUMBER = r"-?\d{1,60}(?:[.,]\d{1,60})?(?:e[-+]?\d\d?)?"
 # n, loss and yval. Categories and classes may hold spaces and digits, so there can be several.
 FIELDS = re.compile(rf"(?<=\S)(?=\s+(\d{{1,15}})\s+((?!-){NUMBER})\s+(\S.*))")
@@ -38,7 +40,7 @@ class NodeFields(NamedTuple):
 class NodeLine(NamedTuple):
     number: int
     leaf: bool
-    chances: bool
+    chances: list[Decimal]  # Of each class; none for a tree of numbers.
     readings: list[NodeFields]
 
 
@@ -52,9 +54,11 @@ def read_printout(file: str, content: bytes) -> Pruning:
         _refuse(
             file, None, f"This is over the limit of {MAX_BYTES >> 20} MB. Print a smaller tree."
         )
-    text = text_of(content)
-    lines, more = _first_tree(file, re.split(r"\r\n?|\n", text))
-    nodes = _settle(file, lines)
+    text = re.sub(r"\r\n?", "\n", text_of(content))
+    text = re.sub(r"[^\S\n ]|[\u200b\ufeff]", " ", text)
+    lines, more = _first_tree(file, text)
+    digits = _printed_digits(lines.values())
+    nodes = _consistent_readings(file, lines, digits)
     ids, readings = list(nodes), list(nodes.values())
     place = {node: index for index, node in enumerate(ids)}
     left, right = ([place.get(2 * node + side, -1) for node in ids] for side in (0, 1))
@@ -66,9 +70,10 @@ def read_printout(file: str, content: bytes) -> Pruning:
         for alpha, leaves, risk, _ in path
     ]
     cut_at = {node: index for index, step in enumerate(path) for node in step.cut}
-    # Priors, weights and loss matrices make the loss something other than a count of rows.
-    classes = lines[1].chances and "n, deviance" not in text
-    counts = classes and all(r.loss == int(r.loss) < r.rows for r in readings)
+    heading = "".join(text.split("\n")[: lines[1].number]).rpartition("node),")[2]
+    classes = bool(lines[1].chances) and "deviance" not in heading
+    rates = classes and all(_counts_errors(nodes[id_], lines[id_].chances, digits) for id_ in ids)
+    counts = rates and readings[0].loss < 10**digits
     words = [
         NodeText(
             yes,
@@ -81,13 +86,14 @@ def read_printout(file: str, content: bytes) -> Pruning:
     ]
     notes = ["A printout holds no rows, so nothing is cross-validated or held out."]
     if not counts:
-        notes.append("The path is exact for the losses as printed, which R has rounded.")
+        what = "counts of errors" if rates else "losses"
+        notes.append(f"The path is exact for the {what} as printed, which R has rounded.")
     if more:
         notes.append(f"Another tree starts on line {more}. Only the first is read.")
     return Pruning(
         f"A tree of {leaves_text(len(ids) // 2 + 1)} that rpart grew on {rows_text(rows)}.",
         notes,
-        "error rate" if counts else "mean loss" if classes else "mean deviance",
+        "error rate" if rates else "mean loss" if classes else "mean deviance",
         rows,
         steps,
         cache(lambda: Sketch(words, ids)),
@@ -99,14 +105,18 @@ def _refuse(file: str, line: int | None, message: str) -> NoReturn:
     raise InputError(Fault(file, line, message))
 
 
-def _first_tree(file: str, text: list[str]) -> tuple[dict[int, NodeLine], int | None]:
+def _first_tree(file: str, text: str) -> tuple[dict[int, NodeLine], int | None]:
     """Its lines by node, and where a second tree starts. Prompts and messages are passed over."""
     lines: dict[int, NodeLine] = {}
     due: list[int] = []  # The nodes still to come, the next one last.
-    for number, line in enumerate(text, start=1):
-        if not (found := NODE.match(line)):
+    # What stands before the root, such as knitr's ## or a log's time, stands before each node.
+    prefix = root[1] if (root := ROOT.search(text)) else ""
+    lead = " *+".join(re.sub(r"\d+", r"\\d++", re.escape(word)) for word in prefix.split())
+    pattern = re.compile(rf"(?: *+{lead})?[#> ]*+(\d{{1,18}})\) +(.*)")
+    for number, line in enumerate(text.split("\n"), start=1):
+        if not (found := pattern.match(line)):
             continue
-        node, rest = int(found[1]), found[2].rstrip()
+        node, rest = int(found[1]), found[2].rstrip('" ')
         if node == 1 and rest.startswith("root") and not due:
             if lines:
                 return lines, number
@@ -118,7 +128,7 @@ def _first_tree(file: str, text: list[str]) -> tuple[dict[int, NodeLine], int | 
         if node != due[-1]:
             _refuse(file, number, f"Node {due[-1]} should come here, not node {node}. {AGAIN}")
         lines[due.pop()] = read = _line(number, rest)
-        if not read.readings or read.chances != lines[1].chances:
+        if not read.readings or len(read.chances) != len(lines[1].chances):
             _refuse(file, number, f"This line is cut short, or is not as rpart writes it. {AGAIN}")
         due += [] if read.leaf else [2 * node + 1, 2 * node]
     if not lines:
@@ -133,18 +143,39 @@ def _first_tree(file: str, text: list[str]) -> tuple[dict[int, NodeLine], int | 
 def _line(number: int, text: str) -> NodeLine:
     leaf, text = text.endswith("*"), text.removesuffix("*").rstrip()
     if len(text) > MAX_LINE:
-        return NodeLine(number, leaf, False, [])
+        return NodeLine(number, leaf, [], [])
     chances = CHANCES.search(text)
     readings = list(_readings(text[: chances.start()].rstrip() if chances else text))[-8:]
     if not chances:
         return NodeLine(
-            number, leaf, False, [r for r in readings[-1:] if re.fullmatch(NUMBER, r.answer)]
+            number, leaf, [], [r for r in readings[-1:] if re.fullmatch(NUMBER, r.answer)]
         )
-    # Unless there are priors or weights, the loss is the rows outside the likeliest class.
-    wrong = 1 - max(map(_decimal, re.findall(NUMBER, chances[0])), default=Decimal())
+    shares = list(map(_decimal, re.findall(NUMBER, chances[0])))
+    wrong = 1 - max(shares, default=Decimal())
     return NodeLine(
-        number, leaf, True, sorted(readings, key=lambda r: abs(r.loss / r.rows - wrong))
+        number, leaf, shares, sorted(readings, key=lambda r: abs(r.loss / r.rows - wrong))
     )
+
+
+def _printed_digits(lines: Collection[NodeLine]) -> int:
+    """The `digits` that R printed with, or a little less: no number shows more figures."""
+    losses = (each.loss.normalize() for line in lines for each in line.readings[:1])
+    chances = (x for line in lines if len(line.chances) <= FEW_CLASSES for x in line.chances if x)
+    least = min((len(chance.as_tuple().digits) for chance in chances), default=3)
+    return max(least, *(len(loss.as_tuple().digits) for loss in losses))
+
+
+def _counts_errors(node: NodeFields, chances: list[Decimal], digits: int) -> bool:
+    """Whether the loss is the rows outside the likeliest class, up to R's rounding.
+
+    Priors, weights and a loss matrix each make it something else.
+    """
+    likeliest = max(chances)
+    place = -2 if len(chances) > FEW_CLASSES else int(likeliest.as_tuple().exponent)
+    slack = node.rows * Decimal(10) ** max(place, -12) / 2  # Later places are float noise.
+    if node.loss >= 10**digits:
+        slack += Decimal(10) ** (node.loss.adjusted() + 1 - digits) / 2
+    return node.loss == int(node.loss) and abs(node.loss - node.rows * (1 - likeliest)) <= slack
 
 
 def _readings(text: str) -> Iterator[NodeFields]:
@@ -160,9 +191,11 @@ def _decimal(text: str) -> Decimal:
     return Decimal(text.replace(",", "."))
 
 
-def _settle(file: str, lines: dict[int, NodeLine]) -> dict[int, NodeFields]:
+def _consistent_readings(
+    file: str, lines: dict[int, NodeLine], digits: int
+) -> dict[int, NodeFields]:
     """For each node, parents first, the reading by which two children share their parent's rows."""
-    nodes = {1: lines[1].readings[0]}
+    nodes, rounding = {1: lines[1].readings[0]}, 1 + Decimal(10) ** (1 - min(digits, 3))
     for node, line in lines.items():
         if line.leaf:
             continue
@@ -172,7 +205,7 @@ def _settle(file: str, lines: dict[int, NodeLine]) -> dict[int, NodeFields]:
             (yes, no)
             for yes, no in product(lines[2 * node].readings, lines[2 * node + 1].readings)
             if yes.rows + no.rows <= parent.rows
-            and not (line.chances and yes.loss + no.loss > parent.loss * Decimal("1.01"))
+            and not (line.chances and yes.loss + no.loss > parent.loss * rounding)
         ]
         if not pairs:
             cause = f"The children of node {node} have more rows or more loss than it has."

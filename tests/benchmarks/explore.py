@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from textual import events
 
+from courseware.explore.data_file import read_data
 from courseware.explore.model import Settings
-from courseware.subject.labs.data import load_data
 from courseware.tui.app import BaseApp
 from courseware.tui.explore.screen import Playground
 from tests.benchmarks.timing import COURSEWARE, process, report
@@ -75,7 +75,7 @@ def main(rows):
     gc.set_threshold(100_000)  # As the command does.
     with TemporaryDirectory() as folder:
         for task, count in ("classification", 8500), ("regression", 1120):
-            data = load_data(write(folder, count, task), "y")
+            data = read_data(write(folder, count, task), "y")
             for size in (80, 24), (160, 45):
                 leaves, taken = asyncio.run(repaints(data, size))
                 label = f"repaint, {task}, {leaves:,} leaves, {size[0]}×{size[1]}"

@@ -3,12 +3,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from courseware.explore.data_file import read_data
 from courseware.files import InputError
-from courseware.subject.labs.data import load_data, penguins
+from courseware.subject.labs.data import penguins
 
 
 def load(text, target="y", **options):
-    return load_data("data.csv", target, content=text.encode(), **options)
+    return read_data("data.csv", target, content=text.encode(), **options)
 
 
 def column(*cells, mark=",", **options):
@@ -37,6 +38,10 @@ def test_the_penguins_are_the_333_complete_rows():
         (["1.234,5", "2.000", "1.000.000"], ";", [1234.5, 2000, 1e6]),
         (["1,234.5", "2,000"], ",", [1234.5, 2000]),
         (["1 234,5", "−2", "1,5e-2"], ";", [1234.5, -2, 0.015]),
+        (["(12)", "($1,234.50)", "$(3)", "(5%)", "7"], ",", [-12, -1234.5, -3, -0.05, 7]),
+        (["(1,5)", "(2.000)"], ";", [-1.5, -2000]),
+        (["2.267", "681", "0.5"], "\t", [2.267, 681, 0.5]),
+        (["2.267", "1.830"], "\t", [2.267, 1.83]),
         (["1,5 mm", "40 mm", "NA"], ";", [1.5, 40]),
         (["12.5%", "0.2", "-$3.50", "4 €"], ",", [0.125, 0.2, -3.5, 4]),
     ],
@@ -45,7 +50,9 @@ def test_numbers_are_read_as_a_person_sees_them(cells, mark, values):
     assert column(*cells, mark=mark).X[:, 0].tolist() == values
 
 
-@pytest.mark.parametrize(("cell", "mark", "decimal"), [("16,000", ",", "."), ("16.000", ";", ",")])
+@pytest.mark.parametrize(
+    ("cell", "mark", "decimal"), [("16,000", ",", "."), ("16.000", ";", ","), ("16.000", "\t", ",")]
+)
 def test_an_ambiguous_number_is_named_with_its_line_until_the_mark_is_given(cell, mark, decimal):
     with pytest.raises(InputError, match=f"data.csv:3: In x, {cell} could be 16000 or the .* 16"):
         column("7", cell, "9", mark=mark)
@@ -131,3 +138,125 @@ def test_data_that_cannot_give_a_tree_is_refused(text, options, message):
 def test_any_floats_come_back_exactly(values, commas):
     cells = [repr(value).replace(".", "," if commas else ".") for value in values]
     assert column(*cells, mark=";" if commas else ",").X[:, 0].tolist() == values
+
+
+def table(header, rows, mark=","):
+    return "".join(
+        mark.join(map(str, row)) + "\n" for row in [*([header] if header else []), *rows]
+    )
+
+
+RANDOM = np.random.RandomState(0)
+SALES = [("NS"[n // 15], RANDOM.randint(10, 99) / 10, RANDOM.randint(100, 200)) for n in range(30)]
+HEADER = "region", "hours", "y"
+
+
+def summary(label, statistic, rows=SALES):
+    return label, *(round(float(statistic([row[at] for row in rows])), 1) for at in (1, 2))
+
+
+@pytest.mark.parametrize(
+    ("rows", "target"),
+    [
+        ([(30 + n, 60 + n % 7, n * 5 % 12, 1 + n % 2) for n in range(30)], "4"),
+        ([(hours, y, region) for region, hours, y in SALES], "S"),
+        ([(hours, y, region) for region, hours, y in SALES], "species"),
+        ([(f"name {n}", *row) for n, row in enumerate(SALES)], None),
+        ([("xs"[n % 2], "abc"[n % 3], "pe"[n % 5 > 1]) for n in range(30)], "p"),
+    ],
+)
+def test_a_file_with_no_header_is_told_so(rows, target):
+    with pytest.raises(InputError, match=r"data.csv:1: The first row looks like data"):
+        load(table(None, rows), target)
+
+
+@pytest.mark.parametrize("header", [("0", "1", "2"), ("land", "2010", "2023"), ("y", "5", "150")])
+def test_numbers_can_be_headings(header):
+    target = "y" if "y" in header else header[-1]
+    assert len(load(table(header, SALES), target).y) == 30
+
+
+def test_a_value_given_as_the_target_does_not_move_the_header():
+    with pytest.raises(InputError, match=r":1: No column is named S. .*region, hours, y"):
+        load(table(HEADER, SALES), "S")
+
+
+def test_a_repeated_heading_is_refused_where_it_is_used():
+    with pytest.raises(InputError, match="Columns 1 and 2 are both named"):
+        load(table(("a", "a", "y"), SALES))
+
+
+def test_the_row_names_of_write_table_are_left_out():
+    data = load(table(HEADER, [(f'"r{n}"', *row) for n, row in enumerate(SALES)], "\t"))
+    assert (data.features, data.y.tolist()) == (HEADER[:2], [row[2] for row in SALES])
+
+
+@pytest.mark.parametrize(
+    ("values", "counts"),
+    [
+        (range(1, 31), True),
+        (range(30), True),
+        (range(30, 0, -1), True),
+        (range(5001, 5031), True),
+        ([n for n in range(1, 33) if n not in (7, 20)], True),
+        (range(1990, 2020), False),
+        (range(18, 48), False),
+        (range(0, 150, 5), False),
+        ([n // 2 for n in range(30)], False),
+        ([n * 7 % 30 for n in range(30)], False),
+    ],
+)
+def test_only_a_column_that_counts_the_rows_is_left_out(values, counts):
+    text = table(("No", *HEADER), [(n, *row) for n, row in zip(values, SALES, strict=True)])
+    assert ("No" not in load(text).features) == counts
+    assert ("No is left out: it counts the rows." in load(text).notes) == counts
+    assert load(text, features=["No"]).features == ("No",)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        *([*SALES, summary(label, sum)] for label in ["Total", "GRAND TOTAL:", "合計", ""]),
+        [summary("All regions", sum), *SALES],
+        [*SALES, ("Total", 150, 4000)],
+        [*SALES, summary("Sum", sum), summary("Avg.", np.mean), summary("Std dev", np.std)],
+        [*SALES, *(summary(f.__name__, f) for f in (min, max, np.median)), ("Count", 30, 30)],
+        [
+            *SALES[:15],
+            summary("N Total", sum, SALES[:15]),
+            *SALES[15:],
+            summary("S Total", sum, SALES[15:]),
+            summary("Grand Total", sum),
+        ],
+    ],
+)
+def test_summary_rows_are_left_out_with_a_note(rows):
+    data = load(table(HEADER, rows))
+    assert (data.y.tolist(), data.levels) == ([row[2] for row in SALES], {0: ("N", "S")})
+    assert "left out, as a total or other summary" in data.notes[0]
+
+
+def test_a_label_in_a_column_of_numbers_goes_with_its_row():
+    rows = [(n + 1, *row[1:]) for n, row in enumerate(SALES)]
+    data = load(table(HEADER, [*rows, summary("Total", sum)]))
+    assert (data.features, len(data.y)) == (("hours",), 30)
+    assert "Line 32 is left out" in data.notes[0]
+
+
+@pytest.mark.parametrize("label", ["Total", "Max", "Average", "All Saints", "N"])
+def test_an_ordinary_row_stays_whatever_it_is_called(label):
+    assert len(load(table(HEADER, [*SALES, (label, 2.5, 120)])).y) == 31
+    assert len(load(table(HEADER, [(label, *row[1:]) for row in SALES[:9]] + SALES)).y) == 39
+
+
+def test_an_outlier_is_no_total():
+    assert len(load(table(HEADER, [*SALES, ("S", 900, 90000)])).y) == 31
+
+
+@pytest.mark.parametrize("name", ["Max", "Min", "Mean", "Total"])
+def test_small_whole_numbers_never_pass_for_a_summary(name):
+    random = np.random.RandomState(1)
+    for _ in range(40):
+        rows = [[f"p{n}", random.randint(1, 4), random.randint(2)] for n in range(40)]
+        rows[random.choice([0, 20, 39])][0] = name
+        assert len(load(table(HEADER, rows)).y) == 40

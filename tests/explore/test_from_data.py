@@ -49,6 +49,36 @@ def test_awkward_data_still_gives_a_sound_lesson(kind):
     assert new(write(X, y[kind]), "y") == main(["check", "mine.toml", "--variants", "20"]) == 0
 
 
+def test_a_numeric_target_is_validated_in_its_own_units(tmp_path, capsys):
+    assert new(PENGUINS, "body_mass_g") == 0
+    text = (tmp_path / "mine.toml").read_text()
+    assert "accuracy" not in text
+    main(["explore", str(PENGUINS), "--target", "body_mass_g", "--format", "json"])
+    errors = {s["leaves"]: s["held_out_error"] for s in json.loads(capsys.readouterr().out)["path"]}
+    fixtures = tomllib.loads(text)["fixtures"]
+    assert not any("validation" in row for row in fixtures["subtrees"]["rows"])
+    rows = fixtures["held_out"]["rows"]
+    for row in rows:
+        assert row["squared"] == pytest.approx(errors[row["leaves"]], rel=1e-4)
+        assert row["validation"] == pytest.approx(errors[row["leaves"]] ** 0.5, rel=1e-4)
+    winner = Problem(load_lesson(tmp_path / "mine.toml")).value("winner")
+    assert winner["leaves"] == min((row["leaves"] for row in rows), key=errors.get)
+
+
+@pytest.mark.parametrize("room", [100, 10_000])  # Too little for the lesson, or for its schema.
+def test_a_full_disk_leaves_nothing_to_block_the_next_try(room, tmp_path):
+    resource = pytest.importorskip("resource")
+    ran = subprocess.run(
+        [sys.executable, "-B", "-m", "courseware", "new", "lessons/mine"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+        capture_output=True,
+        text=True,
+    )
+    assert (ran.returncode, "cannot be written" in ran.stderr) == (2, True)
+    assert not list((tmp_path / "lessons").iterdir())
+    assert main(["new", "lessons/mine"]) == 0
+
+
 def test_column_names_stay_text(tmp_path):
     name = "{T0.error} '''$id\\f *a* `<b>"
     (tmp_path / "{x}.csv").write_text(PENGUINS.read_text().replace("sex", name))

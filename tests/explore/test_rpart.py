@@ -47,10 +47,86 @@ def path_of(content):
         FIT.replace(".", ","),
         FIT.replace("\n", "\r"),
         FIT + FIT,
+        *(FIT.replace(" ", space) for space in "\u00a0\u2007\u202f\u3000\t"),
+        FIT.replace(" ", "\u00a0").encode("cp1252"),
+        *(
+            "".join(form.format(line, n) + "\n" for n, line in enumerate(FIT.splitlines()))
+            for form in ["#R> {}", "R>{}", "// {}", "## | {}", '[{1}] "{0}"', "12:00:{1} (r) {0}"]
+        ),
     ],
 )
 def test_a_printout_is_read_however_it_was_saved(content):
     assert path_of(content) == PATH
+
+
+def test_a_sheet_that_mentions_a_root_is_no_printout():
+    assert not is_printout(b"cause,n,y\n1) root rot,5,3\n1) root,5,3\n")
+
+
+def stump(root, yes, no):
+    return f"1) root {root}\n 2) a< 1 {yes} *\n 3) a>=1 {no} *\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "measure", "root", "rounded"),
+    [
+        (FIT, "error rate", "60 of 100", False),
+        (
+            f"node), split, n, deviance\n{FIT}node), split, n, deviance",
+            "error rate",
+            "60 of 100",
+            False,
+        ),
+        # Every row has a weight of 2.
+        (
+            stump("100 40 a (0.80 0.20)", "80 8 a (0.95 0.05)", "20 8 b (0.20 0.80)"),
+            "mean loss",
+            "100 rows",
+            True,
+        ),
+        # Missing a b costs 2.
+        (
+            stump("100 40 a (0.80 0.20)", "80 8 a (0.95 0.05)", "20 4 b (0.20 0.80)"),
+            "mean loss",
+            "100 rows",
+            True,
+        ),
+        # 1,232 errors printed with digits = 3, and then 1,230 printed in full.
+        (
+            stump(
+                "5000 1230 a (0.754 0.246)", "4000 400 a (0.900 0.100)", "1000 168 b (0.168 0.832)"
+            ),
+            "error rate",
+            "5,000 rows",
+            True,
+        ),
+        (
+            stump(
+                "5000 1230 a (0.7540000 0.2460000)",
+                "4000 400 a (0.9000000 0.1000000)",
+                "1000 170 b (0.1700000 0.8300000)",
+            ),
+            "error rate",
+            "3,770 of 5,000",
+            False,
+        ),
+        (
+            stump(
+                "30 20 a (0.33 0.17 0.17 0.17 0.17)",
+                "10 0 a (1 0 0 0 0)",
+                "20 15 b (0 0.25 0.25 0.25 0.25)",
+            ),
+            "error rate",
+            "10 of 30",
+            False,
+        ),
+    ],
+)
+def test_a_loss_is_called_what_it_is(text, measure, root, rounded):
+    pruning = read_printout("fit.txt", text.encode())
+    drawn = pruning.sketch().drawing(pruning.splitting(len(pruning.steps) - 1))
+    assert (pruning.measure, drawn.root.detail) == (measure, root)
+    assert any("rounded" in note for note in pruning.notes) == rounded
 
 
 def test_names_that_hold_digits_and_spaces_stay_whole():

@@ -6,7 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import compress, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -33,7 +33,10 @@ DIGITS = {
     for mark, other in OTHER.items()
 }
 DOUBTFUL = r"[1-9]\d{0,2}[%s]\d{3}(?![\d.,eE])"
-LEAD = rf"{GAP}[-+−$€£¥ ]*"
+LEAD, TAIL = rf"{GAP}[-+−($€£¥\s]*", rf"[\s)%$€£¥]{{0,4}}(?={GAP}|$)"
+BRACKETED = re.compile(
+    r"([$€£¥]?)\s?\(\s?([^-+−()]+?)\s?\)(\s?[%$€£¥]?)"
+)  # A negative, in accounts.
 
 
 class DataColumn(NamedTuple):
@@ -53,10 +56,23 @@ class Cells:
         while chunk := list(islice(self._rows(), CHUNK)):
             for part, cells in zip(parts, zip(*chunk, strict=True), strict=True):
                 part.append(GAP.join(cells))
+        if len(self.lines) < 2:
+            message = "A tree needs at least two rows of data under this header. Add more."
+            raise InputError(Fault(sheet.file, sheet.header_line, message))
         parts.reverse()
-        self.texts = [_without_unit(GAP + GAP.join(parts.pop())) for _ in sheet.header]
-        self.marks = [_decimal_marks(text) for text in self.texts]
-        self.file_marks = set("" if sheet.delimiter else ".").union(*self.marks)
+        self._hold([GAP + GAP.join(parts.pop()) for _ in sheet.header])
+
+    def _hold(self, texts: list[str]) -> None:
+        self.texts = list(map(_without_unit, texts))
+        self.marks = list(map(_decimal_marks, self.texts))
+        self.file_marks = set("" if self.sheet.delimiter else ".").union(*self.marks)
+        self._numbers: dict[int, Floats] = {}
+
+    def drop(self, rows: Sequence[int]) -> None:
+        """Forget the rows at these places."""
+        kept = np.isin(np.arange(len(self.lines)), rows, invert=True).tolist()
+        self.lines = list(compress(self.lines, kept))
+        self._hold([GAP + GAP.join(compress(text[1:].split(GAP), kept)) for text in self.texts])
 
     def _rows(self) -> Iterator[list[str]]:
         width = len(self.sheet.header)
@@ -70,24 +86,35 @@ class Cells:
             self.lines.append(line)
             yield cells
 
+    def numbers(self, index: int) -> Floats:
+        """A column's numbers, with NaN for a gap or a word."""
+        if index not in self._numbers:
+            text, mark = self.texts[index], self._mark(index)
+            if not re.search(rf"{LEAD}[.,]?\d", text):
+                return np.full(len(self.lines), math.nan)
+            cells = text[1:].split(GAP)
+            if (values := _plain_numbers(text, cells, mark)) is None:
+                read = {cell: read_number(cell, mark) for cell in set(cells)}
+                values = np.array([read[cell] for cell in cells], dtype=float)
+            self._numbers[index] = values
+        return self._numbers[index]
+
     def column(self, index: int, *, categorical: bool = False) -> DataColumn:
-        name, text = self.sheet.header[index], self.texts[index]
-        cells = text[1:].split(GAP)
-        if categorical:
+        name, text, values = self.sheet.header[index], self.texts[index], self.numbers(index)
+        unread = np.isnan(values)
+        cells = text[1:].split(GAP) if categorical or unread.any() else []
+        if categorical or unread.all():
             return _categories(name, cells)
-        mark, doubt = self._mark(index)
-        if not doubt and (plain := _plain_numbers(text, cells, mark)) is not None:
-            return DataColumn(name, plain)
-        counts = Counter(cells)
-        read = {cell: _number(cell, mark) for cell in counts if cell not in MISSING}
-        words = [cell for cell, value in read.items() if value is None]
-        strays, present = sum(counts[word] for word in words), sum(counts[cell] for cell in read)
+        words = Counter(cell for cell in compress(cells, unread.tolist()) if cell not in MISSING)
+        strays = words.total()
+        present = strays + int((~unread).sum())
         if 2 * strays > present:
             return _categories(name, cells)
         if words:
-            line, word = self.lines[cells.index(words[0])], _quoted(words[0])
+            first = next(iter(words))
+            line, word = self.lines[cells.index(first)], _quoted(first)
             # Doors of 2, 3, 4 and "5more" are categories; a few words among measurements are not.
-            if strays > max(2, present // 20) and len(read) <= 10 * len(words):
+            if strays > max(2, present // 20) and len(set(cells) - MISSING) <= 10 * len(words):
                 note = f"{name} is read as categories: line {line} has {word} among its numbers."
                 return _categories(name, cells)._replace(note=note)
             message = (
@@ -95,25 +122,28 @@ class Cells:
                 "missing. Or name the column after --categorical or --ignore."
             )
             raise InputError(Fault(self.sheet.file, line, message))
-        values = np.array([read.get(cell, math.nan) for cell in cells], dtype=float)
-        return DataColumn(name, values, note=self._settle(index, doubt, mark) if doubt else "")
+        return DataColumn(name, values, note=self._thousands_note(index))
 
-    def _mark(self, index: int) -> tuple[str, re.Match[str] | None]:
-        """The column's decimal mark, and a number such as 1,234 that it may read wrongly."""
-        marks = self._evidence(index)
-        mark = min(marks) if len(marks) == 1 else "," if self.sheet.decimal_commas else "."
-        text = self.texts[index]
-        if self.decimal or OTHER[mark] not in text:
-            return mark, None
-        return mark, re.search(LEAD + DOUBTFUL % OTHER[mark], text)
+    def _mark(self, index: int) -> str:
+        """The column's decimal mark, or the likelier one where no number shows it."""
+        if len(marks := self._evidence(index)) == 1:
+            return min(marks)
+        # Tabs are used with either mark, and 2.267 beside 681 may well be thousands.
+        grouped = self.sheet.delimiter == "\t" and _may_group_by_points(self.texts[index])
+        return "," if self.sheet.decimal_commas or grouped else "."
 
     def _evidence(self, index: int) -> set[str]:
         return {self.decimal} if self.decimal else self.marks[index] or self.file_marks
 
-    def _settle(self, index: int, doubt: re.Match[str], mark: str) -> str:
-        """A note, if other numbers show that the doubtful one has a thousands separator."""
-        line = self.lines[self.texts[index].count(GAP, 0, doubt.start())]
-        name, cell, other = self.sheet.header[index], doubt[0][1:], OTHER[mark]
+    def _thousands_note(self, index: int) -> str:
+        """How a number such as 1,234 was read. It is an error if no other number settles that."""
+        mark, text = self._mark(index), self.texts[index]
+        if self.decimal or OTHER[mark] not in text:
+            return ""
+        if not (doubt := re.search(LEAD + DOUBTFUL % OTHER[mark], text)):
+            return ""
+        line = self.lines[text.count(GAP, 0, doubt.start())]
+        name, cell, other = self.sheet.header[index], doubt[0][1:].replace("(", "-"), OTHER[mark]
         large, small = cell.replace(other, ""), cell.replace(other, ".").rstrip("0").rstrip(".")
         if self._evidence(index) == {mark}:
             return (
@@ -127,6 +157,10 @@ class Cells:
         raise InputError(Fault(self.sheet.file, line, message))
 
 
+def _may_group_by_points(text: str) -> bool:
+    return "." in text and bool(re.search(rf"{LEAD}\d+(?:\.\d{{3}}\.|{TAIL})", text))
+
+
 def _decimal_marks(text: str) -> set[str]:
     """The marks that some cell here can have only as its decimal mark."""
     return {
@@ -135,7 +169,7 @@ def _decimal_marks(text: str) -> set[str]:
         if mark in text
         and re.search(
             rf"{LEAD}(?!{DOUBTFUL % mark})\d*(?:[{other}{SPACES}]\d{{3}})*[{mark}]\d+"
-            rf"(?:[eE][-+]?\d+)?\s?[%$€£¥]?(?={GAP}|$)",
+            rf"(?:[eE][-+]?\d+)?{TAIL}",
             text,
         )
     }
@@ -154,7 +188,9 @@ def _plain_numbers(text: str, cells: list[str], mark: str) -> Floats | None:
     return None
 
 
-def _number(cell: str, mark: str) -> float | None:
+def read_number(cell: str, mark: str = ".") -> float | None:
+    if "(" in cell and (negative := BRACKETED.fullmatch(cell)):
+        cell = "-" + "".join(negative.groups())
     if not (parts := DRESSED.fullmatch(cell)):
         return None
     before, after, digits, exponent, unit = parts.groups("")
@@ -195,4 +231,4 @@ def _without_unit(text: str) -> str:
 
 
 def _quoted(cell: str) -> str:
-    return f"“{cell[:40]}{'…' * (len(cell) > 40)}”"
+    return f"“{cell[:40]}{'…' if len(cell) > 40 else ''}”"

@@ -1,6 +1,6 @@
 """A data file as the X and y that trees are grown on."""
 
-import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple, NoReturn
@@ -12,7 +12,6 @@ from courseware.files.sheets import Sheet, column_key, read_sheet
 from courseware.subject.labs.columns import Cells, DataColumn
 from courseware.trees import Options
 from courseware.trees.arrays import Array, Floats, Mask
-from courseware.trees.schema import MAX_CATEGORIES
 from courseware.trees.training import REGRESSION
 
 PENGUINS = Path(__file__).with_name("penguins.csv")
@@ -23,15 +22,8 @@ PENGUIN_FEATURES = (
     "flipper_length_mm",
     "body_mass_g",
 )
-PENGUIN_CREDIT = (
-    "Palmer penguins (CC0): Gorman, Williams and Fraser 2014, Palmer Station LTER; "
-    "Horst, Hill and Gorman 2020."
-)
 FEW = 10  # Up to this many whole numbers, each of them repeated, are taken as classes.
 MAX_CLASSES = 100
-# What R, readr, pandas and people call a column of row numbers.
-ID_NAME = re.compile(r"(?i:id|index|row ?(names?|number|id)?|.*[ _.]id)|.*[a-z]I[dD]")
-ROW_NAMES = re.compile(r"|Unnamed: \d+|\.\.\.\d+")
 
 Task = Literal["classification", "regression"]
 
@@ -74,50 +66,29 @@ def penguins(target: str = "sex", features: Sequence[str] | None = None) -> Data
     return load_data(PENGUINS, target, features)
 
 
-def load_data(
-    path: Path | str,
-    target: str | None,
-    features: Sequence[str] | None = None,
-    *,
-    ignore: Sequence[str] = (),
-    categorical: Sequence[str] = (),
+def load_data(path: Path | str, target: str, features: Sequence[str]) -> Dataset:
+    """The named columns, in every row that has them all."""
+    sheet = read_sheet(Path(path), expect=[target])
+    wanted, cells = places(sheet, [target, *features]), Cells(sheet)
+    outcome, *columns = map(cells.column, wanted)
+    return dataset(sheet, outcome, columns)
+
+
+def dataset(
+    sheet: Sheet,
+    outcome: DataColumn,
+    columns: Sequence[DataColumn],
     task: Task | None = None,
-    decimal: str | None = None,
-    content: bytes | None = None,
+    notes: Sequence[str] = (),
 ) -> Dataset:
-    """With no `features`, every column but the target, the ignored and those that name rows."""
-    sheet = read_sheet(Path(path), expect=[target] if target else [], data=content)
-    if not target:
-        _refuse(sheet, f"Say which column to predict, with --target. {_columns(sheet)}")
-    goal, *more = _places(sheet, [target])
-    if more:
-        _refuse(sheet, "A tree predicts one column. Give --target only one.")
-    wanted = range(len(sheet.header)) if features is None else _places(sheet, features)
-    unwanted, as_text = {goal, *_places(sheet, ignore)}, _places(sheet, categorical)
-    cells = Cells(sheet, decimal)
-    if len(cells.lines) < 2:
-        _refuse(sheet, "A tree needs at least two rows of data under this header. Add more.")
-
-    outcome = cells.column(goal, categorical=goal in as_text)
-    columns, notes = [], [outcome.note]
-    for index in (index for index in wanted if index not in unwanted):
-        name = sheet.header[index]
-        if features is None and ROW_NAMES.fullmatch(name):
-            notes.append(f"Column {index + 1} is left out: it has no name of its own.")
-            continue
-        column = cells.column(index, categorical=index in as_text)
-        if features is None and (reason := _unfit(column)):
-            notes.append(f"{name} is left out: {reason}.")
-        else:
-            columns.append(column)
-            notes.append(column.note)
+    """These columns in their complete rows. `notes` say what has been left out already."""
     if not columns:
-        said = " ".join(filter(None, notes))
-        _refuse(sheet, f"No column is left to predict {outcome.name} from. {said or 'Add one.'}")
-
+        said = " ".join(notes) or "Add one."
+        refuse(sheet, f"No column is left to predict {outcome.name} from. {said}")
+    notes = [*notes, *(column.note for column in [outcome, *columns])]
     complete, gaps = _complete(sheet, [outcome, *columns])
-    y, classes, choice = _outcome(sheet, _only(outcome, complete), task)
-    columns = [_only(column, complete) for column in columns]
+    y, classes, choice = _target(sheet, _in_rows(outcome, complete), task)
+    columns = [_in_rows(column, complete) for column in columns]
     return Dataset(
         sheet.file,
         outcome.name,
@@ -131,19 +102,22 @@ def load_data(
     )
 
 
-def _refuse(sheet: Sheet, message: str) -> NoReturn:
+def refuse(sheet: Sheet, message: str) -> NoReturn:
     raise InputError(Fault(sheet.file, sheet.header_line, message))
 
 
-def _columns(sheet: Sheet) -> str:
+def column_list(sheet: Sheet) -> str:
     names = [name[:60] for name in sheet.header if name]
     more = f", and {len(names) - 100:,} more" if len(names) > 100 else ""
     return f"The columns are: {', '.join(names[:100])}{more}."
 
 
-def _places(sheet: Sheet, names: Iterable[str]) -> list[int]:
+def places(sheet: Sheet, names: Iterable[str]) -> list[int]:
     """The columns with these names, whatever their case and spacing. "a,b" names two."""
-    known = {column_key(name): index for index, name in enumerate(sheet.header) if name}
+    known = defaultdict(list)
+    for index, name in enumerate(sheet.header):
+        if name:
+            known[column_key(name)].append(index)
     names = [
         x for name in names for x in ([name] if column_key(name) in known else name.split(","))
     ]
@@ -151,23 +125,12 @@ def _places(sheet: Sheet, names: Iterable[str]) -> list[int]:
         if column_key(name) not in known:
             near = suggest(name, sheet.header)
             hint = f"{near} " if near.endswith("?") else ""
-            _refuse(sheet, f"No column is named {name}. {hint}{_columns(sheet)}")
-    return list(dict.fromkeys(known[column_key(name)] for name in names))
-
-
-def _unfit(column: DataColumn) -> str:
-    """Why a column should not be split on, if it should not."""
-    present = column.values[~np.isnan(column.values)]
-    rows, levels = len(column.values), len(column.levels)
-    if 2 * len(present) < rows:
-        return f"it is missing in {rows - len(present):,} of {rows:,} rows"
-    if levels == len(present) > 2:
-        return "its text differs in every row, like an id"
-    if levels > min(MAX_CATEGORIES, max(2 * FEW, len(present) // 2)):
-        return f"it has {levels:,} different texts, too many to be categories"
-    if ID_NAME.fullmatch(column.name) and len(np.unique(present)) == len(present) > 2:
-        return "it numbers the rows, like an id"
-    return ""
+            refuse(sheet, f"No column is named {name}. {hint}{column_list(sheet)}")
+        first, *twins = known[column_key(name)]
+        if twins:
+            cause = f"Columns {first + 1} and {twins[0] + 1} are both named {name[:60]!r}."
+            refuse(sheet, f"{cause} Rename or remove one.")
+    return list(dict.fromkeys(known[column_key(name)][0] for name in names))
 
 
 def _complete(sheet: Sheet, columns: Sequence[DataColumn]) -> tuple[Mask, str]:
@@ -185,11 +148,11 @@ def _complete(sheet: Sheet, columns: Sequence[DataColumn]) -> tuple[Mask, str]:
         )
     )
     if complete.sum() < 2:
-        _refuse(sheet, f"{note} That leaves too few. Fill them in, or --ignore a column.")
+        refuse(sheet, f"{note} That leaves too few. Fill them in, or --ignore a column.")
     return complete, note if lost else ""
 
 
-def _only(column: DataColumn, rows: Mask) -> DataColumn:
+def _in_rows(column: DataColumn, rows: Mask) -> DataColumn:
     """The column in these rows, without the categories that they lack."""
     if not column.levels:
         return column._replace(values=column.values[rows])
@@ -198,7 +161,7 @@ def _only(column: DataColumn, rows: Mask) -> DataColumn:
     return column._replace(values=codes.astype(float), levels=levels)
 
 
-def _outcome(
+def _target(
     sheet: Sheet, column: DataColumn, task: Task | None
 ) -> tuple[Array, tuple[str, ...], str]:
     """y, its classes, and a sentence on the choice of task where it could have gone otherwise."""
@@ -206,12 +169,12 @@ def _outcome(
     found, codes = np.unique(column.values, return_inverse=True)
     count, note = len(found), ""
     if count == 1:
-        _refuse(sheet, f"{name} is the same in every row, so there is nothing to predict.")
+        refuse(sheet, f"{name} is the same in every row, so there is nothing to predict.")
     if column.levels and task == "regression":
         message = (
             f"Regression needs numbers, but {name} holds text such as {column.levels[0][:40]}."
         )
-        _refuse(sheet, f"{message} Leave out --task.")
+        refuse(sheet, f"{message} Leave out --task.")
     if not column.levels and task is None:
         few = count == 2 or (count <= min(FEW, rows // 2) and not (found % 1).any())
         task, other = ("classification", "regression") if few else ("regression", "classification")
@@ -221,5 +184,5 @@ def _outcome(
         return column.values, (), note
     if count > MAX_CLASSES or count == rows > FEW:
         message = f"{name} has {count:,} different values in {rows:,} rows, too many for classes."
-        _refuse(sheet, f"{message} Predict another column, or merge them into fewer.")
+        refuse(sheet, f"{message} Predict another column, or merge them into fewer.")
     return codes, column.levels or tuple(f"{value:.15g}" for value in found), note

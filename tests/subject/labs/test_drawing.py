@@ -1,7 +1,8 @@
 import numpy as np
 
+from courseware.explore.data_file import read_data
 from courseware.figures.layout import count_leaves
-from courseware.subject.labs.data import load_data, penguins
+from courseware.subject.labs.data import penguins
 from courseware.subject.labs.drawing import draw_tree, sketch
 from courseware.trees import grow
 
@@ -32,7 +33,7 @@ def test_the_picture_predicts_as_the_tree_does_at_every_step():
 
 
 def test_a_branch_lost_to_a_depth_limit_is_marked():
-    data = load_data("d.csv", "y", content=b"x,y\n1,1\n2,2\n3,9.5\n")
+    data = read_data("d.csv", "y", content=b"x,y\n1,1\n2,2\n3,9.5\n")
     tree = grow(data.X, data.y, data.criterion, **data.options)
     root = draw_tree(tree, data, depth=1).root
     assert root.label == "x ≤ 2.5"

@@ -5,11 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from courseware.authoring.aside import gaps
-from courseware.authoring.prerequisites import course_faults, entries
-from courseware.authoring.rules import rule_faults
-from courseware.authoring.salvage import salvage
-from courseware.authoring.sampling import variant_faults
+from courseware.authoring.lint import lint_faults
+from courseware.authoring.prerequisites import course_faults, lessons_in
+from courseware.authoring.recovery import NO_LINE, recover
+from courseware.authoring.variants import variant_faults
 from courseware.course.catalog import BUNDLED
 from courseware.course.loading import in_order, parse_lesson
 from courseware.files import Fault, InputError
@@ -37,7 +36,7 @@ def check_file(
 def reports_on(
     paths: list[Path], variants: int, course: Path | None, lab_runs: int
 ) -> Iterator[Report]:
-    """In order, with the files shared out among the processors."""
+    """A report on each file, in order. The files are shared between cores."""
     check = partial(report_on, variants=variants, course=course, lab_runs=lab_runs)
     return shared_map(check, paths, slow=True)
 
@@ -45,16 +44,16 @@ def reports_on(
 def report_on(path: Path, variants: int, course: Path | None, lab_runs: int) -> Report:
     try:
         text = read_text(str(path))
-        beside, beyond = entries(path.parent), entries(course or BUNDLED)
+        beside, course_lessons = lessons_in(path.parent), lessons_in(course or BUNDLED)
     except InputError as error:
         return Report(list(error.faults), readable=False)
     try:
-        lesson, faults = salvage(parse_lesson(str(path), text))
+        lesson, faults = recover(parse_lesson(str(path), text))
     except InputError as error:
         return Report(list(error.faults))
-    if not lesson:
-        return Report(in_order(faults))
-    faults += course_faults(lesson, beside, beyond)
-    faults += rule_faults(lesson)
-    faults += variant_faults(lesson, variants, lab_runs)
-    return Report(in_order(faults), bool(lesson.varying), bool(lesson.slow - gaps(lesson)))
+    if lesson:
+        faults += course_faults(lesson, beside, course_lessons)
+        faults += lint_faults(lesson)
+        faults += variant_faults(lesson, variants, lab_runs)
+    faults = in_order(fault for fault in faults if fault.line != NO_LINE)
+    return Report(faults, bool(lesson and lesson.varying), bool(lesson and lesson.slow))

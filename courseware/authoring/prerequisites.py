@@ -12,27 +12,27 @@ from courseware.files import Fault, InputError, suggest
 from courseware.files.documents import parse_toml, read_text
 
 
-class Entry(NamedTuple):
+class Listing(NamedTuple):
     path: Path
     id: str
     needs: list[str]
 
 
-def entries(folder: Path) -> list[Entry]:
+def lessons_in(folder: Path) -> list[Listing]:
     """The lessons in a folder. One with faults of its own can still be a prerequisite."""
     found = []
     for path in lesson_files(folder):
         try:
-            head = _head(read_text(str(path)))
+            head = _id_and_needs(read_text(str(path)))
         except InputError:
             head = None, []
         if head:
-            found.append(Entry(path, head[0] or path.stem, head[1]))
+            found.append(Listing(path, head[0] or path.stem, head[1]))
     return found
 
 
 @lru_cache(1024)  # A folder is read again for each of its lessons, and on each save in a preview.
-def _head(text: str) -> tuple[str | None, list[str]] | None:
+def _id_and_needs(text: str) -> tuple[str | None, list[str]] | None:
     """A lesson's id and prerequisites, or None for an answer file."""
     if is_answer_file(document := parse_toml("", text, str)):
         return None
@@ -41,7 +41,7 @@ def _head(text: str) -> tuple[str | None, list[str]] | None:
     return id if isinstance(id, str) else None, named
 
 
-def course_faults(lesson: Lesson, beside: list[Entry], course: list[Entry]) -> Iterator[Fault]:
+def course_faults(lesson: Lesson, beside: list[Listing], course: list[Listing]) -> Iterator[Fault]:
     path = Path(lesson.document.file)
     for other in beside:
         if other.id == lesson.id and other.path.name != path.name:
@@ -59,6 +59,7 @@ def course_faults(lesson: Lesson, beside: list[Entry], course: list[Entry]) -> I
 
 
 def _route(graph: dict[str, list[str]], start: str, end: str) -> list[str] | None:
+    """The shortest chain of prerequisites from one lesson to another, if there is one."""
     routes, queue = {start: [start]}, [start]
     for id in queue:
         for need in graph.get(id, ()):

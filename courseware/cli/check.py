@@ -8,7 +8,7 @@ from pathlib import Path
 
 from courseware.arithmetic.display import counted
 from courseware.authoring.checking import LAB_RUNS, VARIANTS, Report, reports_on
-from courseware.authoring.prerequisites import entries
+from courseware.authoring.prerequisites import lessons_in
 from courseware.cli import BROKEN, FAILED, PASSED
 from courseware.course.catalog import BUNDLED, no_lessons
 from courseware.course.references import FAULT_LIMIT
@@ -24,21 +24,21 @@ def arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--variants",
-        type=_count,
+        type=_variant_count,
         default=VARIANTS,
         metavar="N",
         help="try the variants 1 to N (default: %(default)s)",
     )
     parser.add_argument(
         "--lab-variants",
-        type=_count,
+        type=_variant_count,
         default=LAB_RUNS - 1,
         metavar="N",
         help="run a lab's experiments in only N of those (default: %(default)s)",
     )
 
 
-def _count(text: str) -> int:
+def _variant_count(text: str) -> int:
     if not re.fullmatch("[0-9]{1,6}", text) or int(text) > VARIANT_LIMIT:
         raise ArgumentTypeError(f"give a whole number from 0 to {VARIANT_LIMIT}")
     return int(text)
@@ -70,11 +70,11 @@ def _files(name: str, course: Path) -> list[Path]:
     """The lessons that a path names. Where there is no such path, it may be a lesson's id."""
     path = Path(name)
     if not path.exists():
-        around = [*entries(Path()), *entries(course)]
+        around = [*lessons_in(Path()), *lessons_in(course)]
         return [each.path for each in around if each.id == name][:1] or [path]
     if not path.is_dir():
         return [path]
-    if not (found := entries(path)):
+    if not (found := lessons_in(path)):
         raise InputError(no_lessons(path))
     return [each.path for each in found]
 
@@ -92,6 +92,7 @@ def _summary(report: Report, variants: int, lab_variants: int) -> str:
         return f"{counted(count, 'fault')}."
     if not report.varies and not report.has_lab:
         return "sound. Nothing in it varies, so every learner gets the same numbers."
-    tried = f" and in {variants} variant{'s' * (variants > 1)}" if variants else ""
-    lab = f" Its experiments ran in {lab_variants} of them; --lab-variants N runs more."
-    return f"sound as written{tried}.{lab * (report.has_lab and lab_variants < variants)}"
+    tried = f" and in {counted(variants, 'variant')}" if variants else ""
+    if report.has_lab and lab_variants < variants:
+        tried += f". Its experiments ran in {lab_variants} of them; --lab-variants N runs more"
+    return f"sound as written{tried}."

@@ -71,3 +71,12 @@ def assert_faults(folder, text, changes, *words, variants=20):
     assert [fault.line for fault in faults] == marked, faults
     for fault, word in zip(faults, words, strict=True):
         assert word in fault.message
+
+
+def with_tasks(count):
+    """A sound lesson with so many more tasks in its last exercise."""
+    task = (
+        '[[exercises.tasks]]\nid = "t{0}"\nkind = "number"\nkey = "top * {0} + {0}000"\n'
+        'prompt = "Of {{bottom}}?"\nworking = "Add {{top * {0}}}."\n'
+    )
+    return SMALL + "".join(map(task.format, range(2, count + 2)))

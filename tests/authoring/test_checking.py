@@ -1,16 +1,26 @@
 import os
 import re
+import tracemalloc
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from courseware import workers
-from courseware.authoring import trials
+from courseware.authoring import requirements
 from courseware.authoring.checking import check_file
+from courseware.authoring.recovery import UNKNOWN
 from courseware.course.catalog import BUNDLED
 from courseware.grading import marking
-from tests.authoring.lessons import PRUNING, SMALL, TRIP, assert_faults, edited, faults_in
+from tests.authoring.lessons import (
+    PRUNING,
+    SMALL,
+    TRIP,
+    assert_faults,
+    edited,
+    faults_in,
+    with_tasks,
+)
 
 KEY = 'key = "share"'
 TASK = '[[exercises.tasks]]\nid = "ratio"'
@@ -152,8 +162,8 @@ def test_a_key_too_long_to_type_fails_its_own_grader(tmp_path):
 
 
 def test_a_key_that_is_lost_in_the_answer_file_is_caught(tmp_path, monkeypatch):
-    write = trials.answer_file
-    monkeypatch.setattr(trials, "answer_file", lambda *x: write(*x).replace('= "0.', '= "9.'))
+    write = requirements.answer_file
+    monkeypatch.setattr(requirements, "answer_file", lambda *x: write(*x).replace('= "0.', '= "9.'))
     assert_faults(tmp_path, SMALL, [MARK_TASK], "fails its own grader")
 
 
@@ -253,3 +263,26 @@ def test_a_fault_in_a_late_variant_is_the_same_when_cores_share_the_variants(tmp
     monkeypatch.setattr(workers, "WORTH_IT", 0)
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
     assert faults_in(tmp_path, SMALL, rare, variants=2000) == alone
+
+
+def test_the_name_that_stands_for_a_faulty_formula_is_not_the_authors_to_use(tmp_path):
+    assert_faults(tmp_path, SMALL, [(KEY, f'key = "{UNKNOWN}" # here')], "Nothing is named")
+
+
+def test_a_faulty_task_is_never_suggested_under_a_name_that_it_does_not_have(tmp_path):
+    changes = [MARK_TASK, ('id = "ratio"\n', ""), ('"Divide."', '"{qqq}" # here')]
+    names = "Use one of: size, given, top, bottom, share."
+    assert_faults(tmp_path, SMALL, changes, names, "id is missing")
+
+
+def test_memory_grows_no_faster_than_the_tasks_of_an_exercise(tmp_path):
+    def peak(count):
+        tracemalloc.start()
+        try:
+            assert faults_in(tmp_path, with_tasks(count), variants=0) == []
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    peak(1)  # The first run also builds the models.
+    assert peak(160) < 5 * peak(40)

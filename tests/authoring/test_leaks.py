@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from courseware.authoring import leaks
+from courseware.authoring.leaks.search import Search
 from courseware.course.catalog import BUNDLED
 from tests.authoring.lessons import PRUNING, SMALL, assert_faults, edited, faults_in
 
@@ -25,8 +25,8 @@ BOTH = pytest.mark.parametrize("form", [str, fixed], ids=["varied", "fixed"])
 def test_a_key_is_found_among_many_without_trying_each_in_every_sentence(tmp_path, monkeypatch):
     task = '[[exercises.tasks]]\nid = "t{0}"\nkind = "number"\nkey = "top * {0} + 1000"\n'
     many = "".join(f'{task.format(n)}prompt = "Of {{bottom}}?"\n' for n in range(2, 62))
-    tried, leak = [], leaks._Search.leak
-    monkeypatch.setattr(leaks._Search, "leak", lambda *args: tried.append(1) or leak(*args))
+    tried, leak = [], Search.leak
+    monkeypatch.setattr(Search, "leak", lambda *args: tried.append(1) or leak(*args))
     change = ('"Divide."', '"{1000 + 40 * top}" # here')
     assert_faults(tmp_path, SMALL + many, [change], "the key of t40 ")
     assert len(tried) < 60
@@ -209,3 +209,22 @@ def test_the_cell_to_fill_in_must_be_blank(tmp_path):
 def test_two_faulty_formulas_are_not_taken_for_one(tmp_path):
     changes = [(LABELS, ""), (KEY, 'key = "nil" # here'), ('"top / bottom"', '"top /" # here')]
     assert_faults(tmp_path, SMALL, changes, "cannot be read", "Nothing is named nil")
+
+
+@pytest.mark.parametrize("tolerance", ["0", "0.000001", "0.0005", "0.5", "1", "3", "64"])
+@pytest.mark.parametrize("side", ["+", "-"])
+def test_a_value_at_the_very_edge_of_the_tolerance_is_found(tmp_path, tolerance, side):
+    changes = [
+        (KEY, f'key = "100000 * share"\ntolerance = {tolerance}'),
+        ('"Divide."', f'"{{share * 100000 {side} {tolerance}}}" # here'),
+    ]
+    assert_faults(tmp_path, SMALL, changes, "key of ratio")
+
+
+def test_a_list_that_answers_a_task_with_several_options(tmp_path):
+    changes = [
+        ('kind = "choice"', 'kind = "several"'),
+        ("'low' if top < 0.5 else 'high'", "['low', 'neither'] if top < 0.5 else ['high']"),
+        ('"Divide."', """"{['HIGH'] if top >= 0.5 else ['Neither', 'low']}" # here"""),
+    ]
+    assert_faults(tmp_path, SMALL, changes, "key of size")

@@ -5,7 +5,7 @@ from html import unescape
 
 import pytest
 
-from courseware.authoring.numerals import distinctive, numerals
+from courseware.authoring.leaks.numerals import distinctive, numerals
 from courseware.cli import main
 from courseware.course.catalog import Course
 from courseware.course.tasks.number import NumberQuestion

@@ -5,11 +5,11 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple
 
-from courseware.authoring.origins import sources
 from courseware.course.fields import Expression, Paragraph, Place, Sentence, names_in, walk
 from courseware.course.handout import still_figures
 from courseware.course.lesson import Hint, Lesson
 from courseware.course.problem import Problem
+from courseware.course.slips import formula_slips, quantity_slips
 from courseware.course.tasks.base import Question, Raw, Task
 from courseware.course.tasks.grid import GridQuestion
 from courseware.course.tasks.number import NumberQuestion
@@ -23,54 +23,63 @@ ZERO = Fraction(0)
 PER_COLUMN = {"heading", "why", "working"}  # What a grid says once for each column.
 
 
-class Trial(NamedTuple):
-    run: Callable[[Problem], object]  # It raises the fault that it finds.
+class Requirement(NamedTuple):
+    check: Callable[[Problem], object]  # It raises the fault that it finds.
     sources: frozenset[str]
-    thorough: bool = False  # It tests the lesson's shape, so a sample of variants will do.
+    sample_only: bool = False  # It is about the lesson's shape, so a few variants will do.
 
 
-def trials(lesson: Lesson) -> list[Trial]:
+def sources(lesson: Lesson, *parts: object) -> frozenset[str]:
+    """All the names that these parts of a lesson depend on."""
+    return lesson.sources(name for name in names_in(*parts) if name in lesson.definitions)
+
+
+def requirements(lesson: Lesson) -> list[Requirement]:
     found = []
 
-    def add(run: Callable[[Problem], object], *parts: Any, thorough: bool = False) -> None:
-        found.append(Trial(run, sources(lesson, *parts), thorough))
+    def add(check: Callable[[Problem], object], *parts: object, sample_only: bool = False) -> None:
+        found.append(Requirement(check, sources(lesson, *parts), sample_only))
 
-    add(_outcome, lesson.prediction)
-    add(lambda problem: problem.prediction.describe(), lesson.prediction, thorough=True)
+    add(_check_outcome, lesson.prediction)
+    add(lambda problem: problem.prediction.describe(), lesson.prediction, sample_only=True)
     for exercise in lesson.exercises:
         graded = [task for task in exercise.tasks if task.graded]
         for task in graded:
-            add(partial(_key, task), task.key_parts())
-            add(partial(_feedback, task), task, thorough=True)
+            add(partial(_check_key, task), task.key_parts())
+            add(partial(_check_feedback, task), task, sample_only=True)
         for hint in exercise.hints:
-            add(partial(_rung, hint, graded), [task.key_parts() for task in graded], thorough=True)
+            add(
+                partial(_check_rung, hint, graded),
+                [task.key_parts() for task in graded],
+                sample_only=True,
+            )
     drawn = set()
     for place, part, local in walk(lesson):
         if is_figure(place, part) and part.node not in drawn:
             drawn.add(part.node)
-            add(partial(_figure, part), part)
+            add(partial(_check_figure, part), part)
         elif _is_text(place, part) and any(type(each) is Expression for _, each, _ in walk(part)):
             by_column = names_in(part) & local and PER_COLUMN & {*place}
             grid = lesson.exercises[int(place[1])].tasks[int(place[3])] if by_column else None
             when, text = (part.when, part.text) if isinstance(part, Paragraph) else (None, part)
-            add(partial(_text, when, text.placeholders, grid), part, grid)
-    add(_answer_files, lesson.tasks, lesson.prediction, thorough=True)
+            add(partial(_check_text, when, text.placeholders, grid), part, grid)
+    add(_check_answer_files, lesson.tasks, lesson.prediction, sample_only=True)
     return found
 
 
-def is_figure(place: Place, part: Any) -> bool:
+def is_figure(place: Place, part: object) -> bool:
     shown = place[-2:-1] in (("show",), ("paper",), ("verdict_show",))
     return shown and isinstance(part, Expression) and place[0] != "fixtures"
 
 
-def _is_text(place: Place, part: Any) -> bool:
-    """A paragraph, or a sentence that stands outside any."""
+def _is_text(place: Place, part: object) -> bool:
+    """Whether this is a paragraph, or a sentence that is in no paragraph."""
     if isinstance(part, Sentence) and place[0] != "fixtures":
         return place[-1] != "text" or "options" in place
     return isinstance(part, Paragraph)
 
 
-def _text(
+def _check_text(
     when: Expression | None,
     placeholders: list[tuple[Expression, str]],
     grid: Task | None,
@@ -84,24 +93,20 @@ def _text(
                 scope.fill(formula, style)
 
 
-def _figure(formula: Expression, problem: Problem) -> None:
+def _check_figure(formula: Expression, problem: Problem) -> None:
     (shown,) = problem.figures([formula])
     if problem.variant is None:
         if isinstance(shown, Live):
-            _knob_ends(shown)
+            # A knob can ask for more rows than the data has, and only a run shows that.
+            starts = {knob.name: knob.start for knob in shown.knobs}
+            for knob in shown.knobs:
+                for end in knob.values[0], knob.values[-1]:
+                    shown.run(starts | {knob.name: end}, lambda _: None)
         for figure in still_figures(problem, [formula]):
             as_text(figure)
 
 
-def _knob_ends(live: Live) -> None:
-    """A knob can ask for more rows than the data has, and only a run shows that."""
-    starts = {knob.name: knob.start for knob in live.knobs}
-    for knob in live.knobs:
-        for end in knob.values[0], knob.values[-1]:
-            live.run(starts | {knob.name: end}, lambda _: None)
-
-
-def _outcome(problem: Problem) -> None:
+def _check_outcome(problem: Problem) -> None:
     question = problem.prediction
     if not question.right:
         message = "No option is what really happens. Add one that is, or correct the key."
@@ -110,21 +115,21 @@ def _outcome(problem: Problem) -> None:
         raise problem.scope.error(question.task, "Every option comes true. Add one that does not.")
 
 
-def _by_luck(problem: Problem, *tasks: Task) -> bool:
+def _is_one_run_of_a_lab(problem: Problem, *tasks: Task) -> bool:
     """Whether this is one learner's run of an experiment, which no author can make harder."""
     lesson = problem.lesson
     measured = any(lesson.task_sources[task.id] & lesson.slow for task in tasks)
     return measured and (problem.variant is not None or bool(problem.chosen))
 
 
-def _key(task: Task, problem: Problem) -> None:
+def _check_key(task: Task, problem: Problem) -> None:
     question = problem.questions[task.id]
-    _accepted(question, question.write(question.key))
-    if not question.wrong_answers and not _by_luck(problem, task):
+    _check_accepted(question, question.write(question.key))
+    if not question.wrong_answers and not _is_one_run_of_a_lab(problem, task):
         message = "Every option is right, so any guess passes. Add a wrong one, or correct the key."
         raise problem.scope.error(task, message)
     zero_passes = isinstance(question, NumberQuestion) and question.key and question.accepts(ZERO)
-    if zero_passes and not _by_luck(problem, task):
+    if zero_passes and not _is_one_run_of_a_lab(problem, task):
         message = (
             "The tolerance is so wide that 0 passes. Set a smaller one, such as "
             f"tolerance = {abs(float(question.key)) / 20:.1g}, or ask in a smaller unit."
@@ -132,7 +137,7 @@ def _key(task: Task, problem: Problem) -> None:
         raise problem.scope.error(task, message)
 
 
-def _accepted(question: Question[Any], raw: Raw) -> None:
+def _check_accepted(question: Question[Any], raw: Raw) -> None:
     if (mark := mark_one(question, raw)).status != "correct":
         typed = raw if isinstance(raw, str) else ", ".join(raw)
         raise question.scope.error(
@@ -142,13 +147,15 @@ def _accepted(question: Question[Any], raw: Raw) -> None:
         )
 
 
-def _feedback(task: Task, problem: Problem) -> None:
-    """All that a wrong answer or the answer rung can call on."""
+def _check_feedback(task: Task, problem: Problem) -> None:
+    """Compute all that a wrong answer or the answer rung can show."""
     question = problem.questions[task.id]
     question.describe()
     question.solution()
     if isinstance(question, NumberQuestion) and problem.variant is None:
-        question.diagnose(question.key + 1, "1")
+        # Not by `diagnose`, which would list every other key in the exercise for each task.
+        node, scope = question.task.key.node, question.scope
+        _ = question.common_slips, *quantity_slips(node, scope, True), *formula_slips(node, scope)
     for slip in task.slips:
         if question.under(slip.value).accepts(question.key) and problem.variant is None:
             message = f"The slip {slip.id} gives an answer that passes. Change it, or the numbers."
@@ -158,11 +165,11 @@ def _feedback(task: Task, problem: Problem) -> None:
         raise problem.scope.error(task.follows, message)
 
 
-def _rung(hint: Hint, tasks: list[Task], problem: Problem) -> None:
+def _check_rung(hint: Hint, tasks: list[Task], problem: Problem) -> None:
     questions = [problem.questions[task.id] for task in tasks]
     # Every wrong answer once, and every right one but the last, each in a run of its own.
     runs = max(sum(question.wrong_answers + 1 for question in questions) - 1, 0)
-    if hint.after > runs and not _by_luck(problem, *tasks):
+    if hint.after > runs and not _is_one_run_of_a_lab(problem, *tasks):
         raise problem.scope.error(
             hint,
             f"No learner can reach this rung: it opens after {hint.after} evaluated runs, and the "
@@ -170,18 +177,18 @@ def _rung(hint: Hint, tasks: list[Task], problem: Problem) -> None:
         )
 
 
-def _answer_files(problem: Problem) -> None:
+def _check_answer_files(problem: Problem) -> None:
     """The right answer file must pass, and the blank one must not."""
-    right = _saved(problem, key_answers(problem))
-    blank_marks, _ = Marker(problem).mark(_saved(problem, {}))
+    right = _through_a_file(problem, key_answers(problem))
+    blank_marks, _ = Marker(problem).mark(_through_a_file(problem, {}))
     for id, mark in blank_marks.items():
         question = problem.questions[id]
-        _accepted(question, right[id])
+        _check_accepted(question, right[id])
         if mark.credit:
             message = "A blank answer earns marks here. Correct the key."
             raise problem.scope.error(question.task, message)
 
 
-def _saved(problem: Problem, answers: dict[str, Raw]) -> Mapping[str, Raw]:
+def _through_a_file(problem: Problem, answers: dict[str, Raw]) -> Mapping[str, Raw]:
     document = parse(problem.lesson.document.file, answer_file(problem, answers).encode(), False)
     return submission_from(document).answers

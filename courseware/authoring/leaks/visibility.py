@@ -1,0 +1,60 @@
+"""What a learner can see of a lesson, and which tasks must be accepted first."""
+
+from collections.abc import Iterator
+from functools import reduce
+from operator import or_
+from typing import NamedTuple
+
+from courseware.authoring.requirements import is_figure
+from courseware.course.fields import Expression, Place, Sentence, walk
+from courseware.course.lesson import Lesson
+from courseware.course.tasks.base import Task
+
+EVERY_TASK = -1
+
+
+class Shown(NamedTuple):
+    part: Sentence | Expression  # Text, or the formula of a figure.
+    place: Place
+    accepted: int  # Bit n is set if task n is accepted by then. Sets would take quadratic memory.
+    only_on_paper: bool  # On screen, it waits for other tasks.
+
+    @property
+    def is_help(self) -> bool:
+        """Whether it helps with the problem, as against stating it."""
+        return bool({"hints", "slips", "why", "reveals"} & {*self.place})
+
+
+def shown_parts(lesson: Lesson, tasks: list[Task]) -> Iterator[Shown]:
+    """Each sentence and figure that is in view before the verdict."""
+    bits = {task.id: 1 << number for number, task in enumerate(tasks)}
+    implied: dict[str, int] = {}  # A task, and all that was accepted to reach it.
+
+    def accepted(ids: list[str]) -> int:
+        # An unknown id has been reported, and may have meant any task.
+        return reduce(or_, (implied.get(id, EVERY_TASK) for id in ids), 0)
+
+    opened, finished = [], []
+    for exercise in lesson.exercises:
+        opened.append(accepted(exercise.after) | bits[lesson.prediction.id])
+        implied |= {task.id: bits.get(task.id, 0) | opened[-1] for task in exercise.tasks}
+        finished.append(accepted([task.id for task in exercise.tasks]))
+    for place, part, _ in walk(lesson):
+        if not isinstance(part, Sentence) and not is_figure(place, part):
+            continue
+        match place:
+            case ("brief" | "show", *_) | ("prediction", "prompt" | "show", *_):
+                yield Shown(part, place, 0, False)
+            case ("prediction", "options", _, "text"):
+                yield Shown(part, place, 0, False)
+            case ("exercises", int(number), "reveals", int(index), "text" | "show", *_):
+                waits = accepted(lesson.exercises[number].reveals[index].after)
+                yield Shown(part, place, opened[number] | waits, False)
+            case ("exercises", int(number), "tasks", _, "working", *_):
+                yield Shown(part, place, finished[number], False)
+            case ("exercises", int(number), *inside):
+                if {"show", "hints", "reveals", "slips", "why"} & {*inside}:
+                    yield Shown(part, place, opened[number], False)
+                else:  # Worksheets and answer files print the words of a shut exercise.
+                    shut = bool(lesson.exercises[number].after)
+                    yield Shown(part, place, bits[lesson.prediction.id], shut)

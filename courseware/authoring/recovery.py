@@ -8,7 +8,7 @@ import re
 from copy import deepcopy
 from functools import cached_property, reduce
 from operator import getitem
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from pydantic import ValidationError
 
@@ -36,6 +36,7 @@ STAND_INS: dict[str, object] = {  # By place, with * for any item of a list.
     "exercises": [{"tasks": [TASK]}],
     "exercises.*": {"tasks": [TASK]},
     "exercises.*.tasks": [TASK],
+    "exercises.*.tasks.*": TASK,
     "exercises.*.hints.*": {"after": 0, "question": "…"},
     "exercises.*.reveals.*": {"after": [UNNAMED], "title": ""},
 }
@@ -70,7 +71,7 @@ class Draft(Document):
             self.misspellings[*place, setting] = key
 
     def replace(self, place: Place, settings: set[str | int]) -> None:
-        """Put a stand-in in this place, or remove what is there if the lesson can do without."""
+        """Replace the part with these faulty settings, or remove it if it is optional."""
         holder, key = reduce(getitem, place[:-1], self.data), place[-1]
         pattern = ".".join(part if isinstance(part, str) else "*" for part in place)
         match place:
@@ -85,17 +86,20 @@ class Draft(Document):
                 # Only the faulty settings go, since the others may hold bad references.
                 kept = {name: value for name, value in holder[key].items() if name not in settings}
                 holder[key] = kept | {name: TASK[name] for name in TASK if name in settings}
-            case (_, _, "tasks", _):
-                id = holder[key].get("id") if isinstance(holder[key], dict) else None
-                id = re.sub(r"[^\w-]+", "-", id) if isinstance(id, str) else ""
-                holder[key] = TASK | {"id": id} if re.fullmatch(ID, id) else dict(TASK)
-                self.stand_ins.add(place)
+            case (_, _, "tasks", _) if id := _intended_id(holder[key]):
+                holder[key] = TASK | {"id": id}
             case _ if pattern in STAND_INS:
                 holder[key] = deepcopy(STAND_INS[pattern])
                 self.stand_ins.add(place)
             case _:
                 del holder[key]
         self.faulty.add(place)
+
+
+def _intended_id(task: object) -> str | None:
+    id = task.get("id") if isinstance(task, dict) else None
+    id = re.sub(r"[^\w-]+", "-", id) if isinstance(id, str) else ""
+    return id if re.fullmatch(ID, id) else None
 
 
 def _already_reported(_: Scope) -> NoReturn:
@@ -107,7 +111,7 @@ class DraftLesson(Lesson):
 
     _draft: Draft
 
-    def model_post_init(self, context: Any) -> None:
+    def model_post_init(self, context: Draft) -> None:
         self._draft = context
 
     @property
@@ -140,15 +144,15 @@ class DraftLesson(Lesson):
             elif isinstance(part, Expression):
                 part.node, part.names = unknown.node, unknown.names
         ids = set()
-        for number, (_, part, _) in enumerate(list(walk(self))):
+        for _, part, _ in list(walk(self)):
             if isinstance(part, Sentence):  # A task with a faulty prompt still has a key to check.
                 part.parts = [
                     "…" if isinstance(piece, tuple) and UNKNOWN in piece[0].names else piece
                     for piece in part.parts
                 ]
             elif isinstance(part, Task) and part is not self.prediction:
-                if part.id in ids:
-                    part.id = f"{part.id}-{number}_"
+                while part.id in ids:
+                    part.id += "_"
                     _clear_cached_properties(part)
                 ids.add(part.id)
         _clear_cached_properties(self)

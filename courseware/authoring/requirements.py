@@ -47,12 +47,9 @@ def requirements(lesson: Lesson) -> list[Requirement]:
         for task in graded:
             add(partial(_check_key, task), task.key_parts())
             add(partial(_check_feedback, task), task, sample_only=True)
+        keys = [task.key_parts() for task in graded]
         for hint in exercise.hints:
-            add(
-                partial(_check_rung, hint, graded),
-                [task.key_parts() for task in graded],
-                sample_only=True,
-            )
+            add(partial(_check_rung, hint, graded), keys, sample_only=True)
     drawn = set()
     for place, part, local in walk(lesson):
         if is_figure(place, part) and part.node not in drawn:
@@ -116,7 +113,7 @@ def _check_outcome(problem: Problem) -> None:
 
 
 def _is_one_run_of_a_lab(problem: Problem, *tasks: Task) -> bool:
-    """Whether this is one learner's run of an experiment, which no author can make harder."""
+    """Whether these keys come from one learner's experiment, which no author can make harder."""
     lesson = problem.lesson
     measured = any(lesson.task_sources[task.id] & lesson.slow for task in tasks)
     return measured and (problem.variant is not None or bool(problem.chosen))

@@ -286,3 +286,8 @@ def test_memory_grows_no_faster_than_the_tasks_of_an_exercise(tmp_path):
 
     peak(1)  # The first run also builds the models.
     assert peak(160) < 5 * peak(40)
+
+
+def test_a_task_of_no_known_kind_still_has_its_id_checked(tmp_path):
+    changes = [('id = "size"\nkind = "choice"', 'id = "ratio" # here\nkind = "" # here')]
+    assert_faults(tmp_path, SMALL, changes, "already a task ratio", "no kind")

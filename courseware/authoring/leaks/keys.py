@@ -14,6 +14,7 @@ from courseware.authoring.requirements import sources
 from courseware.course.fields import Expression
 from courseware.course.fixtures.parameters import Parameters
 from courseware.course.problem import Problem
+from courseware.course.scope import Scope
 from courseware.course.tasks.base import Question, Task
 from courseware.course.tasks.choice import ChoiceQuestion
 from courseware.course.tasks.number import NumberQuestion
@@ -25,6 +26,7 @@ Q = TypeVar("Q", bound=Question[Any])
 
 ANNOUNCES = r"(?i)\b(?:answer|result|solution|key)(?: is| here is|:| =)[ *_]*(?:about |the )?[*_]*"
 STATES = r"(?:\b(?:is|are|get|gives|equals|makes)|[=≈])[ *_]*$"
+ANY_CHOICE = object()  # The clue of whatever might give away a choice, whichever option is right.
 ENOUGH = 8  # Variants in which to believe that two numbers move together.
 
 
@@ -96,14 +98,15 @@ class Key(Generic[Q]):
         return mark_one(question, tuple(map(spoken, values))).status == "correct"
 
     def is_in_placeholder(self, formula: Expression, style: str, unstated: bool) -> bool:
-        """A given counts only if `unstated`: a task may ask which of those stated matters."""
+        """A given leaks only if the problem leaves it unstated: a task may ask to pick one out."""
         node = resolve(self.lesson, formula.node)
         if is_given(self.lesson, node):
             return self.is_computed_by(node) and unstated and node.op == "name"
         if self.is_computed_by(node):
             return True
         questions = self.questions(formula)
-        if not questions or not all(self.passes(q, values(q, formula), style) for q in questions):
+        passed = (self.passes(each, values_of(formula, each.scope), style) for each in questions)
+        if not questions or not all(passed):
             return False
         first, is_input = questions[0], formula.node.op == "name" and formula.names <= self.inputs
         if is_input and first.scope.evaluate(formula) is first.key:
@@ -173,7 +176,7 @@ class NumberKey(Key[NumberQuestion]):
 
 class ChoiceKey(Key[ChoiceQuestion]):
     def clues(self, question: ChoiceQuestion) -> Iterator[Hashable]:
-        yield from (ChoiceKey, *(option.casefold() for option in question.right))
+        yield from (ANY_CHOICE, *(option.casefold() for option in question.right))
 
     def is_computed_by(self, node: Node) -> bool:
         listed = resolve(self.lesson, node.args[0]) if node.op == "item" else node
@@ -217,9 +220,9 @@ def band(value: Fraction, scale: int) -> tuple[int, int]:
     return scale, (top << max(-scale, 0)) // (bottom << max(scale, 0))
 
 
-def values(posed: Question[Any] | Problem, formula: Expression) -> list[object]:
+def values_of(formula: Expression, scope: Scope) -> list[object]:
     """What a placeholder shows, as a list even if it is one value."""
-    value: object = posed.scope.evaluate(formula)
+    value: object = scope.evaluate(formula)
     return value if isinstance(value, list) else [value]
 
 

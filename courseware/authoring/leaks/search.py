@@ -14,8 +14,9 @@ from typing import Any
 
 from courseware.arithmetic.formulas import Node
 from courseware.arithmetic.operations import FormulaError
+from courseware.authoring.leaks import keys
 from courseware.authoring.leaks.formulas import fixture_of, parameters_shown, resolve
-from courseware.authoring.leaks.keys import ANNOUNCES, ChoiceKey, Key, Sample, band, key_of, values
+from courseware.authoring.leaks.keys import Key, Sample
 from courseware.authoring.leaks.numerals import numerals
 from courseware.authoring.leaks.visibility import Shown, shown_parts
 from courseware.authoring.requirements import sources
@@ -57,7 +58,7 @@ class Search:
     def __init__(self, sample: Sample) -> None:
         self.sample, self.lesson = sample, sample.lesson
         tasks = [*(task for task in self.lesson.tasks if task.graded), self.lesson.prediction]
-        self.keys = [key_of(task, sample) for task in tasks]
+        self.keys = [keys.key_of(task, sample) for task in tasks]
         self.shown = list(shown_parts(self.lesson, tasks))
         self.stated: set[Node] = set()  # The values that the statement of the problem shows.
         for part in (shown.part for shown in self.shown if not shown.is_help):
@@ -73,7 +74,7 @@ class Search:
                     clues.extend(key.clues(question))
             for clue in clues:
                 self.index[clue].add(number)
-        self.scales = {clue[0] for clue in self.index if type(clue) is tuple}
+        self.scales = {clue[0] for clue in self.index if type(clue) is tuple}  # Of the bands.
         self.look_up, self.figure_leak = cache(self._look_up), cache(self._figure_leak)
 
     def candidates(self, shown: Shown) -> list[tuple[Key[Any], list[Piece]]]:
@@ -119,8 +120,8 @@ class Search:
     def _clues(self, piece: Piece) -> Iterator[Hashable]:
         if isinstance(piece, str):
             yield from self._bands(each.value for each in numerals(piece))
-            if re.search(ANNOUNCES, piece):
-                yield ChoiceKey
+            if re.search(keys.ANNOUNCES, piece):
+                yield keys.ANY_CHOICE
             return
         formula = Expression(piece) if isinstance(piece, Node) else piece[0]
         for node in piece.walk() if isinstance(piece, Node) else [formula.node]:
@@ -129,7 +130,7 @@ class Search:
                 yield resolve(self.lesson, node.args[0])
         if isinstance(piece, Node):
             if piece.op == "call":
-                yield ChoiceKey
+                yield keys.ANY_CHOICE
             for each in parameters_shown(self.lesson, formula):
                 yield from self._clues((each, ""))
         with suppress(*UNCOMPUTABLE):
@@ -138,11 +139,11 @@ class Search:
                     cells = self.sample.numerals(problem, piece).values()
                     yield from self._bands(each.value for each in cells)
                 else:
-                    shown = values(problem, formula)
+                    shown = keys.values_of(formula, problem.scope)
                     numbers = [each for each in shown if isinstance(each, Fraction)]
                     rounded = [each.value for each in numerals(spoken(numbers, piece[1]))]
                     yield from self._bands(numbers + rounded)
                     yield from (spoken(each).casefold() for each in shown[:1])
 
     def _bands(self, numbers: Iterable[Fraction]) -> Iterator[Hashable]:
-        return (band(number, scale) for number in numbers for scale in self.scales)
+        return (keys.band(number, scale) for number in numbers for scale in self.scales)

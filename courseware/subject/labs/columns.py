@@ -26,7 +26,7 @@ NAMES = {".": "point", ",": "comma"}
 SPACES = " \u00a0\u202f\u2009'’"
 # The sign and digits of a number, inside what a spreadsheet's formats put around them.
 DRESSED = re.compile(
-    rf"([-+−]?)\s?[$€£¥]?\s?([-+−]?)([\d.,](?:[\d.,{SPACES}]*[\d.])?)([eE][-+]?\d+)?\s?([%$€£¥]?)",
+    rf"([-+−]?)\s?[$€£¥]?\s?([-+−]?)([\d.,](?:[\d.,{SPACES}]*[\d.])?)([eE][-+]?\d+)?\s?([%$€£¥]?)"
 )
 DIGITS = {
     mark: re.compile(rf"(?:[1-9]\d{{0,2}}(?:[{other}{SPACES}]\d{{3}})+|\d*)(?:[{mark}]\d*)?")

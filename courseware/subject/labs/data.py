@@ -48,10 +48,6 @@ class Dataset(NamedTuple):
         return "gini" if self.classes else REGRESSION
 
     @property
-    def categorical(self) -> tuple[int, ...]:
-        return tuple(self.levels)
-
-    @property
     def options(self) -> Options:
         """For any function that grows trees: `grow(data.X, data.y, **data.options)`."""
         # Two categories split just as 0 and 1 do, and numbers are faster.

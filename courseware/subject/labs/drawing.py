@@ -44,9 +44,7 @@ class Sketch:
             for name, each in zip(names, words, strict=True)
         ]
 
-    def drawing(
-        self, splitting: Sequence[bool] | Mask | None = None, title: str = "", note: str = ""
-    ) -> Drawing:
+    def drawing(self, splitting: Sequence[bool] | Mask | None = None, title: str = "") -> Drawing:
         """The tree in which only these nodes split. A branch that is lost is marked as cut."""
         words, nodes = self.words, self._leaves.copy()
         shown, forks, rows = [0], [], []
@@ -59,22 +57,11 @@ class Sketch:
         for node in reversed(forks):
             yes, no, question, _, _ = words[node]
             nodes[node] = Node(question, "", (nodes[yes], nodes[no]), self._edges[node])
-        return Drawing(title, nodes[0], Table(title, COLUMNS, rows, note), note)
+        return Drawing(title, nodes[0], Table(title, COLUMNS, rows))
 
 
-def draw_tree(
-    tree: Tree,
-    data: Dataset | None = None,
-    *,
-    splitting: Mask | None = None,
-    depth: int | None = None,
-    title: str = "",
-    note: str = "",
-) -> Drawing:
-    """Whole, down to a depth, or at a step of a path: `splitting=path.splitting(step)`."""
-    if depth is not None:
-        splitting = (tree.depth < depth) & (True if splitting is None else splitting)
-    return sketch(tree, data).drawing(splitting, title, note)
+def draw_tree(tree: Tree, data: Dataset | None = None, *, title: str = "") -> Drawing:
+    return sketch(tree, data).drawing(title=title)
 
 
 def sketch(tree: Tree, data: Dataset | None = None) -> Sketch:

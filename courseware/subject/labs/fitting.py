@@ -7,15 +7,7 @@ from courseware.subject.labs.fits import Fit, Fitted, Grown
 from courseware.subject.labs.jobs import cached_job, split_progress
 from courseware.subject.labs.plan import NONE, ModelSpec, Plan, UnsuitableData
 from courseware.subject.labs.samples import Sample, Samples, sampled
-from courseware.trees import (
-    Boosted,
-    Options,
-    Table,
-    boost,
-    cross_validate,
-    grow_forest,
-    grow_many,
-)
+from courseware.trees import Boosted, Options, Table, boost, cross_validate, grow_forest, grow_many
 from courseware.trees.arrays import Ints
 from courseware.trees.training import REGRESSION
 

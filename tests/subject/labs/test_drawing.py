@@ -35,7 +35,7 @@ def test_the_picture_predicts_as_the_tree_does_at_every_step():
 def test_a_branch_lost_to_a_depth_limit_is_marked():
     data = read_data("d.csv", "y", content=b"x,y\n1,1\n2,2\n3,9.5\n")
     tree = grow(data.X, data.y, data.criterion, **data.options)
-    root = draw_tree(tree, data, depth=1).root
+    root = sketch(tree, data).drawing(tree.depth < 1).root
     assert root.label == "x ≤ 2.5"
     leaves = [(leaf.label, leaf.detail, leaf.cut) for leaf in root.children]
     assert leaves == [("1.5", "2 rows", True), ("9.5", "1 row", False)]

@@ -13,6 +13,7 @@ from courseware.files import suggest
 
 LENGTH_LIMIT = 2000
 DEPTH_LIMIT = 100
+ITEM_LIMIT = 10_000
 
 SIGNS = {
     **dict.fromkeys("−–—‐‑", "-"),
@@ -131,7 +132,7 @@ def evaluate(node: Node, names: Names) -> Any:
         case "item":
             return _item(*values)
         case "list":
-            return values
+            return bounded_list(values)
         case "not":
             return not truth(values[0])
         case "minus":
@@ -139,6 +140,20 @@ def evaluate(node: Node, names: Names) -> Any:
         case "compare":
             return all(map(_compare, value, values, values[1:]))
     return bounded(ARITHMETIC[op](number(values[0]), number(values[1])))
+
+
+def bounded_list(items: list[Any]) -> list[Any]:
+    """A few formulas that put lists in lists could otherwise make billions of items."""
+    size, inner = 0, [items]
+    while inner:
+        size += len(each := inner.pop())
+        if size > ITEM_LIMIT:
+            raise FormulaError(
+                f"A list has at most {ITEM_LIMIT:,} items, with those of any lists inside it. "
+                "Use a shorter one."
+            )
+        inner += [item for item in each if type(item) is list]
+    return items
 
 
 def number(value: Any) -> Fraction:
@@ -178,7 +193,7 @@ def _item(owner: Any, key: Any) -> Any:
     if not isinstance(owner, list):
         raise FormulaError(f"That part cannot be taken from {kind_of(owner)}.")
     if isinstance(key, str):  # A field of a list is that field of each item.
-        return [_item(item, key) for item in owner]
+        return bounded_list([_item(item, key) for item in owner])
     if number(key).denominator != 1 or not -len(owner) <= key < len(owner):
         raise FormulaError(f"This list has {len(owner)} items, counted from 0, and no item {key}.")
     return owner[int(key)]

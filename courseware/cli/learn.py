@@ -6,8 +6,8 @@ from functools import partial
 from courseware.cli.common import add_lesson
 from courseware.course.catalog import Course
 from courseware.course.variants import variant_name
-from courseware.flow.overview import assumed
 from courseware.flow.store import Store, default_path
+from courseware.view.course_map import unmet_prerequisites
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -25,5 +25,7 @@ def run(args: Namespace) -> int:
     address = [args.lesson, *([f"--course={args.course}"] if args.course else [])]
     desk = Desk(lesson, variant_name(args.variant), store, address)
     return launch(
-        lambda: BaseApp(lambda: LessonScreen(desk, partial(assumed, lesson, course, store)))
+        lambda: BaseApp(
+            lambda: LessonScreen(desk, partial(unmet_prerequisites, lesson, course, store))
+        )
     )

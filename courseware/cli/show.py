@@ -1,23 +1,23 @@
 """`courseware show`: a lesson's problems, without the UI and without keys."""
 
 import json
-import re
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
-from textwrap import fill, indent
-from typing import Any
+from collections.abc import Iterable, Iterator
+from textwrap import fill
+from typing import Any, assert_never
 
+from courseware.arithmetic.display import plain
 from courseware.cli import PASSED
 from courseware.cli.common import add_format, add_lesson, posed
-from courseware.course.handout import sections, shown_fixtures, still_figures
-from courseware.course.problem import Problem
-from courseware.course.tasks.base import Question
+from courseware.course.forms import Form, GridForm, NumberForm, OrderForm, PickForm, TextForm
 from courseware.figures import Figure, Table
+from courseware.figures.text import as_text
 from courseware.files.writing import printable
-from courseware.grading.writing import how_to_answer
+from courseware.view.handout import Handout, handout, shown_fixtures
+from courseware.view.prose import paragraphs
+from courseware.view.tasks import Task
 
 WIDTH = 78
-BOLD = re.compile(r"(?<![\w)\]])\*\*(\S.*?)(?<=\S)\*\*", re.DOTALL)  # And not the power in a**b.
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -28,48 +28,67 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     problem = posed(args)
     if args.format == "json":
-        print(json.dumps(_data(problem), indent=2))
+        print(json.dumps(_data(handout(problem), shown_fixtures(problem)), indent=2))
     else:
-        lines = "\n\n".join(filter(None, _blocks(problem))).split("\n")
+        lines = "\n\n".join(filter(None, _blocks(handout(problem)))).split("\n")
         print("\n".join(map(printable, lines)))
     return PASSED
 
 
-def _data(problem: Problem) -> dict[str, Any]:
-    def tables(figures: list[Figure]) -> list[dict[str, Any]]:
+def _data(view: Handout, fixtures: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    def tables(figures: Iterable[Figure]) -> list[dict[str, Any]]:
         return [figure.table._asdict() for figure in figures]
 
-    lesson, parts = problem.lesson, sections(problem)
+    def task_data(task: Task) -> dict[str, Any]:
+        return {"id": task.id, "kind": task.kind, "prompt": task.prompt}
+
+    def with_form(task: Task) -> dict[str, Any]:
+        # The lesson names a grid's items, so the fixed fields come last and win any clash.
+        return task_data(task) | _form_data(task.form) | task_data(task)
+
     return {
-        "lesson": lesson.id,
-        "title": lesson.title,
-        "variant": problem.variant,
-        "brief": problem.text(lesson.brief),
-        "prediction": problem.prediction.describe(),
-        "fixtures": shown_fixtures(problem),
+        "lesson": view.lesson,
+        "title": view.title,
+        "variant": view.variant,
+        "deal": view.deal,
+        "brief": view.opening.intro,
+        "prediction": with_form(view.opening.tasks[0]),
+        "fixtures": fixtures,
         "exercises": [
             {
-                "title": part.title,
-                "intro": part.intro,
-                "tables": tables(part.figures),
-                "tasks": [item.question.id for item in part.items],
+                "title": section.title,
+                "intro": section.intro,
+                "tables": tables(section.figures),
+                "tasks": [task.id for task in section.tasks],
             }
-            for part in parts
+            for section in view.exercises
         ],
         "tasks": [
-            item.question.describe() | {"tables": tables(item.figures)}
-            for part in parts
-            for item in part.items
+            with_form(task) | {"tables": tables(task.figures)}
+            for section in view.exercises
+            for task in section.tasks
         ],
     }
 
 
-def _blocks(problem: Problem) -> Iterator[str]:
-    from courseware.figures.text import as_text
+def _form_data(form: Form) -> dict[str, Any]:
+    match form:
+        case NumberForm():
+            return {"tolerance": plain(form.tolerance), "unit": form.unit}
+        case PickForm() | OrderForm():
+            return {"options": [option._asdict() for option in form.options]}
+        case GridForm():
+            options = [option._asdict() for option in form.options]
+            return {f"{form.each}s": form.items, "options": options, "columns": form.columns}
+        case TextForm():
+            return {}
+    assert_never(form)
 
+
+def _blocks(view: Handout) -> Iterator[str]:
     printed: list[Figure] = []
 
-    def pictures(figures: list[Figure]) -> Iterator[str]:
+    def pictures(figures: Iterable[Figure]) -> Iterator[str]:
         for figure in figures:
             if figure in printed:
                 yield f"See “{figure.title}”, above." if figure.title else ""
@@ -79,50 +98,43 @@ def _blocks(problem: Problem) -> Iterator[str]:
                 if not isinstance(figure, Table):
                     yield as_text(figure.table._replace(title="", note=""), WIDTH)
 
-    lesson = problem.lesson
-    yield _heading(lesson.title + (f" (variant {problem.variant})" if problem.variant else ""), "=")
-    yield _prose(problem.text(lesson.brief))
-    opening = still_figures(problem, [*lesson.show, *lesson.prediction.show])
-    yield from pictures([each for at, each in enumerate(opening) if each not in opening[:at]])
-    yield _heading("Predict first", "-")
-    yield _question(problem.prediction)
-    for part in sections(problem):
-        yield _heading(part.title, "-")
-        yield _prose(part.intro)
-        yield from pictures(part.figures)
-        for item in part.items:
-            yield from pictures(item.figures)
-            yield _question(item.question)
+    yield _heading(view.title + (f" (variant {view.variant})" if view.variant else ""), "=")
+    yield f"Deal: {view.deal}"
+    yield _prose(view.opening.intro)
+    yield from pictures(each for each in view.opening.figures if each not in printed)
+    yield _heading(view.opening.title, "-")
+    yield from map(_task, view.opening.tasks)
+    for section in view.exercises:
+        yield _heading(section.title, "-")
+        yield _prose(section.intro)
+        yield from pictures(section.figures)
+        for task in section.tasks:
+            yield from pictures(task.figures)
+            yield _task(task)
 
 
 def _heading(text: str, rule: str) -> str:
     return f"{text}\n{rule * min(len(text), WIDTH)}"
 
 
-def _fill(text: str, width: int, hanging: str = "") -> str:
+def _fill(text: str, first: str, later: str) -> str:
     """An id such as cross-validate is to be copied, so it is not broken at its hyphen."""
-    return fill(text, width, subsequent_indent=hanging, break_on_hyphens=False)
+    return fill(text, WIDTH, initial_indent=first, subsequent_indent=later, break_on_hyphens=False)
 
 
 def _prose(markdown: str) -> str:
-    """Plain paragraphs are wrapped afresh; lists, quotes and code keep their lines."""
-    if "```" not in markdown:
-        markdown = BOLD.sub(r"\1", markdown)
-    return "\n\n".join(
-        part
-        if any(
-            line.startswith(("- ", "* ", ">", "|", "1.", "```", "  ")) for line in part.split("\n")
-        )
-        else _fill(part, WIDTH)
-        for part in markdown.split("\n\n")
-    )
+    lines = []
+    for each in paragraphs(markdown):
+        lead, hang = ("".join(span.text for span in side) for side in (each.lead, each.hang))
+        for text in each.text.split("\n"):
+            lines.append(_fill(text, lead, hang) if each.wraps else lead + text)
+            lead = hang
+    return "\n".join(lines)
 
 
-def _question(question: Question[Any]) -> str:
-    task = question.describe()
-    offered = task.get("options", ())
-    worded = any(option["id"] != option["text"] for option in offered)
-    options = [f"({option['id']}) {option['text']}" for option in offered if worded]
-    details = (_fill(line, WIDTH - 4, "  ") for line in [*options, how_to_answer(task)])
-    prompt = _fill(f"[{task['id']}] {task['prompt']}", WIDTH, "    ")
-    return "\n".join([prompt, *(indent(line, "    ") for line in details)])
+def _task(task: Task) -> str:
+    options = _form_data(task.form).get("options", ())
+    worded = any(option["id"] != option["text"] for option in options)
+    details = [f"({option['id']}) {option['text']}" for option in options if worded]
+    lines = (_fill(line, " " * 4, " " * 6) for line in [*details, task.form.instructions])
+    return "\n".join([_fill(f"[{task.id}] {task.prompt}", "", " " * 4), *lines])

@@ -6,9 +6,10 @@ from fractions import Fraction
 from math import trunc
 from operator import itemgetter
 
+from courseware.arithmetic.display import exact_places, scaled
 from courseware.arithmetic.operations import within
 from courseware.arithmetic.typed import Reading
-from courseware.course.quantities.base import Slip, long_shots
+from courseware.course.quantities.base import Slip, long_shots, quotients
 
 Candidates = Iterable[tuple[Slip, Fraction]]
 
@@ -26,6 +27,7 @@ TRANSPOSED = Slip(
 )
 OTHER_BOX = Slip("other-box", "That answers a different question. What does this one ask for?")
 COARSE = Slip("early-rounding", "That is rounded too far. What do you get with more decimals?")
+TELLING = {PERCENT, PROPORTION, SCALE, INVERTED}  # These lead from any size of guess to the key.
 
 PLACES = 15  # Roots and logarithms differ in their last digits.
 EXACT = Fraction(1, 10**PLACES)
@@ -36,17 +38,35 @@ SURE_DIGITS = 100  # Enough for a long shot, and to name a rare slip without a "
 _SECOND = itemgetter(1)
 
 
-def general_slips(key: Fraction, in_percent: bool) -> Iterator[tuple[Slip, Fraction]]:
-    """The slips that any number can suffer."""
-    yield SIGN, -key
-    yield SCALE if in_percent else PERCENT, key * 100
-    yield PROPORTION if in_percent else SCALE, key / 100
-    yield from ((SCALE, key * Fraction(10) ** power) for power in (1, -1, 3, -3))
-    if key:
-        yield INVERTED, 1 / key
-    if 0 < key < (whole := 100 if in_percent else 1):
-        yield COMPLEMENT, whole - key
-    yield from long_shots([(INVERTED, 1, 100 * key), (FACTOR, key * 2, 1), (FACTOR, key, 2)])
+def general_slips(key: Fraction, in_percent: bool) -> list[tuple[Slip, Fraction]]:
+    """The slips that any number can suffer.
+
+    Naming one tells how to turn the answer into the key, so none is named for a one-digit guess.
+    """
+    whole = 100 if in_percent else 1
+    rescaled = [
+        (SCALE if in_percent else PERCENT, key * 100),
+        (PROPORTION if in_percent else SCALE, key / 100),
+        *((SCALE, key * Fraction(10) ** power) for power in (1, -1, 3, -3)),
+        *quotients([(INVERTED, 1, key)]),
+    ]
+    slips = [
+        (SIGN, -key),
+        *((slip, value) for slip, value in rescaled if not _has_one_figure(value)),
+        *([(COMPLEMENT, whole - key)] if 0 < key < whole else []),
+        *long_shots([(INVERTED, 1, 100 * key), (FACTOR, key * 2, 1), (FACTOR, key, 2)]),
+    ]
+    return [(slip, value) for slip, value in slips if not is_digit(value)]
+
+
+def is_digit(value: Fraction) -> bool:
+    return value.denominator == 1 and abs(value.numerator) < 10
+
+
+def _has_one_figure(value: Fraction) -> bool:
+    """Whether it is one digit with only zeros around it, as 0.004 and 400 are."""
+    places = exact_places(value, PLACES)
+    return places is not None and len(str(abs(scaled(value, places))).strip("0")) == 1
 
 
 def doubled(slips: Candidates) -> Iterator[tuple[Slip, Fraction]]:
@@ -93,7 +113,7 @@ def diagnose(reading: Reading, key: Fraction, candidates: Candidates) -> Slip | 
         rounded = COARSE
     weak = places is not None and digits < SURE_DIGITS and _plausible(typed, key)
     for slip, value in candidates:
-        if slip.long_shot and weak:
+        if (slip.long_shot and weak) or (slip in TELLING and _has_one_figure(typed)):
             continue
         if within(typed, value, EXACT):
             if not (slip.rare and rounded is COARSE):

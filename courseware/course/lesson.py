@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 from graphlib import TopologicalSorter
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PrivateAttr, model_validator
 
-from courseware.course.fields import Formula, Id, Model, Prose, Template, names_in, walk
+from courseware.course.fields import Expression, Formula, Id, Model, Prose, Template, names_in, walk
 from courseware.course.fixtures import FIXTURES
 from courseware.course.fixtures.base import Fixture
 from courseware.course.scope import Definition
@@ -19,6 +20,7 @@ from courseware.files import Fault
 from courseware.files.documents import Document
 
 FORMAT = 1
+NEIGHBOURS = 12
 
 
 class Hint(Model):
@@ -53,6 +55,12 @@ class Exercise(Model):
     hints: list[Hint] = Field([], description="The ladder: questions first, and then the answer.")
     reveals: list[Reveal] = Field([], description="What opens as tasks are accepted.")
 
+    def printed(self, task: Task | None = None) -> list[Expression]:
+        """Its figures on paper, or one task's. A shut exercise's may show what it waits for."""
+        if task:
+            return [] if self.after else task.show
+        return self.paper if self.after else self.show
+
 
 class Lesson(Model):
     format: Literal[1] = Field(description="The version of the lesson format.")
@@ -82,6 +90,10 @@ class Lesson(Model):
     @property
     def document(self) -> Document:
         return self._document
+
+    @property
+    def folder(self) -> Path:
+        return Path(self.document.file).parent
 
     def fault(self, part: Any, message: str, *inside: str | int) -> Fault:
         """A fault at the line of any model, sentence or formula in this lesson."""
@@ -131,6 +143,21 @@ class Lesson(Model):
     @cached_property
     def exercise_of(self) -> dict[str, Exercise]:
         return {task.id: exercise for exercise in self.exercises for task in exercise.tasks}
+
+    @cached_property
+    def neighbours(self) -> dict[str, list[Task]]:
+        """For each task, those of its exercise that stand near enough to be mixed up with it."""
+        return {
+            task.id: exercise.tasks[max(place - NEIGHBOURS, 0) : place + NEIGHBOURS + 1]
+            for exercise in self.exercises
+            for place, task in enumerate(exercise.tasks)
+        }
+
+    def names_on_show(self, figures: list[Expression]) -> frozenset[str]:
+        """The names that these figures draw, with those of the rows and values seen in them."""
+        names = names_in(figures)
+        fixtures = filter(self.fixtures.__contains__, names)
+        return names.union(*(self.fixtures[name].names_on_show(name) for name in fixtures))
 
     @cached_property
     def slow(self) -> frozenset[str]:

@@ -32,10 +32,11 @@ class Problem:
         self.values: dict[str, Any] = {}
         self.scope = Scope(self, {})
         self.text = self.scope.text
-        self.questions: dict[str, Question[Any]] = {
-            task.id: task.pose(self.scope) for task in lesson.tasks
-        }
         self._branches: dict[tuple[str, Any], Problem] = {}
+
+    @cached_property
+    def questions(self) -> dict[str, Question[Any]]:
+        return {task.id: task.pose(self.scope) for task in self.lesson.tasks}
 
     @cached_property
     def prediction(self) -> ChoiceQuestion:
@@ -56,17 +57,40 @@ class Problem:
     def figures(self, formulas: Iterable[Expression]) -> list[Figure | Live]:
         return [self.scope.evaluate(formula, _figure) for formula in formulas]
 
+    def still_figures(self, formulas: Iterable[Expression]) -> tuple[Figure, ...]:
+        """The figures, with each experiment run at its starting settings."""
+        found: list[Figure] = []
+        for figure in self.figures(formulas):
+            if isinstance(figure, Live):
+                starts = {knob.name: knob.start for knob in figure.knobs}
+                found += figure.run(starts, lambda _: None)
+            else:
+                found.append(figure)
+        return tuple(found)
+
+    def exercise_title(self, index: int) -> str:
+        return self.text(self.lesson.exercises[index].title) or f"Exercise {index + 1}"
+
     def choosing(self, task_id: str, answer: Any) -> "Problem":
         """This problem, with later formulas built on the right answer that the learner picked."""
         if (task_id, answer) not in self._branches:
             branch = Problem(
                 self.lesson, self.variant, self.redraws, {**self.chosen, task_id: answer}
             )
-            branch.inherit(self, {self.questions[task_id].task.name})
+            branch._inherit(self, {self.questions[task_id].task.name})
             self._branches[task_id, answer] = branch
         return self._branches[task_id, answer]
 
-    def inherit(self, other: "Problem", changed: Set[str]) -> None:
+    def redrawn(self, redraws: Mapping[str, int]) -> "Problem":
+        """This problem, with these names drawn again so many times in all."""
+        changed = {name for name, count in redraws.items() if count != self.redraws.get(name, 0)}
+        if not changed:
+            return self
+        problem = Problem(self.lesson, self.variant, {**self.redraws, **redraws})
+        problem._inherit(self, changed)
+        return problem
+
+    def _inherit(self, other: "Problem", changed: Set[str]) -> None:
         """Take the values that do not depend on the changed names, to spare computing them."""
         upstream = self.lesson.upstream
         self.values = {

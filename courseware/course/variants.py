@@ -1,16 +1,20 @@
 """Draw a variant's numbers, again and again until its problems are well posed."""
 
 import unicodedata
-from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
 from typing import Any, NamedTuple
 
+from courseware.course.deals import Deal, Dealer
 from courseware.course.fields import names_in
 from courseware.course.lesson import Lesson
 from courseware.course.problem import Problem
 from courseware.course.tasks.number import crowded
+from courseware.files import InputError
 
 DRAW_LIMIT = 500
+PRACTICE = "practice-"  # Begins the variants that are made for going again, which name nobody.
 
 
 class Flaw(NamedTuple):
@@ -36,20 +40,36 @@ class Poser:
             for rule in fixture.require
         ]
 
+    @cached_property
+    def dealer(self) -> Dealer:
+        return Dealer(self.lesson)
+
     def pose(self, variant: str | None) -> Problem:
+        """The variant as it is dealt today."""
         if (variant := variant_name(variant)) is None:
             return self.authored
-        redraws: Counter[str] = Counter()
-        problem = Problem(self.lesson, variant)
+        return self._sound(Problem(self.lesson, variant), self.lesson.varying)
+
+    def pose_again(self, variant: str | None, deal: Deal) -> tuple[Problem, list[str]]:
+        """The variant as it was dealt, and the tasks whose numbers can no longer be made."""
+        if (variant := variant_name(variant)) is None:
+            return self.authored, self.dealer.changed(self.authored, deal)
+        problem, held = self.dealer.remake(Problem(self.lesson, variant), deal)
+        if all(map(held.issuperset, self.dealer.groups)):
+            return problem, []
+        with suppress(InputError):  # No new numbers may suit those that are held.
+            problem = self._sound(problem, self.lesson.varying - held)
+        return problem, self.dealer.changed(problem, deal)
+
+    def _sound(self, problem: Problem, free: frozenset[str]) -> Problem:
+        """The problem, with the free names drawn again until they cause no flaw."""
         for _ in range(DRAW_LIMIT):
             # A flaw that no draw can mend is the author's, and `check` reports it.
-            flaws = [flaw for flaw in self.flaws(problem) if flaw.names & self.lesson.varying]
+            flaws = [flaw for flaw in self.flaws(problem) if flaw.names & free]
             if not flaws:
                 return problem
-            changed = self.lesson.varying & frozenset().union(*(flaw.names for flaw in flaws))
-            redraws = redraws + Counter(changed)
-            last, problem = problem, Problem(self.lesson, variant, redraws)
-            problem.inherit(last, changed)
+            blamed = free & frozenset().union(*(flaw.names for flaw in flaws))
+            problem = problem.redrawn({name: problem.redraws.get(name, 0) + 1 for name in blamed})
         raise problem.scope.error(
             flaws[0].part,
             f"No sound numbers were found in {DRAW_LIMIT} draws. Widen the ranges that vary. "

@@ -1,8 +1,9 @@
-"""What a learner can do. These are all that is stored: everything else is worked out again."""
+"""What happens in a lesson. These are all that is stored: everything else is worked out again."""
 
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple, get_args
 
+from courseware.course.deals import Deal
 from courseware.course.tasks.base import Raw
 
 Stage = Literal["brief", "commit", "work", "verdict", "gate", "carry"]
@@ -33,7 +34,7 @@ class Check(NamedTuple):
 class ReadHint(NamedTuple):
     task: str  # Names the exercise, in a way that survives the lesson being rearranged.
     rung: int
-    answer: bool
+    answer: bool = False  # What the rung was when it was read. The session fills this in.
 
 
 class Carry(NamedTuple):
@@ -44,7 +45,20 @@ class Restart(NamedTuple):
     pass
 
 
-Event = Visit | Predict | Draft | Check | ReadHint | Carry | Restart
+class Dealt(NamedTuple):
+    """The events after this one were made on these numbers."""
+
+    deal: str
+
+
+class Passed(NamedTuple):
+    """Kept for when the lesson has changed so much that the pass cannot be replayed."""
+
+    assisted: bool
+
+
+Action = Visit | Predict | Draft | Check | ReadHint | Carry | Restart  # What a learner can do.
+Event = Action | Dealt | Passed
 
 # These names and the events' fields are the stored format.
 KINDS: dict[str, Any] = {
@@ -55,6 +69,8 @@ KINDS: dict[str, Any] = {
     "hint": ReadHint,
     "carry": Carry,
     "restart": Restart,
+    "dealt": Dealt,
+    "passed": Passed,
 }
 
 
@@ -63,8 +79,11 @@ def encode(event: Event) -> tuple[str, dict[str, Any]]:
 
 
 def decode(kind: str, fields: dict[str, Any]) -> Event:
+    """Raises ValueError, LookupError, TypeError or AttributeError if it is no event."""
     if "answers" in fields:
         pairs = fields["answers"].items()
         fields = {"answers": {id: x if isinstance(x, str) else tuple(x) for id, x in pairs}}
+    if kind == "dealt":
+        Deal.read(fields["deal"])
     event: Event = KINDS[kind](**fields)
     return event

@@ -1,8 +1,15 @@
 """A lesson in progress: the state, kept in step with the store."""
 
+from contextlib import suppress
+
+from courseware.course.deals import Deal
+from courseware.course.lesson import Lesson
 from courseware.course.problem import Problem
-from courseware.flow.events import Event
-from courseware.flow.state import State
+from courseware.course.variants import Poser, variant_name
+from courseware.files import InputError
+from courseware.flow.events import Action, Check, Dealt, Event, Passed, ReadHint
+from courseware.flow.refusals import why_refused
+from courseware.flow.state import Rules, State
 from courseware.flow.store import Store
 
 
@@ -11,12 +18,17 @@ class Refused(Exception):
 
 
 class Session:
-    def __init__(self, problem: Problem, store: Store, rules: type[State] = State) -> None:
+    def __init__(
+        self, lesson: Lesson, variant: str | None, store: Store, rules: Rules | None = None
+    ) -> None:
         self.store = store
-        self.state = rules(problem)
-        self._key = problem.lesson.id, problem.variant
-        self._last = 0
-        self.refresh()
+        self._key = lesson.id, variant_name(variant)
+        saved = store.events(*self._key)
+        deals = [event.deal for _, event in saved if isinstance(event, Dealt)]
+        poser = Poser(lesson)
+        problem = _resumed(poser, variant, Deal.read(deals[-1])) if deals else poser.pose(variant)
+        self.state = State(problem, (event for _, event in saved), rules)
+        self._last = saved[-1][0] if saved else 0
 
     def refresh(self) -> bool:
         """Take in what another terminal has saved. True if there was anything."""
@@ -25,11 +37,39 @@ class Session:
             self.state.apply(event)
         return bool(events)
 
-    def send(self, event: Event) -> None:
-        """Raises Refused or StoreError. The state changes only after the event is on disk."""
+    def send(self, action: Action) -> None:
+        """Raises Refused or StoreError. The state changes only after the action is on disk."""
+        state = self.state
         with self.store.writing():
             self.refresh()
-            if reason := self.state.refusal(event):
+            if reason := why_refused(state, action):
                 raise Refused(reason)
-            self.store.append(*self._key, event)
+            if isinstance(action, ReadHint):
+                rung = state.rungs(state.exercise_of[action.task])[action.rung]
+                action = action._replace(answer=rung.answer)
+            # Work keeps the deal that it was done on until an answer is checked on another.
+            if not state.saved_deal or (
+                isinstance(action, Check) and state.saved_deal != state.deal
+            ):
+                self._append(Dealt(str(state.deal)))
+            self._append(action)
+        was_met = not state.unmet
         self.refresh()
+        if not was_met and not state.unmet:
+            self._append(Passed(state.standing == "assisted"))
+            self.refresh()
+
+    def _append(self, event: Event) -> None:
+        self.store.append(*self._key, event)
+
+
+def _resumed(poser: Poser, variant: str | None, deal: Deal) -> Problem:
+    """On the numbers that were dealt, unless a task that is new has no key on them."""
+    problem, _ = poser.pose_again(variant, deal)
+    lesson = poser.lesson
+    with suppress(InputError):
+        for id, question in problem.questions.items():
+            if not lesson.task_sources[id] & lesson.slow:
+                question.write(question.key)
+        return problem
+    return poser.pose(variant)

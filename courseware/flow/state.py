@@ -1,8 +1,10 @@
 """Where a learner stands in a lesson: their events, replayed against the lesson as it is today."""
 
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import Literal, NamedTuple
 
+from courseware.course.deals import Deal, Dealer
 from courseware.course.lesson import Exercise, Reveal
 from courseware.course.problem import Problem
 from courseware.course.tasks.base import Raw
@@ -10,8 +12,10 @@ from courseware.course.values import listed
 from courseware.flow.events import (
     Carry,
     Check,
+    Dealt,
     Draft,
     Event,
+    Passed,
     Predict,
     ReadHint,
     Restart,
@@ -19,8 +23,17 @@ from courseware.flow.events import (
     Visit,
 )
 from courseware.grading.marking import Mark, Marker, unmet
+from courseware.grading.results import Account
 
 Standing = Literal["not-started", "started", "assisted", "passed"]
+RANKS: tuple[Standing, ...] = ("not-started", "started", "assisted", "passed")
+TAKEAWAY = "takeaway"  # Drafted as if it were a task.
+
+
+class Rules(NamedTuple):
+    """How strictly a lesson is run."""
+
+    all_open: bool = False  # Every stage, exercise, reveal and rung, as in a preview.
 
 
 class Attempt(NamedTuple):
@@ -29,9 +42,8 @@ class Attempt(NamedTuple):
 
 
 class Rung(NamedTuple):
-    event: ReadHint  # Send this to read it.
-    after: int
-    open: bool
+    answer: bool
+    why_shut: str | None
     read: bool
 
 
@@ -43,62 +55,97 @@ class Verdict(NamedTuple):
 
 
 class State:
-    def __init__(self, problem: Problem, events: Iterable[Event] = ()) -> None:
-        self.lesson = problem.lesson
+    def __init__(
+        self, problem: Problem, events: Iterable[Event] = (), rules: Rules | None = None
+    ) -> None:
+        self.lesson, self.rules, self.dealt = problem.lesson, rules or Rules(), problem
         self._marker = Marker(problem)
-        self._exercise = {t.id: n for n, e in enumerate(self.lesson.exercises) for t in e.tasks}
+        self.exercise_of = {t.id: n for n, e in enumerate(self.lesson.exercises) for t in e.tasks}
         self.started = False
-        self.restarts = 0
-        # Starting over does not unsee an answer. Only new numbers do.
-        self._answers_seen: set[int] = set()
+        self.saved_deal: Deal | None = None  # The one that the latest work was done on.
+        self._changed: set[str] = set()  # The tasks whose numbers have changed since that deal.
+        # Starting over does not undo these.
+        self.best: Standing = "not-started"
+        self.kept_takeaway: str | None = None
+        self._answers_seen: set[int] = set()  # Only new numbers unsee an answer.
+        self._hints_seen: set[tuple[int, int]] = set()
+        self._attempt_count = 0
         self._clear()
         for event in events:
             self.apply(event)
 
     def _clear(self) -> None:
-        self.problem = self._marker.problem
+        self.problem = self.dealt  # With the learner's own picks, where several are right.
         self.stage: Stage = "brief"
         self.exercise = 0
         self.prediction: str | None = None
         self.takeaway: str | None = None
         self.answers: dict[str, Raw] = {}  # As last checked.
         self.drafts: dict[str, Raw] = {}  # As last typed.
+        self.outdated: set[str] = set()  # Tasks last checked on numbers that have since changed.
         self.marks: dict[str, Mark] = self._marker.mark({})[0]
-        self.attempts: dict[str, list[Attempt]] = {id: [] for id in self.problem.questions}
+        self.attempts: dict[str, list[Attempt]] = {id: [] for id in self.exercise_of}
         self.runs = [0] * len(self.lesson.exercises)
         self.repeated: set[str] = set()  # Tasks whose last check was an answer tried before.
-        self._read: set[tuple[int, int]] = set()
+        self._read: set[tuple[int, int | None]] = set()  # By exercise and rung; None is the answer.
         self._helped = False
         self._tried: set[tuple[str, object]] = set()
+
+    @cached_property
+    def _dealer(self) -> Dealer:
+        return Dealer(self.lesson)
+
+    @cached_property
+    def deal(self) -> Deal:
+        """That of the numbers on show."""
+        return self._dealer.deal(self.dealt)
 
     # What happens. Replay refuses nothing, so that a corrected lesson loses no work.
 
     def apply(self, event: Event) -> None:
-        self.started |= not isinstance(event, Visit)
+        self.started |= not isinstance(event, Visit | Dealt)
         match event:
+            case Dealt(code):
+                self.saved_deal = Deal.read(code)
+                self._changed = set(self._dealer.changed(self.dealt, self.saved_deal))
+            case Passed(assisted) if self.saved_deal != self.deal:
+                self._reach("assisted" if assisted else "passed")
             case Visit(stage, task):
-                self.stage, self.exercise = stage, self._exercise.get(task, self.exercise)
+                self.stage, self.exercise = stage, self.exercise_of.get(task, self.exercise)
             case Predict(option) if self.prediction is None:
                 self.prediction = option
             case Draft(answers):
                 self.drafts.update(answers)
             case Check(answers):
                 self._check(answers)
-            case ReadHint(task, rung, answer) if task in self._exercise:
-                self._read.add((self._exercise[task], rung))
-                self._answers_seen |= {self._exercise[task]} if answer else set()
+            case ReadHint(task, rung, answer) if task in self.exercise_of:
+                exercise = self.exercise_of[task]
+                self._read.add((exercise, None if answer else rung))
+                self._hints_seen.add((exercise, rung))
+                if answer:
+                    self._answers_seen.add(exercise)
             case Carry(text):
-                self.takeaway = self.drafts["takeaway"] = text
+                self.takeaway = self.kept_takeaway = self.drafts[TAKEAWAY] = text
             case Restart():
-                self.restarts += 1
                 self._clear()
+        if isinstance(event, Check) or self.best == "not-started":
+            self._reach(self.standing)
+
+    def _reach(self, standing: Standing) -> None:
+        self.best = max(self.best, standing, key=RANKS.index)
 
     def _check(self, answers: Mapping[str, Raw]) -> None:
         fresh = {
-            id: x for id, x in answers.items() if id in self._exercise and not self.accepted(id)
+            id: x for id, x in answers.items() if id in self.exercise_of and not self.accepted(id)
         }
-        self.answers.update(fresh)
         self.drafts.update(fresh)
+        self.outdated -= fresh.keys()
+        if changed := self._changed & fresh.keys() & self.marks.keys():
+            # Such an answer was not wrong when it was given, so it is only kept as typed.
+            marks, _ = self._marker.mark(self.answers | fresh)
+            self.outdated |= {id for id in changed if marks[id].status != "correct"}
+            fresh = {id: raw for id, raw in fresh.items() if id not in self.outdated}
+        self.answers.update(fresh)
         self.marks, self.problem = self._marker.mark(self.answers)
         self.repeated -= fresh.keys()
         evaluated = set()
@@ -111,39 +158,18 @@ class State:
             else:
                 self._tried.add((id, mark.answer))
                 self.attempts[id].append(Attempt(fresh[id], mark))
-                evaluated.add(self._exercise[id])
-            if mark.status == "correct" and self._exercise[id] in self._answers_seen:
+                self._attempt_count += 1
+                evaluated.add(self.exercise_of[id])
+            if mark.status == "correct" and self.exercise_of[id] in self._answers_seen:
                 self._helped = True
         for exercise in evaluated:
             self.runs[exercise] += 1
 
-    # What may happen.
+    # What is open.
 
-    def refusal(self, event: Event) -> str | None:
-        """Why this event is not allowed now, or None if it is."""
-        match event:
-            case Visit(stage, _):
-                return self.shut(stage)
-            case Predict(_) if self.prediction is not None:
-                return "Your prediction is made, and cannot be changed."
-            case Predict(option) if option not in self.problem.prediction.options:
-                return "Choose one of the options."
-            case Check(answers):
-                waits = (self.waiting(self.lesson.exercises[self._exercise[id]]) for id in answers)
-                return self.shut("work") or next(filter(None, waits), None)
-            case ReadHint(task, rung, _):
-                exercise = self._exercise[task]
-                if not (step := self.rungs(exercise)[rung]).open:
-                    return (
-                        f"Opens after {step.after} evaluated runs. So far: {self.runs[exercise]}."
-                    )
-                return self.shut("work") or self.waiting(self.lesson.exercises[exercise])
-            case Carry(_):
-                return self.shut("carry")
-        return None
-
-    def shut(self, stage: Stage) -> str | None:
-        """Why a stage is shut, or None if it is open."""
+    def why_shut(self, stage: Stage) -> str | None:
+        if self.rules.all_open:
+            return None
         if stage not in ("brief", "commit") and self.prediction is None:
             return "Commit to a prediction first."
         if stage in ("verdict", "carry") and self.unmet:
@@ -152,11 +178,21 @@ class State:
             )
         return None
 
-    def waiting(self, part: Exercise | Reveal) -> str | None:
+    def why_waiting(self, part: Exercise | Reveal) -> str | None:
         """Why an exercise or reveal is shut, or None if it is open."""
-        if missing := [id for id in part.after if not self.accepted(id)]:
+        missing = [id for id in part.after if not self.accepted(id)]
+        if missing and not self.rules.all_open:
             return f"Opens once {listed(missing)} {'is' if len(missing) == 1 else 'are'} accepted."
         return None
+
+    def rungs(self, exercise: int) -> list[Rung]:
+        rungs, runs = [], self.runs[exercise]
+        for index, hint in enumerate(self.lesson.exercises[exercise].hints):
+            read = (exercise, None if hint.answer else index) in self._read
+            is_open = read or runs >= hint.after or self.rules.all_open
+            why = None if is_open else f"Opens after {hint.after} evaluated runs. So far: {runs}."
+            rungs.append(Rung(hint.answer, why, read))
+        return rungs
 
     # What follows from it.
 
@@ -168,33 +204,15 @@ class State:
         graded = [task.id for task in self.lesson.exercises[exercise].tasks if task.graded]
         return sum(map(self.accepted, graded)), len(graded)
 
-    def rungs(self, exercise: int) -> list[Rung]:
-        part = self.lesson.exercises[exercise]
-        return [
-            Rung(
-                ReadHint(part.tasks[0].id, index, hint.answer),
-                hint.after,
-                open=self.runs[exercise] >= hint.after or (exercise, index) in self._read,
-                read=(exercise, index) in self._read,
-            )
-            for index, hint in enumerate(part.hints)
-        ]
-
-    def hint(self, exercise: int, rung: int) -> str | None:
-        """A rung's text, once it has been read: Markdown, or plain lines for the answer."""
-        part = self.lesson.exercises[exercise]
-        if (exercise, rung) not in self._read:
-            return None
-        if not part.hints[rung].answer:
-            return self.problem.text(part.hints[rung].question)
-        questions = [self.problem.questions[task.id] for task in part.tasks if task.graded]
-        return "\n\n".join("\n".join([each.prompt, *each.solution()]) for each in questions)
-
     @property
     def handed_in(self) -> dict[str, Raw]:
         """Each task's accepted answer, or else whatever was last typed for it."""
         typed = self.drafts | {id: raw for id, raw in self.answers.items() if self.accepted(id)}
-        return {id: raw for id, raw in typed.items() if id in self._exercise}
+        return {id: raw for id, raw in typed.items() if id in self.exercise_of}
+
+    @property
+    def account(self) -> Account:
+        return Account(self._attempt_count, len(self._hints_seen), self._helped)
 
     @property
     def unmet(self) -> list[str]:
@@ -202,18 +220,20 @@ class State:
 
     @property
     def standing(self) -> Standing:
+        """Since the last start. `best` is the best that it has ever been."""
         if self.unmet:
             return "started" if self.started else "not-started"
         return "assisted" if self._helped else "passed"
 
     @property
     def verdict(self) -> Verdict | None:
-        if self.prediction is None or self.shut("verdict"):
+        if self.why_shut("verdict"):
             return None
         question = self.problem.prediction
+        predicted = self.prediction or question.key  # A preview may have made none.
         return Verdict(
-            question.options.get(self.prediction, self.prediction),
+            question.options.get(predicted, predicted),
             listed(map(question.echo, question.right or [question.key]), "or"),
-            question.accepts(self.prediction),
+            question.accepts(predicted),
             self.problem.text(self.lesson.verdict),
         )

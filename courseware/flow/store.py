@@ -13,13 +13,12 @@ from typing import Any
 from courseware.files import Fault, InputError
 from courseware.flow.events import Event, decode, encode
 
-VERSION = 1
+VERSION = 2  # Version 1 had the same table, without the events `dealt` and `passed`.
 SCHEMA = [
     """CREATE TABLE events (
         id INTEGER PRIMARY KEY, time REAL NOT NULL, lesson TEXT NOT NULL, variant TEXT NOT NULL,
         kind TEXT NOT NULL, fields TEXT NOT NULL)""",
     "CREATE INDEX events_by_lesson ON events (lesson, variant, id)",
-    f"PRAGMA user_version = {VERSION}",
 ]
 WAIT_SECONDS = 10
 
@@ -43,6 +42,20 @@ class Store:
         self.path = path
         self._connection: sqlite3.Connection | None = None
         self._lock = RLock()
+
+    def remark(self) -> str:
+        """What the learner should know if a store is there and holds nothing at all."""
+        cure = "If you had progress there, restore the file from a backup."
+        return f"{self.path}: This file is empty (0 bytes). {cure}" if self._size() == 0 else ""
+
+    def _size(self) -> int | None:
+        """The file's bytes, or None if there is no file."""
+        try:
+            return self.path.stat().st_size if self.path else None
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise self._unusable(error) from None
 
     def events(self, lesson: str, variant: str | None, after: int = 0) -> list[tuple[int, Event]]:
         query = "SELECT id, kind, fields FROM events WHERE lesson = ? AND variant = ? AND id > ?"
@@ -72,13 +85,14 @@ class Store:
                 return
             connection.execute("BEGIN IMMEDIATE")
             with connection:
-                if not self._version(connection):
-                    for statement in SCHEMA:
+                if (version := self._version(connection)) < VERSION:
+                    for statement in () if version else SCHEMA:
                         connection.execute(statement)
+                    connection.execute(f"PRAGMA user_version = {VERSION}")
                 yield connection
 
     def _select(self, query: str, *values: object) -> list[tuple[Any, ...]]:
-        if self.path and not os.path.exists(self.path):
+        if self.path and self._size() is None:
             return []
         with self._using() as connection:
             return connection.execute(query, values).fetchall() if self._version(connection) else []
@@ -108,12 +122,23 @@ class Store:
                     )
                 yield self._connection
         except (sqlite3.OperationalError, OSError) as error:
-            raise self._error(
-                f"Progress cannot be read or saved: {error}. Nothing was overwritten. "
-                "Free some space, or set COURSEWARE_HOME to a folder that you can write to."
-            ) from None
+            raise self._unusable(error) from None
         except sqlite3.DatabaseError as error:
             raise self._damaged(str(error)) from None
+
+    def _unusable(self, error: sqlite3.OperationalError | OSError) -> StoreError:
+        cause = error.strerror if isinstance(error, OSError) else str(error)
+        if "locked" in str(cause):
+            cure = "Close the other program that has it open, and try again."
+        elif "full" in str(cause) or "space" in str(cause):
+            cure = "Free some space."
+        else:
+            cure = (
+                "Check the folder's permissions and free space, or set COURSEWARE_HOME to another."
+            )
+        return self._error(
+            f"Progress cannot be read or saved: {cause}. Nothing was overwritten. {cure}"
+        )
 
     def _damaged(self, cause: str) -> StoreError:
         return self._error(

@@ -1,5 +1,6 @@
 """Read an answer file, in TOML or JSON."""
 
+import re
 from datetime import date, time
 from typing import Any
 
@@ -10,6 +11,7 @@ from courseware.course.fields import Model
 from courseware.course.tasks.base import Raw
 from courseware.files import Fault, suggest
 from courseware.files.documents import Document, decode, parse_json, parse_toml
+from courseware.grading.results import Account
 from courseware.grading.submissions import Submission
 
 CLAIMS = ("gate", "score", "max_score")
@@ -21,6 +23,8 @@ class AnswerFile(Model):
     lesson: str | None = None
     learner: str | None = None
     variant: str | None = None
+    deal: str | None = None
+    account: Any = None  # It earns nothing, so one that makes no sense spoils nothing.
     prediction: str | None = None
     takeaway: str | None = None
     answers: dict[str, Any]  # One that makes no sense spoils its own task, and no other.
@@ -71,10 +75,21 @@ def submission_from(document: Document) -> Submission:
         model.prediction or "",
         model.takeaway or "",
         answers,
+        deal=(model.deal or "").strip(),
+        account=None if model.account is None else _account(model.account),
         causes=causes or None,
         document=document,
         warnings=warnings,
     )
+
+
+def _account(table: Any) -> Account | None:
+    match table:
+        case {"attempts": attempts, "hints": hints, "assisted": bool(assisted)}:
+            counts = [str(_bare(count)) for count in (attempts, hints)]
+            if all(re.fullmatch("[0-9]{1,9}", count) for count in counts):
+                return Account(int(counts[0]), int(counts[1]), assisted)
+    return None
 
 
 def ignored_claim(name: str) -> str:

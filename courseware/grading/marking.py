@@ -1,6 +1,7 @@
 """Mark answers. The terminal, CI, the author's checks and the exports all come through here."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -45,8 +46,10 @@ def mark_one(question: Question[Any], raw: Raw) -> Mark:
         return Mark("missing", str(error))
     if question.accepts(answer):
         return Mark("correct", "Accepted.", credit=Fraction(1), answer=answer)
-    if slip := question.diagnose(answer, raw):
-        return Mark("wrong", slip.feedback, slip.id, answer=answer)
+    # A slip that was added after these numbers were dealt may have no value on them.
+    with suppress(InputError):
+        if slip := question.diagnose(answer, raw):
+            return Mark("wrong", slip.feedback, slip.id, answer=answer)
     return Mark("wrong", question.feedback(answer), answer=answer)
 
 
@@ -108,6 +111,9 @@ class Marker:
 
 
 def _followed(question: Question[Any], mark: Mark, leads: Mapping[str, Mark]) -> Mark:
+    wrong = [id for id, lead in leads.items() if lead.status == "wrong"]
+    if _is_filler(mark.answer, [leads[id].answer for id in wrong]):
+        return mark
     questions = question.scope.problem.questions
     own = {questions[id].task.name: questions[id].meaning(m.answer) for id, m in leads.items()}
     try:
@@ -115,12 +121,18 @@ def _followed(question: Question[Any], mark: Mark, leads: Mapping[str, Mark]) ->
             return mark
     except InputError:  # The learner's own value may leave the formula with no result.
         return mark
-    wrong = [id for id, lead in leads.items() if lead.status == "wrong"]
     cause = f"answer to {wrong[0]}, which is wrong. Mend that"
     if wrong[1:]:
         cause = f"answers to {listed(wrong)}, which are wrong. Mend those"
     feedback = f"This follows rightly from your {cause} first."
     return Mark("wrong", feedback, FOLLOWS, question.task.follow_credit, mark.answer)
+
+
+def _is_filler(answer: object, earlier: list[object]) -> bool:
+    """Whether it follows with no working: from one number in box after box, or as 0 from 0."""
+    first = earlier[0]
+    repeated = isinstance(first, Fraction) and all(each == first for each in earlier)
+    return (repeated and (len(earlier) > 1 or answer == first)) or (answer == 0 and 0 in earlier)
 
 
 def unmet(problem: Problem, marks: Mapping[str, Mark]) -> list[str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from courseware.course.catalog import Course, UnknownLesson
 from courseware.course.lesson import Lesson
 from courseware.course.loading import load_lesson
-from courseware.course.variants import variant_name
+from courseware.course.variants import PRACTICE, variant_name
 from courseware.files import Fault, InputError
 from courseware.grading.submissions import Submission
 
@@ -56,6 +56,8 @@ class Pins:
 
     def variant_of(self, submission: Submission) -> str | None:
         given = variant_name(submission.variant) if submission.variant else None
+        if self.per_learner and submission.deal and given and not given.startswith(PRACTICE):
+            submission.learner = submission.learner or given  # As `courseware answers` writes it.
         pinned = variant_name(submission.learner) if self.per_learner else self.variant
         if self.per_learner and not pinned:
             # A file's name is no stand-in, and no variant at all would be the public lesson.

@@ -74,7 +74,7 @@ class Result(NamedTuple):
     variant: str | None
     title: str
     gate: Gate
-    score: Fraction
+    score: Fraction | None  # None for an error.
     max_score: Fraction
     tasks: tuple[TaskResult, ...] = ()
     texts: tuple[tuple[str, str], ...] = ()  # The ids and answers of tasks that are not marked.
@@ -84,6 +84,7 @@ class Result(NamedTuple):
     warnings: tuple[str, ...] = ()
     lines: tuple[int, ...] = ()  # Of each task's answer, if they were asked for.
     duplicate: bool = False
+    in_doubt: bool = False  # An error in work that was well formed, and may well be right.
     deal: str | None = None
     account: Account | None = None
 
@@ -115,7 +116,7 @@ class Result(NamedTuple):
             "variant": self.variant,
             "deal": self.deal,
             "gate": self.gate,
-            "score": json_number(self.score),
+            "score": None if self.score is None else json_number(self.score),
             "max_score": json_number(self.max_score),
             "errors": list(map(str, self.errors)),
             "warnings": list(self.warnings),

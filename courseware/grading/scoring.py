@@ -3,8 +3,10 @@
 from fractions import Fraction
 from typing import Any
 
+from courseware.course.lesson import Lesson
 from courseware.course.problem import Problem
 from courseware.course.tasks.base import Question, Raw
+from courseware.files import Fault
 from courseware.grading.marking import MEMORY, Mark, Marker, is_blank, mark_one, unmet
 from courseware.grading.results import Gate, Prediction, Result, TaskResult
 from courseware.grading.submissions import Submission
@@ -21,9 +23,11 @@ class Scorer:
         self._totals: dict[tuple[int, ...], tuple[Gate, Fraction]] = {}
         self._predictions: dict[tuple[Problem, str], Prediction | None] = {}
 
-    def result(self, submission: Submission) -> Result:
+    def result(self, submission: Submission) -> tuple[dict[str, Mark], Result]:
         """Raises InputError for a fault in the lesson."""
         answers, causes = submission.answers, submission.causes
+        if submission.lost:
+            causes = {**(causes or {}), **submission.lost}
         readable = (
             {id: raw for id, raw in answers.items() if id not in causes} if causes else answers
         )
@@ -50,7 +54,7 @@ class Scorer:
             prediction = self._prediction(problem, submission.prediction)
             if prediction and prediction.held is None:
                 warnings += ("The prediction is not one of the options. It is never scored.",)
-        return Result(
+        return marks, Result(
             submission.file,
             submission.line,
             submission.learner or None,
@@ -66,6 +70,8 @@ class Scorer:
             (),
             warnings,
             submission.lines,
+            deal=submission.deal or None,
+            account=submission.account,
         )
 
     def _texts(self, answers: dict[str, Raw]) -> tuple[tuple[str, str], ...]:
@@ -82,6 +88,25 @@ class Scorer:
             made = Prediction(given, text, question.prompt, held, outcome)
             self._predictions[problem, typed] = None if is_blank(typed) else made
         return self._predictions[problem, typed]
+
+
+def error_result(
+    submission: Submission, lesson: Lesson | None, variant: str | None, faults: tuple[Fault, ...]
+) -> Result:
+    tasks = lesson.tasks if lesson else []
+    return Result(
+        submission.file,
+        submission.line,
+        submission.learner or None,
+        lesson.id if lesson else submission.lesson or None,
+        variant,
+        lesson.title if lesson else "",
+        "error",
+        None,
+        sum((task.weight for task in tasks if task.graded), Fraction(0)),
+        errors=faults,
+        deal=submission.deal or None,
+    )
 
 
 def _task_result(question: Question[Any], raw: Raw, mark: Mark) -> TaskResult:

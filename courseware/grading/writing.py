@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
+from courseware.course.deals import Deal, Dealer
 from courseware.course.problem import Problem
 from courseware.course.tasks.base import Question, Raw
-from courseware.course.values import listed
 from courseware.files.writing import printable, toml_string
+from courseware.grading.results import Account
 
 
 def key_answers(problem: Problem) -> dict[str, Raw]:
@@ -14,13 +15,28 @@ def key_answers(problem: Problem) -> dict[str, Raw]:
 
 
 def answer_file(
-    problem: Problem, answers: Mapping[str, Raw], prediction: str = "", takeaway: str = ""
+    problem: Problem,
+    answers: Mapping[str, Raw],
+    prediction: str = "",
+    takeaway: str = "",
+    *,
+    deal: Deal | None = None,
+    account: Account | None = None,
 ) -> str:
+    """`deal` is that of the answers, if they were given on other numbers than the problem's."""
     lines = [f"lesson = {toml_string(problem.lesson.id)}"]
     if problem.variant is not None:
         lines.append(f"variant = {toml_string(problem.variant)}")
     lines += [
         '# learner = "Your name"',
+        "",
+        "# This says which numbers you were dealt. Leave it as it is.",
+        f'deal = "{deal or Dealer(problem.lesson).deal(problem)}"',
+    ]
+    if account:
+        told = (f"{name} = {str(value).lower()}" for name, value in account._asdict().items())
+        lines.append(f"account = {{ {', '.join(told)} }}")
+    lines += [
         "",
         *_comments(problem.prediction),
         f"prediction = {toml_string(prediction)}",
@@ -37,27 +53,6 @@ def answer_file(
     return "\n".join(lines)
 
 
-def how_to_answer(task: Mapping[str, Any]) -> str:
-    """One line on the form of an answer, from a question's description."""
-    options = listed((option["id"] for option in task.get("options", ())), "or")
-    match task["kind"]:
-        case "number":
-            unit = f", in {task['unit']}" if task["unit"] else ""
-            close = "exact" if task["tolerance"] == "0" else f"within {task['tolerance']}"
-            return f"A number or arithmetic{unit}, {close}."
-        case "choice":
-            return f"One of {options}."
-        case "several":
-            return f"A list of all that apply, from {options}."
-        case "ordering":
-            return f"A list, in order, of {listed(option['id'] for option in task['options'])}."
-        case "grid":
-            return f"A list with {options} for each of: {'; '.join(task['columns'])}."
-    return "Your own words. They are kept, and not marked."
-
-
 def _comments(question: Question[Any]) -> list[str]:
-    task = question.describe()
-    return [
-        f"# {printable(' '.join(text.split()))}" for text in (task["prompt"], how_to_answer(task))
-    ]
+    texts = question.prompt, question.form.instructions
+    return [f"# {printable(' '.join(text.split()))}" for text in texts]

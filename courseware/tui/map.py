@@ -1,6 +1,7 @@
 """The course map: where the learner stands, and where to go next."""
 
 import asyncio
+from dataclasses import replace
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -12,7 +13,7 @@ from textual.screen import Screen
 from courseware.course.catalog import BUNDLED, Course, no_lessons
 from courseware.course.lesson import Lesson
 from courseware.files import Fault, InputError
-from courseware.flow.overview import Entry, Progress, assumed, overview, progress_in
+from courseware.flow.progress import Progress, progress_in
 from courseware.flow.store import Store
 from courseware.tui.app import WIDE
 from courseware.tui.keys import KeyBar, key
@@ -20,6 +21,7 @@ from courseware.tui.map_text import course_tree, detail, heading, outline, row, 
 from courseware.tui.pane import FigurePane, height_for
 from courseware.tui.sheet import Sheet, key_table
 from courseware.tui.text import GAP, Text, height_of, line, spaced
+from courseware.view.course_map import Entry, course_map, unmet_prerequisites
 
 KEYS = [
     ("↑↓  1-9", "Choose a lesson"),
@@ -113,8 +115,8 @@ class MapScreen(Screen[None]):
 
     @property
     def entries(self) -> list[Entry]:
-        found = overview(self.lessons, self.progress)
-        return [entry._replace(next=False) for entry in found] if self.unknown else found
+        found = course_map(self.lessons, self.progress)
+        return [replace(entry, next=False) for entry in found] if self.unknown else found
 
     @property
     def cursor(self) -> int:
@@ -130,7 +132,7 @@ class MapScreen(Screen[None]):
         entries, cursor = self.entries, self.cursor
         wide = self.app.size.width >= WIDE
         self.body.set_class(wide, "wide")
-        known = [not self.unknown & {e.lesson.id, *e.lesson.needs} for e in entries]
+        known = [not self.unknown & {e.id, *e.needs} for e in entries]
         rows = [
             row(entry, n, chosen=n == cursor, known=known[n], roomy=wide) + [GAP] * wide
             for n, entry in enumerate(entries)
@@ -186,7 +188,7 @@ class MapScreen(Screen[None]):
 
         screen = LessonScreen(
             Desk(lesson, variant, self.store, address),
-            lambda: assumed(lesson, self.course, self.store),
+            lambda: unmet_prerequisites(lesson, self.course, self.store),
             from_map=True,
         )
         self.chosen = self.cursor

@@ -6,15 +6,14 @@ from pathlib import Path
 
 from courseware.course.catalog import lesson_files
 from courseware.course.loading import read_document
-from courseware.course.values import listed
 from courseware.figures import Drawing, Node, Table
 from courseware.files import Fault, InputError
-from courseware.flow.overview import DONE, Entry, in_sentence
 from courseware.tui.text import GAP, Block, button, clickable, fault_line, line, plain, spaced
+from courseware.view.course_map import Entry
 
 
 def heading(entries: Sequence[Entry]) -> Block:
-    passed = sum(entry.progress.standing in DONE for entry in entries)
+    passed = sum(entry.progress.done for entry in entries)
     cells = min(2 * len(entries), 24)
     filled = cells * passed // len(entries)
     bar = plain("█" * filled, "$success") + plain("░" * (cells - filled), "$line")
@@ -46,42 +45,40 @@ def _state(entry: Entry) -> tuple[str, str, str]:
     if progress.standing == "assisted":
         return "✓", "passed, assisted", "$warning"
     if progress.standing == "started":
-        tasks = sum(task.graded for task in entry.lesson.tasks)
+        tasks = entry.tasks
         return "◐", f"{progress.accepted} of {tasks} accepted", "$primary"
     return ("○", "open", "") if entry.open else ("·", "not yet", "$muted")
 
 
 def row(entry: Entry, number: int, *, chosen: bool, known: bool, roomy: bool) -> list[Block]:
-    lesson, action = entry.lesson, f"screen.click({number})"
+    action = f"screen.click({number})"
     glyph, words, style = _state(entry) if known else (" ", "…", "$muted")
     lead = plain(f"{number + 1:>2} ", "$muted") + plain(f"{glyph} ", style)
     dim = "$muted" if glyph == "·" else "bold"
-    title = plain(f" {lesson.title} ", "bold reverse $primary" if chosen else dim)
-    kinds = ["lab"] * bool(lesson.slow) + ["optional"] * lesson.optional
+    title = plain(f" {entry.title} ", "bold reverse $primary" if chosen else dim)
+    kinds = ["lab"] * bool(entry.lab) + ["optional"] * entry.optional
     title += plain(f" {', '.join(kinds)}", "$muted")
     tail = plain("→ next  " * entry.next, "bold $accent") + plain(f"{words} ", style)
     blocks = [
         Block(clickable(title, action), clickable(lead, action), tail=clickable(tail, action))
     ]
-    if roomy and lesson.summary:
-        blocks.append(Block(clickable(plain(lesson.summary, "$muted"), action), plain(" " * 6)))
+    if roomy and entry.summary:
+        blocks.append(Block(clickable(plain(entry.summary, "$muted"), action), plain(" " * 6)))
     return blocks
 
 
 def detail(entry: Entry, entries: Sequence[Entry], *, known: bool, roomy: bool) -> list[Block]:
-    lesson, progress = entry.lesson, entry.progress
+    progress = entry.progress
     facts = [entry.reason if known else "Working out your progress…"]
-    if later := [each.lesson.title for each in entries if lesson.id in each.lesson.needs]:
-        facts.append(f"It leads to {listed(map(in_sentence, later))}.")
-    elif lesson.optional:
-        facts.append("It is optional, and holds nothing up.")
+    if entry.outlook:
+        facts.append(entry.outlook)
     if progress.variant:
         facts.append(f"You were last on variant {progress.variant}.")
     verbs = {"started": "Resume", "not-started": "Start" if entry.open else "Open it anyway"}
     verb = verbs.get(progress.standing, "Look again") if known else "Open"
     groups = [
-        [line(lesson.title, "bold $primary")] * roomy,
-        [line(lesson.summary)] if lesson.summary else [],
+        [line(entry.title, "bold $primary")] * roomy,
+        [line(entry.summary)] if entry.summary else [],
         [line(" ".join(facts), "$muted")],
         [Block(button(f"Enter: {verb}", "screen.open"))],
     ]
@@ -92,15 +89,15 @@ def course_tree(entries: Sequence[Entry], chosen: Entry) -> Drawing:
     """Each lesson, under the last of the earlier ones that it assumes."""
     under: dict[str | None, list[Entry]] = {None: []}
     for entry in entries:
-        parent = next((id for id in reversed(under) if id in entry.lesson.needs), None)
+        parent = next((id for id in reversed(under) if id in entry.needs), None)
         under[parent].append(entry)
-        under[entry.lesson.id] = []
+        under[entry.id] = []
     nodes: dict[str, Node] = {}
     for entry in reversed(entries):
-        children = [nodes[each.lesson.id] for each in under[entry.lesson.id]]
-        label = f"{_state(entry)[0]} {entry.lesson.title}"
-        nodes[entry.lesson.id] = Node(f"[{label}]" if entry is chosen else label, "", children)
-    roots = [nodes[each.lesson.id] for each in under[None]]
+        children = [nodes[each.id] for each in under[entry.id]]
+        label = f"{_state(entry)[0]} {entry.title}"
+        nodes[entry.id] = Node(f"[{label}]" if entry is chosen else label, "", children)
+    roots = [nodes[each.id] for each in under[None]]
     root = roots[0] if len(roots) == 1 else Node("start", children=roots)
     return Drawing("What leads to what", root, Table("", [], []))
 
@@ -108,10 +105,11 @@ def course_tree(entries: Sequence[Entry], chosen: Entry) -> Drawing:
 def takeaways(entries: Sequence[Entry]) -> list[Block]:
     kept = [
         Block(
-            plain(f"{lesson.title} · ", "$muted") + plain(progress.takeaway), plain("★ ", "$accent")
+            plain(f"{entry.title} · ", "$muted") + plain(entry.progress.takeaway),
+            plain("★ ", "$accent"),
         )
-        for lesson, progress, *_ in entries
-        if progress.takeaway
+        for entry in entries
+        if entry.progress.takeaway
     ]
     empty = line("Each lesson ends with one, in your own words. They gather here.", "$muted")
     return [line("Your takeaways", "bold"), *(kept or [empty])]

@@ -10,13 +10,12 @@ from textual.binding import BindingType
 from watchfiles import awatch
 
 from courseware.arithmetic.display import counted
-from courseware.course.lesson import Exercise, Lesson, Reveal
+from courseware.course.lesson import Lesson
 from courseware.course.loading import load_lesson
-from courseware.course.variants import Poser
 from courseware.files import Fault, InputError
-from courseware.flow.events import Check, Stage
+from courseware.flow.events import Check
 from courseware.flow.session import Refused, Session
-from courseware.flow.state import Rung, State, Verdict
+from courseware.flow.state import Rules
 from courseware.flow.store import Store
 from courseware.grading.writing import key_answers
 from courseware.tui.keys import key
@@ -30,32 +29,10 @@ VARIANTS = 20  # Tried after each save. `courseware check` tries more.
 FAULTS_SHOWN = 2
 
 
-class Unlocked(State):
-    """A state in which every stage, exercise, reveal and rung is open."""
-
-    def shut(self, stage: Stage) -> None:
-        return None
-
-    def waiting(self, part: Exercise | Reveal) -> None:
-        return None
-
-    def rungs(self, exercise: int) -> list[Rung]:
-        return [rung._replace(open=True) for rung in super().rungs(exercise)]
-
-    @property
-    def verdict(self) -> Verdict | None:
-        made = self.prediction
-        self.prediction = made or self.problem.prediction.key
-        try:
-            return super().verdict
-        finally:
-            self.prediction = made
-
-
 class UnlockedDesk(Desk):
     @cached_property
     def session(self) -> Session:
-        return Session(Poser(self.lesson).pose(self.variant), self.store, Unlocked)
+        return Session(self.lesson, self.variant, self.store, Rules(all_open=True))
 
 
 class PreviewScreen(Working):

@@ -11,7 +11,7 @@ from courseware.course.catalog import Course
 from courseware.flow.events import Check, Draft, Predict
 from courseware.flow.session import Session
 from courseware.flow.store import Store, default_path
-from tests.samples import MAIN, RIGHT, pose
+from tests.samples import MAIN, RIGHT, load
 
 
 @pytest.fixture
@@ -48,7 +48,7 @@ def test_the_key_passes_and_the_blank_does_not(run, tmp_path, lesson):
 
 
 def test_saved_answers_come_out_as_typed(run):
-    session = Session(pose(), Store(default_path()))
+    session = Session(load(MAIN), None, Store(default_path()))
     session.send(Predict("4"))
     session.send(Check({"price-1": "(0.166 − 0.150) ÷ 3"}))
     session.send(Draft({"price-2": 'R[t] "\\'}))

@@ -1,18 +1,20 @@
 import pytest
 
-from courseware.flow.events import Carry, Check, Draft, Predict, ReadHint, Restart, Visit
-from courseware.flow.overview import Progress, fresh_variant, overview, progress_in
+from courseware.flow.events import Carry, Check, Dealt, Draft, Predict, ReadHint, Restart, Visit
+from courseware.flow.progress import Progress, fresh_variant, progress_in
 from courseware.flow.session import Refused, Session
 from courseware.flow.store import Store
 from courseware.grading.writing import key_answers
-from tests.samples import MAIN, RIGHT, lesson_with, load, pose
+from courseware.view.course_map import course_map
+from courseware.view.work import work
+from tests.samples import MAIN, RIGHT, lesson_with, load
 
 QUESTION, ANSWER = ReadHint("price-1", 0, False), ReadHint("price-1", 1, True)
 
 
 @pytest.fixture
 def session():
-    session = Session(pose(), Store(None))
+    session = Session(load(MAIN), None, Store(None))
     session.send(Predict("3"))
     return session
 
@@ -23,7 +25,7 @@ def miss(session, times):
 
 
 def test_work_is_shut_until_a_prediction_which_then_binds():
-    session = Session(pose(), Store(None))
+    session = Session(load(MAIN), None, Store(None))
     for event in (Visit("work"), Check(RIGHT)):
         with pytest.raises(Refused, match="prediction first"):
             session.send(event)
@@ -51,10 +53,10 @@ def test_rungs_open_by_count_and_are_read_on_request(session):
     with pytest.raises(Refused, match=r"after 3 evaluated runs\. So far: 2"):
         session.send(QUESTION)
     miss(session, 3)
-    assert [rung.open for rung in session.state.rungs(0)] == [True, False]
-    assert session.state.hint(0, 0) is None
+    assert [not rung.why_shut for rung in session.state.rungs(0)] == [True, False]
+    assert work(session.state, 0, lambda _: ()).hints[0].text == ""
     session.send(QUESTION)
-    assert "how many leaves" in session.state.hint(0, 0)
+    assert "how many leaves" in work(session.state, 0, lambda _: ()).hints[0].text
 
 
 def test_an_accepted_answer_stays_accepted(session):
@@ -67,10 +69,10 @@ def test_an_accepted_answer_stays_accepted(session):
 def test_reveal_verdict_and_carry_wait_for_the_work(session):
     state = session.state
     (reveal,) = state.lesson.exercises[0].reveals
-    assert "price-1, price-2 and price-3" in state.waiting(reveal)
+    assert "price-1, price-2 and price-3" in state.why_waiting(reveal)
     session.send(Check(RIGHT | {"grid": ("T1",) * 4}))
-    assert state.waiting(reveal) is None
-    assert (state.verdict, state.unmet, state.shut("gate")) == (None, ["grid"], None)
+    assert state.why_waiting(reveal) is None
+    assert (state.verdict, state.unmet, state.why_shut("gate")) == (None, ["grid"], None)
     with pytest.raises(Refused, match="grid"):
         session.send(Carry("Mine."))
     session.send(Check(RIGHT))
@@ -87,7 +89,7 @@ def test_only_new_numbers_undo_an_assisted_pass(session):
         session.send(event)
     lesson, store = session.state.lesson, session.store
     assert progress_in(lesson, store).standing == "assisted"
-    again = Session(pose(variant=fresh_variant(lesson, store)), store)
+    again = Session(lesson, fresh_variant(lesson, store), store)
     again.send(Predict("4"))
     again.send(Check(key_answers(again.state.problem)))
     assert progress_in(lesson, store).standing == "passed"
@@ -104,14 +106,15 @@ def test_starting_over_keeps_the_history(session):
     miss(session, 3)
     session.send(Restart())
     assert (session.state.runs, session.state.prediction) == ([0], None)
-    assert len(session.store.events("cost-complexity", None)) == 5
+    kinds = [type(event) for _, event in session.store.events("cost-complexity", None)]
+    assert kinds == [Dealt, Predict, Check, Check, Check, Restart]
 
 
 def test_a_corrected_lesson_regrades_old_work(session):
     session.send(Check(RIGHT | {"price-3": "0.055"}))
     assert session.state.unmet == ["price-3"]
-    corrected = pose(MAIN.replace("error = 0.300", "error = 0.302"))
-    assert Session(corrected, session.store).state.standing == "passed"
+    corrected = load(MAIN.replace("error = 0.300", "error = 0.302"))
+    assert Session(corrected, None, session.store).state.standing == "passed"
 
 
 def test_the_overview_says_why_and_what_is_next():
@@ -121,7 +124,7 @@ def test_the_overview_says_why_and_what_is_next():
 
     needs = 'needs = ["a"]\n'
     lessons = [lesson("a"), lesson("b", needs + "optional = true"), lesson("c", needs)]
-    assert [(e.open, e.next) for e in overview(lessons, {})] == [(1, 1), (0, 0), (0, 0)]
-    later = overview(lessons, {"a": Progress("assisted")})
+    assert [(e.open, e.next) for e in course_map(lessons, {})] == [(1, 1), (0, 0), (0, 0)]
+    later = course_map(lessons, {"a": Progress("assisted")})
     assert [entry.next for entry in later] == [False, False, True]
     assert later[2].reason == "Open, because you passed A."

@@ -10,13 +10,13 @@ import pytest
 from courseware.flow.events import Carry, Check, Draft, Predict, ReadHint, Restart, Visit
 from courseware.flow.session import Refused, Session
 from courseware.flow.store import Store, StoreError
-from tests.samples import RIGHT, pose
+from tests.samples import MAIN, RIGHT, load
 
 
 @pytest.fixture
 def path(tmp_path):
     path = tmp_path / "progress.sqlite"
-    Session(pose(), Store(path)).send(Predict("4"))
+    Session(load(MAIN), None, Store(path)).send(Predict("4"))
     return path
 
 
@@ -34,9 +34,8 @@ def acknowledged(process):
 
 
 def saved(path):
-    return [
-        event.answers["price-1"] for _, event in Store(path).events("cost-complexity", None)[1:]
-    ]
+    events = Store(path).events("cost-complexity", None)
+    return [event.answers["price-1"] for _, event in events if isinstance(event, Check)]
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork and SIGKILL")
@@ -56,7 +55,7 @@ def test_two_writers_at_once_lose_nothing(path):
 
 
 def test_a_prediction_made_in_one_terminal_binds_the_other(tmp_path):
-    one, other = (Session(pose(), Store(tmp_path / "shared")) for _ in range(2))
+    one, other = (Session(load(MAIN), None, Store(tmp_path / "shared")) for _ in range(2))
     one.send(Predict("2"))
     with pytest.raises(Refused):
         other.send(Predict("4"))
@@ -93,7 +92,7 @@ def test_reading_makes_no_file(tmp_path):
 def test_a_damaged_store_is_reported_and_kept(path, damage):
     path.write_bytes(broken := damage(path.read_bytes()))
     with pytest.raises(StoreError, match="damaged"):
-        Session(pose(), Store(path))
+        Session(load(MAIN), None, Store(path))
     with pytest.raises(StoreError, match="damaged"):
         Store(path).append("x", None, Restart())
     assert path.read_bytes() == broken
@@ -101,16 +100,16 @@ def test_a_damaged_store_is_reported_and_kept(path, damage):
 
 def test_a_newer_store_says_to_upgrade(path):
     with closing(sqlite3.connect(path)) as connection:
-        connection.execute("PRAGMA user_version = 2")
+        connection.execute("PRAGMA user_version = 3")
     with pytest.raises(StoreError, match="Upgrade"):
-        Session(pose(), Store(path))
+        Session(load(MAIN), None, Store(path))
 
 
 def test_on_a_full_disk_nothing_is_shown_as_saved(path):
-    session = Session(pose(), Store(path))
+    session = Session(load(MAIN), None, Store(path))
     with session.store.writing() as connection:
         connection.execute("PRAGMA max_page_count = 1")
     with pytest.raises(StoreError, match="full"):
         session.send(Check(RIGHT | {"price-3": "9" * 20_000}))
     assert session.state.tally(0) == (0, 4)
-    assert Session(pose(), Store(path)).state.prediction == "4"
+    assert Session(load(MAIN), None, Store(path)).state.prediction == "4"

@@ -9,20 +9,20 @@ from courseware.flow.session import Session
 from courseware.flow.store import Store
 
 
-def write(problem, path, name, count, pipe):
-    session = Session(problem, Store(path))
+def write(lesson, path, name, count, pipe):
+    session = Session(lesson, None, Store(path))
     for number in range(count):
         session.send(Check({"price-1": f"{name}-{number}"}))
         os.write(pipe, f"{name}-{number}\n".encode())
 
 
-def start(problem, path, name, count):
+def start(lesson, path, name, count):
     """Forking spares each of a hundred writers the cost of starting Python."""
     reading, writing = os.pipe()
     if pid := os.fork():
         os.close(writing)
         return pid, open(reading)
-    write(problem, path, name, count, writing)
+    write(lesson, path, name, count, writing)
     os._exit(0)
 
 
@@ -31,12 +31,12 @@ if __name__ == "__main__":
     import signal
     import time
 
-    from tests.samples import pose
+    from tests.samples import MAIN, load
 
-    mode, path, problem, rng = sys.argv[1], Path(sys.argv[2]), pose(), random.Random(0)
+    mode, path, lesson, rng = sys.argv[1], Path(sys.argv[2]), load(MAIN), random.Random(0)
     if mode == "kills":
         for name in range(100):
-            pid, lines = start(problem, path, f"k{name}", 1000)
+            pid, lines = start(lesson, path, f"k{name}", 1000)
             if name % 4:  # The rest may die while opening the store, or recovering it.
                 print(lines.readline(), end="", flush=True)
             time.sleep(rng.uniform(0, 0.006))
@@ -44,4 +44,4 @@ if __name__ == "__main__":
             os.waitpid(pid, 0)
             print(lines.read(), end="", flush=True)
     else:
-        write(problem, path, mode, 100, sys.stdout.fileno())
+        write(lesson, path, mode, 100, sys.stdout.fileno())

@@ -112,7 +112,7 @@ def test_claimed_marks_are_never_believed(file, text):
 def test_a_broken_file_is_told_its_line_and_cure(file, text, line, said):
     result = graded(file, text)
     (fault,) = result.errors
-    assert (result.gate, result.score, fault.file, fault.line) == ("error", 0, str(file), line)
+    assert (result.gate, result.score, fault.file, fault.line) == ("error", None, str(file), line)
     assert said in fault.message
 
 

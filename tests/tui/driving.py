@@ -8,7 +8,6 @@ from pathlib import Path
 from textual import events
 
 from courseware.course.catalog import Course
-from courseware.course.variants import Poser
 from courseware.flow.session import Session
 from courseware.flow.store import Store
 from courseware.tui.app import BaseApp
@@ -74,7 +73,7 @@ async def facing(screen, size=(80, 24)):
 
 
 def session_of(store, name="cost-complexity", variant=None):
-    return Session(Poser(Course().find(name)).pose(variant), store)
+    return Session(Course().find(name), variant, store)
 
 
 def learning(name="cost-complexity", *events, store=None, size=(80, 24)):

@@ -109,7 +109,7 @@ async def test_drafts_are_saved_and_starting_over_asks_first():
         await me.press("ctrl+r", "y")
         await me.sees("Make a prediction")
     state = session_of(store).state
-    assert (state.restarts, state.drafts, state.prediction) == (1, {}, None)
+    assert (state.started, state.drafts, state.prediction) == (True, {}, None)
 
 
 @driven

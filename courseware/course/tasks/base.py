@@ -17,6 +17,7 @@ from courseware.course.fields import (
     Template,
     names_in,
 )
+from courseware.course.forms import Form
 from courseware.course.quantities.base import Slip
 from courseware.course.scope import Definition, Scope
 
@@ -87,7 +88,8 @@ class Task(Model):
             question = scope.problem.questions[self.id]
             return question.meaning(scope.problem.chosen.get(self.id, question.key))
 
-        return Definition(self, names_in(*self.key_parts()) - self.local_names(), build)
+        needs = names_in(*self.key_parts()) - self.local_names()
+        return Definition(self, needs, build, given=False)
 
 
 class Question(Generic[A]):
@@ -103,6 +105,10 @@ class Question(Generic[A]):
     @property
     def prompt(self) -> str:
         return self.scope.text(self.task.prompt)
+
+    @property
+    def form(self) -> Form:
+        raise NotImplementedError
 
     @property
     def key(self) -> A:
@@ -171,6 +177,10 @@ class Question(Generic[A]):
         """What makes these numbers unfit to set, given the question as it was written."""
         return iter(())
 
+    def odds(self, answer: A) -> int:
+        """Roughly how many guesses like this one it takes for one to pass."""
+        # However many answers there are, few are likely.
+        return int(min(self.wrong_answers + 1, 6))
+
     def describe(self) -> dict[str, Any]:
-        """What `show --format json` prints. It holds no key."""
         return {"id": self.id, "kind": self.task.kind, "prompt": self.prompt}

@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 
 from courseware.arithmetic.typed import Unreadable
 from courseware.course.fields import Id
+from courseware.course.forms import PickForm
 from courseware.course.quantities.base import Slip
 from courseware.course.scope import Scope
 from courseware.course.tasks.base import Raw
@@ -29,6 +30,10 @@ class Prediction(ChoiceTask):
 
 
 class ChoiceQuestion(OptionQuestion[str]):
+    @property
+    def form(self) -> PickForm:
+        return PickForm(self.shown_options)
+
     @cached_property
     def right(self) -> list[str]:
         return self.right_options()

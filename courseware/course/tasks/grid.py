@@ -9,6 +9,7 @@ from pydantic import Field
 
 from courseware.arithmetic.typed import Unreadable
 from courseware.course.fields import Formula, Template
+from courseware.course.forms import GridForm
 from courseware.course.quantities.base import Slip
 from courseware.course.scope import Scope
 from courseware.course.slips import quantity_slips
@@ -65,6 +66,10 @@ class GridQuestion(OptionQuestion[Marks]):
         return [
             c.scope.text(self.task.heading) or x for c, x in zip(self.cells, labels, strict=True)
         ]
+
+    @property
+    def form(self) -> GridForm:
+        return GridForm(self.shown_options, (*self.columns,), self.task.each, (*self._labels(),))
 
     @property
     def key(self) -> Marks:

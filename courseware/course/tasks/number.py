@@ -1,6 +1,7 @@
 """A number, within a tolerance."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from math import inf
@@ -12,12 +13,22 @@ from courseware.arithmetic.display import exact_places, fixed, plain
 from courseware.arithmetic.formulas import number
 from courseware.arithmetic.operations import within
 from courseware.arithmetic.typed import PERCENT_UNITS, Unreadable, read_number
-from courseware.course.diagnosis import OTHER_BOX, Nearby, diagnose, doubled, general_slips, steps
+from courseware.course.diagnosis import (
+    OTHER_BOX,
+    Nearby,
+    diagnose,
+    doubled,
+    general_slips,
+    is_digit,
+    steps,
+)
 from courseware.course.fields import Formula, Number
+from courseware.course.forms import NumberForm
 from courseware.course.quantities.base import Slip
 from courseware.course.scope import Scope
 from courseware.course.slips import formula_slips, quantity_slips
 from courseware.course.tasks.base import Question, Raw, Task
+from courseware.files import InputError
 
 
 class NumberTask(Task):
@@ -46,6 +57,10 @@ class NumberQuestion(Question[Fraction]):
     wrong = "Not right yet. Which of the numbers on show does the question need, and how?"
 
     @cached_property
+    def form(self) -> NumberForm:
+        return NumberForm(self.task.unit, self.task.tolerance)
+
+    @cached_property
     def key(self) -> Fraction:
         return self.scope.evaluate(self.formula or self.task.key, number)
 
@@ -65,9 +80,12 @@ class NumberQuestion(Question[Fraction]):
         return short if within(Fraction(short), answer, self.task.tolerance / 2) else str(answer)
 
     def echo(self, answer: Fraction) -> str:
-        places = exact_places(answer, 12)
-        text = f"≈ {plain(answer, 6)}" if places is None else fixed(answer, places)
-        return f"{text} {self.task.unit}".strip()
+        return self.form.echo(answer)
+
+    def odds(self, answer: Fraction) -> int:
+        places = exact_places(answer)
+        step = max(2 * self.task.tolerance, Fraction(1, 10 ** (6 if places is None else places)))
+        return min(max(abs(answer) // step, 6), 1000)
 
     def accepts(self, answer: Fraction) -> bool:
         return within(answer, self.key, self.task.tolerance)
@@ -87,13 +105,18 @@ class NumberQuestion(Question[Fraction]):
 
     @cached_property
     def _likely_slips(self) -> list[tuple[Slip, Fraction]]:
-        problem = self.scope.problem
-        others = (problem.questions[task.id] for task in problem.lesson.exercise_of[self.id].tasks)
         return self._wrong(
             *self.common_slips,
-            *((OTHER_BOX, other.key) for other in others if isinstance(other, NumberQuestion)),
+            *((OTHER_BOX, key) for key in self._neighbouring_keys() if not is_digit(key)),
             *(pair for pair in self._general_slips if not pair[0].rare),
         )
+
+    def _neighbouring_keys(self) -> Iterator[Fraction]:
+        problem = self.scope.problem
+        for task in problem.lesson.neighbours[self.id]:
+            if isinstance(other := problem.questions[task.id], NumberQuestion):
+                with suppress(InputError):  # It may have been added since these numbers were dealt.
+                    yield other.key
 
     @cached_property
     def slips(self) -> list[tuple[Slip, Fraction]]:

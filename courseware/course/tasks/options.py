@@ -13,6 +13,7 @@ from pydantic import Field, model_validator
 from courseware.arithmetic.operations import FormulaError
 from courseware.arithmetic.typed import Unreadable, read_number
 from courseware.course.fields import Formula, Model, ReadBy, Template, exact, or_just
+from courseware.course.forms import Option
 from courseware.course.quantities.base import Slip
 from courseware.course.slips import quantity_slips
 from courseware.course.tasks.base import A, Question, Raw, Task
@@ -31,7 +32,7 @@ def _label(value: Any) -> str:
     return label
 
 
-class Option(Model):
+class WrittenOption(Model):
     id: Annotated[str, ReadBy(_label, "string", "number")] = Field(
         description="What an answer file writes."
     )
@@ -43,7 +44,7 @@ class Option(Model):
 class OptionTask(Task):
     needs_key: ClassVar[bool] = True
 
-    options: list[Annotated[Option, or_just("id", Option | str | float)]] = Field(
+    options: list[Annotated[WrittenOption, or_just("id", WrittenOption | str | float)]] = Field(
         [], max_length=OPTION_LIMIT, description="Each is a word, a number or a table."
     )
     options_from: Formula | None = Field(None, description="A table or list that gives them.")
@@ -66,7 +67,7 @@ class OptionTask(Task):
 class Offer(NamedTuple):
     id: str
     value: Any  # What it stands for in formulas.
-    written: Option | None = None
+    written: WrittenOption | None = None
 
 
 def _folded(text: str) -> str:
@@ -101,6 +102,10 @@ class OptionQuestion(Question[A]):
         """The text of each option by id, in the order shown."""
         texts = {option.id: option.text for option in self.task.options}
         return {id: self.scope.text(texts.get(id)) or id for id in self.order()}
+
+    @property
+    def shown_options(self) -> tuple[Option, ...]:
+        return tuple(map(Option._make, self.options.items()))
 
     def order(self) -> list[str]:
         problem = self.scope.problem

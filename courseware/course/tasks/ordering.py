@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Literal, Self
 from pydantic import model_validator
 
 from courseware.arithmetic.typed import Unreadable
+from courseware.course.forms import OrderForm
 from courseware.course.scope import Scope
 from courseware.course.tasks.base import Raw
 from courseware.course.tasks.options import OptionQuestion, OptionTask
@@ -34,6 +35,10 @@ class OrderingTask(OptionTask):
 
 
 class OrderingQuestion(OptionQuestion[Order]):
+    @property
+    def form(self) -> OrderForm:
+        return OrderForm(self.shown_options)
+
     @cached_property
     def key(self) -> Order:
         order = self.right_options() if self.formula else list(self.offers)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, Literal, Self
 
+from courseware.course.forms import PickForm
 from courseware.course.quantities.base import Slip
 from courseware.course.scope import Scope
 from courseware.course.tasks.base import Incomplete, Raw
@@ -20,6 +21,10 @@ class SeveralTask(OptionTask):
 
 
 class SeveralQuestion(OptionQuestion[Picked]):
+    @property
+    def form(self) -> PickForm:
+        return PickForm(self.shown_options, several=True)
+
     @cached_property
     def key(self) -> Picked:
         return frozenset(self.right_options())

@@ -4,6 +4,7 @@ from typing import ClassVar, Literal, Self
 
 from pydantic import model_validator
 
+from courseware.course.forms import TextForm
 from courseware.course.scope import Scope
 from courseware.course.tasks.base import Question, Raw, Task
 
@@ -24,6 +25,10 @@ class TextTask(Task):
 
 
 class TextQuestion(Question[str]):
+    @property
+    def form(self) -> TextForm:
+        return TextForm()
+
     @property
     def key(self) -> str:
         return ""

@@ -98,11 +98,7 @@ class NumberField(Ground):
     def _echo(self) -> list[Block]:
         question = self.question
         if not self.box.value.strip():
-            task = question.describe()
-            close = "exact" if task["tolerance"] == "0" else f"± {task['tolerance']}"
-            return [
-                Block(plain(f"in {task['unit']}, {close}" if task["unit"] else close, "$muted"))
-            ]
+            return [Block(plain(question.form.precision, "$muted"))]
         try:
             value = question.echo(question.read(self.raw))
         except Unreadable:

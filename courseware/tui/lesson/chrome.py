@@ -53,7 +53,7 @@ def status(page: Page, action: str, flash: Content, more: str, width: int) -> Bl
             ink = "$success" if tally.accepted == tally.tasks else ""
             parts.append(plain(f"{tally.accepted} of {tally.tasks} accepted", ink))
         stuck = any(isinstance(item, Ask) and item.history for item in page.body.items)
-        if stuck and any(r.open and not r.read for r in page.body.rungs):
+        if stuck and any(not r.why_shut and not r.read for r in page.body.rungs):
             parts.append(clickable(plain("◈ F2: hint open", "bold $accent"), "screen.hints"))
         elif tally.runs and not flash:
             parts.append(plain(counted(tally.runs, "run"), "$muted"))

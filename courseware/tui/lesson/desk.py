@@ -10,9 +10,8 @@ from courseware.arithmetic.formulas import Node
 from courseware.course.fields import Expression
 from courseware.course.lesson import Lesson
 from courseware.course.problem import Problem
-from courseware.course.variants import Poser
-from courseware.flow.events import Event
-from courseware.flow.overview import fresh_variant
+from courseware.flow.events import Action
+from courseware.flow.progress import fresh_variant
 from courseware.flow.session import Session
 from courseware.flow.store import Store
 from courseware.tui.lesson.page import Page, Place, Shown
@@ -38,7 +37,7 @@ class Desk:
 
     @cached_property
     def session(self) -> Session:
-        return Session(Poser(self.lesson).pose(self.variant), self.store)
+        return Session(self.lesson, self.variant, self.store)
 
     def page(self, place: Place | None) -> "asyncio.Future[Page]":
         """With no place, where the learner left off."""
@@ -50,7 +49,7 @@ class Desk:
 
         return self.do(build)
 
-    def send(self, event: Event) -> "asyncio.Future[None]":
+    def send(self, event: Action) -> "asyncio.Future[None]":
         return self.do(lambda: self.session.send(event))
 
     async def on_new_numbers(self) -> "Desk":

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from courseware.course.tasks.base import Question, Raw
 from courseware.figures import Figure, Live
 from courseware.flow.events import Stage
-from courseware.flow.state import Rung
 from courseware.tui.text import Block
+from courseware.view.page import Hint
 
 Shown = Figure | Live
 
@@ -49,7 +49,7 @@ class Body(NamedTuple):
     foot: Sequence[Block] = ()
     figures: Sequence[Shown] = ()
     ladder: Sequence[Block] = ()
-    rungs: Sequence[Rung] = ()
+    rungs: Sequence[Hint] = ()
 
 
 class Tally(NamedTuple):

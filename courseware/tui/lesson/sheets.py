@@ -5,11 +5,11 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
-from courseware.flow.state import Rung
 from courseware.tui.keys import key
 from courseware.tui.lesson.page import Body
 from courseware.tui.sheet import Sheet, key_table
 from courseware.tui.text import Block, button, line, plain, spaced
+from courseware.view.page import Hint
 
 KEYS = [
     ("Enter", "Check the answer, or go on"),
@@ -92,7 +92,9 @@ class Hints(Sheet):
         await self.read(rung)
 
 
-def unread(rungs: Sequence[Rung], *, answer: bool) -> int | None:
+def unread(rungs: Sequence[Hint], *, answer: bool) -> int | None:
     """The first rung of this sort that is open and has not been read."""
-    found = (n for n, r in enumerate(rungs) if r.open and not r.read and r.event.answer == answer)
+    found = (
+        n for n, r in enumerate(rungs) if not r.why_shut and not r.read and r.event.answer == answer
+    )
     return next(found, None)

@@ -24,7 +24,7 @@ class Setting(NamedTuple):
 def page_of(state: State, place: Place, setting: Setting) -> Page:
     lesson = state.lesson
     # A shut place is asked for when another terminal starts over, or the lesson is edited.
-    stage = next(s for s in (place.stage, "work", "commit") if not state.shut(s))
+    stage = next(s for s in (place.stage, "work", "commit") if not state.why_shut(s))
     last = len(lesson.exercises) - 1
     place = Place(stage, min(place.exercise, last) if stage == "work" else 0)
     predicted, met = state.prediction is not None, not state.unmet
@@ -34,10 +34,10 @@ def page_of(state: State, place: Place, setting: Setting) -> Page:
         lesson.title,
         state.problem.variant,
         place,
-        {each: state.shut(each) for each in STAGES},
+        {each: state.why_shut(each) for each in STAGES},
         frozenset(each for each, flag in zip(STAGES, done, strict=True) if flag),
         [
-            Tally(*state.tally(n), state.runs[n], bool(state.waiting(each)), each.tasks[0].id)
+            Tally(*state.tally(n), state.runs[n], bool(state.why_waiting(each)), each.tasks[0].id)
             for n, each in enumerate(lesson.exercises)
         ],
         work(state, place.exercise, setting.figures)

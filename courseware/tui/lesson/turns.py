@@ -8,7 +8,7 @@ from textual.timer import Timer
 
 from courseware.course.tasks.base import Raw
 from courseware.files import InputError
-from courseware.flow.events import Draft, Event, Visit
+from courseware.flow.events import Action, Draft, Visit
 from courseware.flow.session import Refused
 from courseware.tui.app import say
 from courseware.tui.lesson.desk import Desk
@@ -91,7 +91,7 @@ class Turns(Frame):
         task = self.page.tallies[exercise].first if stage == "work" else ""
         self.save_later(Visit(stage, task))
 
-    async def send(self, event: Event) -> None:
+    async def send(self, event: Action) -> None:
         assert self.page
         await self.desk.send(event)
         await self.open(self.page.place, keep=True)
@@ -117,7 +117,7 @@ class Turns(Frame):
             await self.desk.send(Draft(unsaved))
             self._saved |= unsaved
 
-    def save_later(self, *events: Event) -> None:
+    def save_later(self, *events: Action) -> None:
         async def save() -> None:
             async with self._turn:
                 try:

@@ -1,6 +1,6 @@
 """What the work stage shows of one exercise: its tasks, reveals and hints."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 
 from courseware.arithmetic.display import counted
 from courseware.course.fields import Expression
@@ -13,6 +13,7 @@ from courseware.flow.state import State
 from courseware.tui.lesson.page import Ask, Body, Note, Shown
 from courseware.tui.prose import prose
 from courseware.tui.text import EMPTY, Block, button, line, plain, spaced
+from courseware.view.work import _hints
 
 RECALLED = 4  # How many earlier answers a task lists.
 
@@ -24,7 +25,7 @@ def title_of(state: State, number: int) -> str:
 def work(state: State, number: int, figures: Callable[[Sequence[Expression]], list[Shown]]) -> Body:
     exercise = state.lesson.exercises[number]
     title = line(title_of(state, number), "bold $primary")
-    if reason := state.waiting(exercise):
+    if reason := state.why_waiting(exercise):
         return Body(spaced([title], [line(reason, "$warning", "◇ ")]))
     # Each reveal stands after the last task that it waits for.
     ids = [task.id for task in exercise.tasks]
@@ -39,7 +40,7 @@ def work(state: State, number: int, figures: Callable[[Sequence[Expression]], li
         items.append(_task(state, task, _joined(figures(task.show), standing)))
         for count, reveal in enumerate(exercise.reveals):
             if places[count] == index:
-                own = [] if state.waiting(reveal) else figures(reveal.show)
+                own = [] if state.why_waiting(reveal) else figures(reveal.show)
                 if own and reveal.replaces:
                     standing = _joined(own, standing[max(replaced, 1) :])
                     replaced = len(own)
@@ -50,7 +51,14 @@ def work(state: State, number: int, figures: Callable[[Sequence[Expression]], li
     ladder = _ladder(state, number)
     accepted, tasks = state.tally(number)
     foot = ladder if accepted < tasks else []  # Hints for finished work are there on request.
-    return Body(head, items, foot, first, ladder, state.rungs(number) if ladder else ())
+    return Body(
+        head,
+        items,
+        foot,
+        first,
+        ladder,
+        list(_hints(state, number, finished=False)) if ladder else (),
+    )
 
 
 def _joined(front: list[Shown], back: list[Shown]) -> list[Shown]:
@@ -106,7 +114,7 @@ def _feedback(state: State, task: str) -> list[Block]:
 
 def _reveal(state: State, reveal: Reveal, count: int, figures: list[Shown]) -> Note:
     id, title = f"reveal {count}", state.problem.text(reveal.title)
-    if reason := state.waiting(reveal):
+    if reason := state.why_waiting(reveal):
         return Note(id, [line(f"{title} · {reason}", "$muted", "◇ ")], reveal=True, shut=True)
     text = [
         block._replace(lead=plain("  ") + block.lead, hang=plain("  ") + (block.hang or EMPTY))
@@ -115,28 +123,23 @@ def _reveal(state: State, reveal: Reveal, count: int, figures: list[Shown]) -> N
     return Note(id, [line(title, "bold $accent", "◆ "), *text], figures, reveal=True)
 
 
-def _working(text: str, done: Collection[str]) -> list[Block]:
-    """Each task's prompt, with its steps and its answer set in under it. Those `done` come last."""
-    parts = sorted((part.split("\n") for part in text.split("\n\n")), key=lambda x: x[0] in done)
-    return spaced(
-        *([line(first, "bold"), *(line(x, lead="  ") for x in rest)] for first, *rest in parts)
-    )
-
-
 def _ladder(state: State, number: int) -> list[Block]:
     rungs, (accepted, tasks) = [], state.tally(number)
-    done = {each.prompt for id, each in state.problem.questions.items() if state.accepted(id)}
-    for index, rung in enumerate(state.rungs(number)):
+    for index, rung in enumerate(_hints(state, number, finished=False)):
         name = "The answer" if rung.event.answer else f"Hint {index + 1}"
-        if (text := state.hint(number, index)) is not None:
-            lines = _working(text, done) if rung.event.answer else prose(text)
+        if rung.read:
+            solved = (
+                [line(x.prompt, "bold"), *(line(y, lead="  ") for y in x.steps)]
+                for x in rung.solutions
+            )
+            lines = spaced(*solved) if rung.answer else prose(rung.text)
             rungs.append([line(name, "bold $accent", "◆ "), *lines])
-        elif rung.open:
+        elif not rung.why_shut:
             cost = " A pass after it counts as assisted." * (rung.event.answer and accepted < tasks)
             read = button("Read", f"screen.read({index})", "$accent")
             rungs.append([Block(plain(f"{name} is open.{cost} ") + read, plain("◈ ", "$accent"))])
         elif accepted < tasks:
-            rungs.append([line(f"{name} · {state.refusal(rung.event)}", "$muted", "◇ ")])
+            rungs.append([line(f"{name} · {rung.why_shut}", "$muted", "◇ ")])
     if any(len(blocks) > 1 for blocks in rungs):
         return spaced(*rungs)
     return [block for blocks in rungs for block in blocks]

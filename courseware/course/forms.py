@@ -1,0 +1,87 @@
+"""The ways in which a task is answered. A form holds no key.
+
+Front ends and exports `match` on these and end with `assert_never`, so that mypy lists every
+place that a new form needs.
+"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from courseware.arithmetic.display import exact_places, fixed, plain
+from courseware.course.values import listed
+
+
+class Option(NamedTuple):
+    id: str  # What an answer names.
+    text: str
+
+
+@dataclass(frozen=True)
+class NumberForm:
+    unit: str
+    tolerance: Fraction
+
+    @property
+    def precision(self) -> str:
+        """Such as "in km/h, within 0.05"."""
+        close = f"within {plain(self.tolerance)}" if self.tolerance else "exact"
+        return f"in {self.unit}, {close}" if self.unit else close
+
+    @property
+    def instructions(self) -> str:
+        return f"A number or arithmetic, {self.precision}."
+
+    def echo(self, value: Fraction) -> str:
+        """A number as it was read, with its unit."""
+        places = exact_places(value, 12)
+        text = f"≈ {plain(value, 6)}" if places is None else fixed(value, places)
+        return f"{text} {self.unit}".strip()
+
+
+@dataclass(frozen=True)
+class PickForm:
+    options: tuple[Option, ...]
+    several: bool = False
+
+    @property
+    def instructions(self) -> str:
+        start = "A list of all that apply, from" if self.several else "One of"
+        return f"{start} {_ids(self.options, 'or')}."
+
+
+@dataclass(frozen=True)
+class GridForm:
+    """One option for each column."""
+
+    options: tuple[Option, ...]
+    columns: tuple[str, ...]  # The headings.
+    each: str  # What the lesson calls the item that a column is about,
+    items: tuple[str, ...]  # and those items.
+
+    @property
+    def instructions(self) -> str:
+        return f"A list with {_ids(self.options, 'or')} for each of: {'; '.join(self.columns)}."
+
+
+@dataclass(frozen=True)
+class OrderForm:
+    options: tuple[Option, ...]
+
+    @property
+    def instructions(self) -> str:
+        return f"A list, in order, of {_ids(self.options, 'and')}."
+
+
+@dataclass(frozen=True)
+class TextForm:
+    @property
+    def instructions(self) -> str:
+        return "Your own words. They are kept, and not marked."
+
+
+Form = NumberForm | PickForm | GridForm | OrderForm | TextForm
+
+
+def _ids(options: tuple[Option, ...], conjunction: str) -> str:
+    return listed((option.id for option in options), conjunction)

@@ -1,0 +1,117 @@
+"""Tell work that is wrong from work that answers other numbers, where no deal says which.
+
+The evidence is counted as odds: how many guesses it would take to pass as many tasks.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Set
+from contextlib import suppress
+from itertools import islice
+from math import prod
+
+from courseware.arithmetic.typed import Unreadable
+from courseware.course.problem import Problem
+from courseware.course.tasks.base import Incomplete, Raw
+from courseware.course.variants import Poser
+from courseware.files import InputError
+from courseware.grading.marking import Mark
+
+# Other numbers are believed if this share of the answers is right on them, and they make the work
+# so many times likelier. A draw after today's is a longer shot than one that was turned down.
+LIKELY, LONG_SHOT = (0.75, 5), (1.0, 30)
+EARLIER_DRAWS, LATER_DRAWS = 40, 3
+MANY = 3  # Wrong answers.
+ZEROS = 4
+
+
+class Evidence:
+    """One learner's answers to the tasks whose keys vary, with how they were marked."""
+
+    def __init__(
+        self, poser: Poser, problem: Problem, answers: Mapping[str, Raw], marks: Mapping[str, Mark]
+    ) -> None:
+        self.poser, self.problem, self.answers = poser, problem, answers
+        self.odds = {
+            # An option that is not on offer is unreadable, and may be on offer elsewhere.
+            id: 2 if mark.answer is None else problem.questions[id].odds(mark.answer)
+            for id, mark in marks.items()
+            if mark.status != "missing" and id in poser.dealer.varying_tasks
+        }
+        self.right = {id for id in self.odds if marks[id].status == "correct"}
+
+    def largely_wrong(self, ids: Set[str]) -> bool:
+        wrong = ids - self.right
+        return len(wrong) >= MANY or self._odds(wrong) > self._odds(self.right & ids)
+
+    def other_draw(self) -> Problem | None:
+        """Other numbers of the same variant that the answers fit, sought a group at a time."""
+        dealer, best, settled = self.poser.dealer, self.problem, set[str]()
+        for group in sorted(dealer.groups, key=len) if best.variant is not None else ():
+            ids = {id for id in self.odds if dealer.givens[id] == group}
+            names = [name for name in dealer.varying(group) if name not in settled]
+            fit = self.right & ids if best is self.problem else self._accepted(best, ids)
+            if names and fit != ids:
+                later = LATER_DRAWS if self.largely_wrong(ids) else 0
+                for trial in _other_draws(best, names, later):
+                    if self._odds(accepted := self._accepted(trial, ids)) > self._odds(fit):
+                        best, fit = trial, accepted
+            settled.update(group if ids else ())
+        if best is self.problem:
+            return None
+        is_later = max(best.redraws.values()) > max(self.problem.redraws.values(), default=0)
+        return (
+            best if self._fits(best, self.odds.keys(), *LONG_SHOT if is_later else LIKELY) else None
+        )
+
+    def other_variant(self, variants: Iterable[str]) -> str | None:
+        """The first of these variants that the answers fit."""
+        lesson = self.poser.lesson
+        # Trying a task may run its experiments, so only those of the first few are tried.
+        needs = {id: lesson.task_sources[id] & lesson.slow for id in self.odds}
+        few = frozenset().union(*islice(filter(None, needs.values()), 2))
+        ids = {id for id, experiments in needs.items() if experiments <= few}
+        for variant in variants:
+            with suppress(InputError):
+                if self._fits(self.poser.pose(variant), ids, *LIKELY):
+                    return variant
+        return None
+
+    def _fits(self, problem: Problem, ids: Set[str], share: float, odds: int) -> bool:
+        accepted = self._accepted(problem, ids)
+        likelier = self._odds(accepted) >= odds * self._odds(self.right & ids)
+        return likelier and len(accepted) >= share * len(ids)
+
+    def _odds(self, ids: Iterable[str]) -> int:
+        return prod(self.odds[id] for id in ids)
+
+    def _accepted(self, problem: Problem, ids: Iterable[str]) -> set[str]:
+        accepted = set()
+        for id in ids:
+            question = problem.questions[id]
+            with suppress(InputError, Unreadable, Incomplete):
+                if question.accepts(question.read(self.answers[id])):
+                    accepted.add(id)
+        return accepted
+
+
+def _other_draws(problem: Problem, names: list[str], later: int) -> Iterator[Problem]:
+    """The problem with each draw of these names that came before its own, and so many after."""
+    now = {name: problem.redraws.get(name, 0) for name in names}
+    for count in range(min(max(now.values()), EARLIER_DRAWS)):
+        yield problem.redrawn({name: min(count, now[name]) for name in names})
+    for more in range(1, later + 1):
+        yield problem.redrawn({name: now[name] + more for name in names})
+
+
+def spellings(name: str) -> list[str]:
+    """What this name may have been before a keyboard, a form or a spreadsheet changed it."""
+    found = [name.lower(), name.upper(), name.title(), name.lstrip("#'"), name.partition("@")[0]]
+    found += [re.sub("['’‘`´ʼ]", mark, name) for mark in "'’"]
+    found.append(re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name)))
+    found.append(" ".join(reversed(name.split(", "))))
+    if (digits := name.removesuffix(".0")).isdecimal():
+        found += ["0" * zeros + digits.lstrip("0") for zeros in range(ZEROS + 1)]
+    if " " not in name:
+        found.append(f"#{name.lstrip('#')}")
+    return [each for each in dict.fromkeys(found) if each and each != name]

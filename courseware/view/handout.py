@@ -1,0 +1,74 @@
+"""A whole problem at once, for `show`, worksheets and quizzes: all that is needed to answer it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from courseware.course.deals import Dealer
+from courseware.course.problem import Problem
+from courseware.figures import Figure
+from courseware.view.tasks import Task
+
+
+@dataclass(frozen=True)
+class PrintedTask(Task):
+    figures: tuple[Figure, ...]
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    intro: str  # Markdown.
+    figures: tuple[Figure, ...]
+    tasks: tuple[PrintedTask, ...]
+
+
+@dataclass(frozen=True)
+class Handout:
+    lesson: str
+    title: str
+    variant: str | None
+    deal: str
+    opening: Section  # The brief and the prediction.
+    exercises: tuple[Section, ...]
+
+
+OPENING = "Predict first"
+
+
+def handout(problem: Problem, dealer: Dealer | None = None) -> Handout:
+    """Give a dealer to spare making one for each of many variants."""
+    lesson, figures = problem.lesson, problem.still_figures
+    opening = Section(
+        OPENING,
+        problem.text(lesson.brief),
+        figures([*lesson.show, *lesson.prediction.show]),
+        (PrintedTask.of(problem.prediction, figures=()),),
+    )
+    exercises = tuple(
+        Section(
+            problem.exercise_title(number),
+            problem.text(exercise.intro),
+            figures(exercise.printed()),
+            tuple(
+                PrintedTask.of(problem.questions[task.id], figures=figures(exercise.printed(task)))
+                for task in exercise.tasks
+            ),
+        )
+        for number, exercise in enumerate(lesson.exercises)
+    )
+    deal = str((dealer or Dealer(lesson)).deal(problem))
+    return Handout(lesson.id, lesson.title, problem.variant, deal, opening, exercises)
+
+
+def shown_fixtures(problem: Problem) -> dict[str, dict[str, Any]]:
+    """The fixtures in a handout, as data. The others may hold keys."""
+    lesson = problem.lesson
+    formulas = [*lesson.show, *lesson.prediction.show]
+    for exercise in lesson.exercises:
+        formulas += [each for task in (None, *exercise.tasks) for each in exercise.printed(task)]
+    shown = {formula.node.value for formula in formulas if formula.node.op == "name"}
+    return {
+        name: {"origin": fixture.origin, **fixture.describe(problem.value(name))}
+        for name, fixture in lesson.fixtures.items()
+        if name in shown
+    }

@@ -1,0 +1,196 @@
+"""One stage of a lesson, as the learner may see it now. `text` and `intro` are Markdown."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from courseware.course.tasks.base import Raw
+from courseware.figures import Figure, Knob
+from courseware.flow.events import Check, ReadHint, Stage, Visit
+from courseware.flow.state import Standing
+from courseware.grading.marking import is_blank
+from courseware.view.tasks import Task
+
+
+class Experiment(NamedTuple):
+    """Figures that take time and change with knobs. The lesson's source runs it by its id."""
+
+    id: str
+    title: str
+    knobs: tuple[Knob, ...]
+    note: str
+
+
+Shown = tuple[Figure | Experiment, ...]
+
+
+@dataclass(frozen=True)
+class Brief:
+    text: str
+    figures: Shown
+
+
+@dataclass(frozen=True)
+class Commit:
+    task: Task
+    figures: Shown
+    predicted: str | None  # The text of the option, once it is chosen.
+
+
+@dataclass(frozen=True)
+class WorkedTask(Task):
+    figures: Shown  # All that should be in view with it, its own first.
+    # "kept" is for words that are never marked, and "outdated" for an answer on earlier numbers.
+    status: Literal["open", "correct", "wrong", "unreadable", "missing", "kept", "outdated"]
+    typed: Raw  # As last saved.
+    checked: Raw | None  # The answer that the feedback is about.
+    feedback: str
+    remark: str  # Follows the feedback, where a check cost no attempt.
+    accepted: str  # The accepted answer, in words.
+    history: str  # The attempts so far.
+
+
+@dataclass(frozen=True)
+class Reveal:
+    id: str
+    title: str
+    why_shut: str | None
+    text: str = ""
+    figures: Shown = ()
+
+
+class Solution(NamedTuple):
+    prompt: str
+    steps: tuple[str, ...]  # A line each. An empty one parts two paragraphs.
+
+
+@dataclass(frozen=True)
+class Hint:
+    name: str
+    answer: bool
+    event: ReadHint  # Send this to read it.
+    why_shut: str | None
+    read: bool
+    warning: str  # What reading it would cost.
+    text: str = ""  # A question, once it is read.
+    solutions: tuple[Solution, ...] = ()  # The answer, once it is read.
+
+
+@dataclass(frozen=True)
+class Work:
+    title: str
+    why_shut: str | None
+    intro: str = ""
+    figures: Shown = ()
+    items: tuple[WorkedTask | Reveal, ...] = ()
+    hints: tuple[Hint, ...] = ()
+    hints_in_view: bool = False  # Those of finished work are there only on request.
+    hint_waiting: bool = False  # An unread hint is open, and some task has resisted an attempt.
+
+    @property
+    def tasks(self) -> list[WorkedTask]:
+        return [item for item in self.items if isinstance(item, WorkedTask)]
+
+    def check(self, task: str, typed: Mapping[str, Raw]) -> Check:
+        """The check of one task, which takes in any other answer that has been changed."""
+        changed = {
+            each.id: raw
+            for each in self.tasks
+            if (raw := typed.get(each.id, each.typed)) != each.checked
+            and each.status != "correct"
+            and not is_blank(raw)
+        }
+        return Check(changed | {task: typed[task]})
+
+    def unread(self, *, answer: bool) -> Hint | None:
+        """The first hint of this sort that is open and has not been read."""
+        waiting = (hint for hint in self.hints if not hint.why_shut and not hint.read)
+        return next((hint for hint in waiting if hint.answer == answer), None)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    headline: str
+    agreed: bool
+    prompt: str
+    predicted: str
+    outcome: str
+    text: str
+    figures: Shown
+
+
+class Requirement(NamedTuple):
+    task: str
+    accepted: bool
+    required: bool
+
+
+class GateRow(NamedTuple):
+    exercise: int
+    title: str
+    tasks: tuple[Requirement, ...]
+
+
+@dataclass(frozen=True)
+class Gate:
+    missing: tuple[str, ...]  # The gate is met when there are none.
+    assisted: str  # What to say of a pass that was.
+    rows: tuple[GateRow, ...]
+    hand_in: str  # The command that writes the answer file, where there is one to hand in.
+
+
+@dataclass(frozen=True)
+class Carry:
+    prompt: str
+    typed: str  # The suggested takeaway, until the learner changes it.
+    kept: str | None
+    assisted: str
+    hand_in: str
+
+
+Body = Brief | Commit | Work | Verdict | Gate | Carry
+
+
+class Place(NamedTuple):
+    stage: Stage = "brief"
+    exercise: int = 0
+
+
+class Link(NamedTuple):
+    label: str
+    place: Place
+
+
+class Step(NamedTuple):
+    """One stage in the strip."""
+
+    stage: Stage
+    done: bool
+    why_shut: str | None
+    place: Place  # Where choosing it leads.
+
+
+class Tally(NamedTuple):
+    """How one exercise stands."""
+
+    accepted: int
+    tasks: int
+    runs: int
+    shut: bool
+
+
+@dataclass(frozen=True)
+class Page:
+    lesson: str
+    title: str
+    variant: str | None
+    standing: Standing
+    place: Place
+    visit: Visit  # Send this to resume here.
+    steps: tuple[Step, ...]
+    tallies: tuple[Tally, ...]
+    previous: Place | None
+    next: Place | None
+    onward: Link | None  # Where to go when all on this page is done. None ends the lesson.
+    can_go_again: bool  # On new numbers.
+    body: Body

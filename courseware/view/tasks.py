@@ -1,0 +1,27 @@
+"""A task as it is asked, on a screen, on paper or in a quiz."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Self
+
+from courseware.course.forms import Form
+from courseware.course.tasks.base import Question
+from courseware.course.tasks.choice import Prediction
+
+
+@dataclass(frozen=True)
+class Task:
+    id: str
+    kind: str  # The lesson's word for it. Draw it by its form.
+    prompt: str  # Plain text.
+    form: Form
+    weight: Fraction | None  # None if it is not scored.
+    required: bool
+
+    @classmethod
+    def of(cls, question: Question[Any], **more: Any) -> Self:
+        task = question.task
+        weight = task.weight if task.graded and not isinstance(task, Prediction) else None
+        return cls(
+            task.id, task.kind, question.prompt, question.form, weight, task.required, **more
+        )

@@ -80,7 +80,8 @@ def _in_points(tokens: list[str]) -> Fraction:
         return share  # The learner has turned it into points already.
     # No bare number is added to a percentage if the two readings differ by a power of 100.
     if any(share * 100**power == as_unit for power in range(5)) or COMPLEMENT.search(text):
-        if abs(share) <= 10 or (only_at_end and tokens[-2] in (")", "100")):
+        # 50% × 56 is more likely half of 56 points than 2800.
+        if abs(share) <= 10 or "*" not in tokens or text.endswith((")%", "*100%")):
             return 100 * share
     elif abs(share) > 2:  # As a share it would be over 200%, so the bare numbers are points.
         return as_unit

@@ -1,24 +1,30 @@
 """Read a class sheet: a row for each learner."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain, islice
 from pathlib import Path
 
 from courseware.course.lesson import Lesson
 from courseware.files import Fault, InputError
-from courseware.files.sheets import SIGNATURES, Row, Sheet, read_sheets
-from courseware.grading.columns import ABOUT, Columns, about_columns, expected_names
-from courseware.grading.names import SKIPPED, is_summary
+from courseware.files.cells import BrokenRow, Row
+from courseware.files.sheets import SIGNATURES, Sheet, column_key, read_sheets, refuse_repeats
+from courseware.grading.columns import expected_names
+from courseware.grading.marking import Marker, unmet
+from courseware.grading.other_rows import learner_rows, with_question_headings
+from courseware.grading.people import HEADINGS, Column, IdentityColumns, Note, why_doubtful
 from courseware.grading.pins import Pins
-from courseware.grading.reading import Note
+from courseware.grading.sheet_answers import SheetAnswers
 from courseware.grading.submissions import Submission
 
-# Elsewhere 1,250 is refused as ambiguous. A sheet with decimal commas settles it.
-COMMA = re.compile(r"(?<![\d.,])([1-9]\d{0,2}),(\d{3})(?![\d.,])")
+SETTINGS = ("lesson", "variant", "prediction", "takeaway", "deal")
 SPILLED = (
     "This row has more cells than there are columns. "
     'Put quotes around any answer that holds a comma, as in "0,013".'
+)
+SWALLOWED = (
+    "A quote in this row is closed only on a later line, so the rows between are not graded. "
+    'Close it here, and write a quote inside a cell as "".'
 )
 
 
@@ -26,100 +32,133 @@ def rows_of(file: str, data: bytes, pins: Pins, note: Note) -> Iterator[Submissi
     lessons = [pins.lesson] if pins.lesson else []
     if not lessons and data.startswith(SIGNATURES):  # Only tasks tell answers from a class list.
         lessons = pins.course.contents[0]
-    sheets = read_sheets(Path(file), expect=expected_names(lessons), data=data)
-    for number, sheet in enumerate(sheets):
+    expected = (*HEADINGS, *SETTINGS, *expected_names(lessons))
+    for number, sheet in enumerate(
+        read_sheets(Path(file), expect=expected, data=data, strict=False)
+    ):
         if number:
             note(f"{sheet.file} has the same columns, so it is graded too. To skip it, hide it.")
-        yield from _rows(sheet, pins, note)
+        yield from _ClassSheet(with_question_headings(sheet), pins, note).submissions()
 
 
-def _rows(sheet: Sheet, pins: Pins, note: Note) -> Iterator[Submission]:
-    file, about = sheet.file, about_columns(sheet.header)
-    usual = pins.lesson or (None if "lesson" in about else _lesson_that_fits(sheet, pins, note))
-    layouts = _Layouts(sheet, pins, note)
-    empty = True
-    for line, cells in _learners(sheet, about.get("learner"), note):
-        empty = False
-        learner, lesson_id, variant, prediction, takeaway = (
-            cells[about[name]] if name in about else "" for name in ABOUT
-        )
-        lesson_id = lesson_id or (usual.id if usual else "")
-        row = Submission(file, line, learner, lesson_id, variant, prediction, takeaway)
-        try:
-            if len(cells) > len(sheet.header):
-                raise InputError(row.fault(SPILLED))
-            columns = layouts.of(row)
-        except InputError as error:
-            row.faults = error.faults
-        else:
-            _fill(row, cells, columns, sheet.decimal_commas)
-        yield row
-    if empty:
-        message = "This sheet has no rows below its column names. Add a row for each learner."
-        raise InputError(Fault(file, sheet.header_line, message))
-
-
-class _Layouts:
-    """The columns are matched once for each lesson, and again for a variant only if need be."""
-
+class _ClassSheet:
     def __init__(self, sheet: Sheet, pins: Pins, note: Note) -> None:
         self.sheet, self.pins, self.note = sheet, pins, note
-        self._latest: dict[str, Columns] = {}
+        keys = list(map(column_key, sheet.header))
+        used = [key if key in (*SETTINGS, "learner") else "" for key in keys]
+        refuse_repeats(sheet.file, sheet.header_line, used)
+        self.settings = {name: keys.index(name) for name in SETTINGS if name in keys}
+        self.identity = IdentityColumns(sheet.header, not_these=["variant"])
+        self.who = [at for column in self.identity.all for at in column]
+        self.repeated = {(at,) for at in self.who if keys.count(keys[at]) > 1}
         self._said: set[str] = set()
+        self.answers = SheetAnswers(sheet, {*self.settings.values(), *self.who}, pins, self._remark)
+        self.lesson = pins.lesson
+        if not self.lesson and "lesson" not in self.settings:
+            self.lesson = self._lesson_that_fits()
 
-    def of(self, row: Submission) -> Columns:
-        lesson = self.pins.lesson_of(row)
-        columns = self._latest.get(lesson.id)
-        if columns is None or (columns.by_heading and columns.variant != self._variant(row)):
-            columns = self._latest[lesson.id] = Columns(self.sheet, lesson, self._variant(row))
-            for remark in columns.remarks():
-                if remark not in self._said:
-                    self._said.add(remark)
-                    self.note(str(Fault(self.sheet.file, self.sheet.header_line, remark)))
-        return columns
+    def submissions(self) -> Iterator[Submission]:
+        sheet = self.sheet
+        rows = learner_rows(sheet, self.who, self.note, self._has_answers)
+        column, rows = self.identity.best(rows)
+        if column is None:
+            self._remark("There is no learner column, so rows go by their numbers.")
+        elif [column] != self.identity.usual:
+            self._remark(f"Learners go by their {self.identity.heading(column)}.")
+        submission = None
+        for line, cells in rows:
+            submission = self._about(line, cells, column)
+            try:
+                self._check_cells(submission, cells)
+                self.answers.fill(submission, cells)
+                if column:
+                    self._check_owner(submission, cells, column)
+            except InputError as error:
+                submission.faults = error.faults
+            yield submission
+        if submission is None:
+            message = "This sheet has no rows below its column names. Add a row for each learner."
+            raise InputError(Fault(sheet.file, sheet.header_line, message))
 
-    def _variant(self, row: Submission) -> str | None:
-        return self.pins.variant or (row.learner if self.pins.per_learner else row.variant) or None
+    def _about(self, line: int, cells: list[str], column: Column | None) -> Submission:
+        """A row's submission, with all but its answers."""
+        row = Submission(self.sheet.file, line, not_unicode=self.sheet.not_unicode)
+        for name, place in self.settings.items():
+            setattr(row, name, cells[place])
+        row.lesson = row.lesson or (self.lesson.id if self.lesson else "")
+        if column:
+            identity = self.identity
+            row.learner = identity.value(cells, column)
+            if len(self.who) > 1 or row.learner != cells[column[0]]:
+                names = [*identity.values(cells, identity.all), *identity.spellings(cells)]
+                row.learner = row.learner or next(iter(names), "")
+                if cells[column[0]].startswith("#"):
+                    names.append(cells[column[0]])
+                row.other_names = tuple(x for x in dict.fromkeys(names) if x != row.learner)
+        return row
+
+    def _check_cells(self, row: Submission, cells: list[str]) -> None:
+        width, delimiter = len(self.sheet.header), self.sheet.delimiter
+        if isinstance(cells, BrokenRow):
+            raise InputError(row.fault(cells.message))
+        if len(cells) > width:
+            raise InputError(row.fault(SPILLED))
+        if delimiter and any(_holds_rows(cell, delimiter, width) for cell in cells if "\n" in cell):
+            raise InputError(row.fault(SWALLOWED))
+
+    def _check_owner(self, row: Submission, cells: list[str], column: Column) -> None:
+        if cause := why_doubtful(row.learner):
+            raise InputError(row.fault(cause))
+        heading = self.identity.heading(column)
+        if column in self.repeated:
+            twins = self.identity.exactly([column_key(heading)])
+            if len({name.casefold() for name in self.identity.values(cells, twins)}) > 1:
+                raise InputError(row.fault(f"The columns named {heading} disagree. Rename one."))
+        if self.identity.value(cells, column):
+            return
+        blank = row.fault(f"This row's {heading} is blank, so its owner is not known. Fill it in.")
+        if not row.learner:
+            raise InputError(blank)
+        if self.pins.per_learner:  # Only right answers show that this name dealt the numbers.
+            marks, problem = Marker(self.answers.pose(row)).mark(row.answers)
+            if unmet(problem, marks):
+                raise InputError(blank)
+        row.warnings += (f"This row's {heading} is blank, so it goes by {row.learner}.",)
+
+    def _has_answers(self, numbered: Row) -> bool:
+        line, cells = numbered
+        row = self._about(line, cells, None)
+        try:
+            self.answers.fill(row, cells)
+            tasks = [task for task in self.pins.lesson_of(row).tasks if task.graded]
+            return any(self.answers.status(row, task) in ("correct", "wrong") for task in tasks)
+        except InputError:
+            return bool(row.lesson)  # Its fault is reported when it is graded.
+
+    def _remark(self, remark: str) -> None:
+        if remark not in self._said:
+            self._said.add(remark)
+            self.note(str(Fault(self.sheet.file, self.sheet.header_line, remark)))
+
+    def _lesson_that_fits(self) -> Lesson:
+        """The one lesson that has a column for each of its tasks."""
+        sheet, fits = self.sheet, []
+        top = list(islice(sheet.rows, 1))
+        self.sheet = sheet._replace(rows=chain(top, sheet.rows))
+        cells = top[0][1] if top else sheet.header
+        for lesson in self.pins.course.contents[0]:
+            with suppress(InputError):
+                if not self.answers.match(Submission(sheet.file), cells, lesson).absent:
+                    fits.append(lesson)
+        if len(fits) != 1:
+            message = (
+                "This sheet does not say which lesson it answers. Add a lesson column or --lesson."
+            )
+            raise InputError(Fault(sheet.file, sheet.header_line, message))
+        self.note(f"{sheet.file} names no lesson. Its columns are those of {fits[0].id}.")
+        return fits[0]
 
 
-def _learners(sheet: Sheet, column: int | None, note: Note) -> Iterator[Row]:
-    summary = False
-    for line, cells in sheet.rows:
-        label = "" if column is None else cells[column] or cells[0]
-        if summary := is_summary(label, after_another=summary):
-            note(str(Fault(sheet.file, line, SKIPPED.format(label))))
-        elif cells != sheet.header:  # As where two sheets were joined.
-            yield line, cells
-
-
-def _fill(row: Submission, cells: list[str], columns: Columns, decimal_commas: bool) -> None:
-    row.faults = columns.faults
-    row.answers = {id: cells[place] for id, place in columns.whole.items()}
-    answers = row.answers
-    if columns.prediction is not None:
-        row.prediction = row.prediction or cells[columns.prediction]
-    for id in columns.numbers if decimal_commas else ():
-        answers[id] = COMMA.sub(r"\1.\2", str(answers[id]))
-    for id, places in columns.parts.items():
-        parts = tuple(["" if place is None else cells[place] for place in places])
-        if not answers.get(id):
-            answers[id] = parts
-        elif any(parts):
-            cause = f"This is answered both in {id} and in {id}.1 onward. Keep one."
-            row.causes = {**(row.causes or {}), id: cause}
-
-
-def _lesson_that_fits(sheet: Sheet, pins: Pins, note: Note) -> Lesson:
-    """The one lesson that has a column for each of its tasks."""
-    fits = []
-    for lesson in pins.course.contents[0]:
-        with suppress(InputError):
-            if not Columns(sheet, lesson, pins.variant).absent:
-                fits.append(lesson)
-    if len(fits) != 1:
-        message = (
-            "This sheet does not say which lesson it answers. Add a lesson column or --lesson."
-        )
-        raise InputError(Fault(sheet.file, sheet.header_line, message))
-    note(f"{sheet.file} names no lesson. Its columns are those of {fits[0].id}.")
-    return fits[0]
+def _holds_rows(cell: str, delimiter: str, width: int) -> bool:
+    """Whether a cell has a row's worth of delimiters. Those with a space after them are prose."""
+    return cell.count(delimiter) - cell.count(f"{delimiter} ") >= max(width - 1, 2)

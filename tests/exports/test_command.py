@@ -108,7 +108,7 @@ def test_rosters(tmp_path, text, expected):
     [
         ("learner\nAda\nBob\nada\n", r"class\.csv:4: ada is on line 2 too"),
         ("name,email\nAda,a@b.org\nBob,a@b.org\n", r":3: a@b\.org is on line 2 too"),
-        ("name,email\n,a@b.org\n", ":2: This row names no learner"),
+        ("name,email\n,a@b.org\nBob,\n", ":2: This row names no learner"),
         ("first,last\nAda,Byron\n", ":1: No column names the learners"),
         ("learner\n", "1 to 10,000 learners"),
     ],

@@ -1,0 +1,59 @@
+"""Compare a column's heading with a prompt, as forms decorate it and people edit it."""
+
+import re
+import unicodedata
+from difflib import SequenceMatcher
+
+from courseware.course.fields import Sentence
+
+GAP = "\0"  # Stands where a prompt has a placeholder.
+DECORATION = re.compile(
+    r"(?i)^\W*?(?:(?:q|question|task)\s*\d+[a-z]?(?:\.\d+)*[\s.:)–—-]+|\(?(?:\d+(?:\.\d+)*[a-z]?|[a-z])"
+    r"(?:[.:)]|\s[–—-])\s+)"
+    r"|^[*\s]+|[*\s]+$|\s*[(\[](?:required|[\d.]+ (?:points?|pts?|marks?))[)\]]| - Selected Choice$"
+)
+WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W_]+|\0")
+
+
+def undecorated(heading: str) -> str:
+    """Without its number, its star and its points: `2. Name *` is `Name`."""
+    return DECORATION.sub("", heading[:2000])
+
+
+def words(text: str) -> str:
+    """The words in lower case, with a space on each side of each, and α spelled as alpha."""
+    text = unicodedata.normalize("NFKC", text).casefold()
+    text = re.sub("[α-ω]", lambda letter: f" {_greek_name(letter[0])} ", text)
+    return "".join(f" {word} " for word in WORD.findall(text))
+
+
+def _greek_name(letter: str) -> str:
+    return unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
+
+
+def prompt_words(prompt: Sentence) -> str:
+    return words("".join(part if isinstance(part, str) else GAP for part in prompt.parts))
+
+
+def span_of(prompt: str, heading: str) -> tuple[int, int] | None:
+    """Where a prompt's words stand in a heading's. Anything may fill a placeholder."""
+    pieces = [piece for piece in prompt.split(f" {GAP} ") if piece]
+    if not pieces:
+        return None
+    start, at = heading.find(pieces[0]), 0
+    for piece in pieces:
+        if (at := heading.find(piece, at)) < 0:
+            return None
+        at += len(piece)
+    # A prompt of a word or two turns up in other questions by chance.
+    return (start, at) if len(prompt.split()) > 3 or 2 * (at - start) > len(heading) else None
+
+
+def likeness(prompt: str, heading: str) -> float:
+    """From 0 to 1. Prompts that differ in a number, as T1 from T2, are different questions."""
+    figures = [re.findall(r"\S*\d\S*", text) for text in (prompt, heading)]
+    one, other = prompt.replace("  ", " "), heading.replace("  ", " ")
+    matcher = SequenceMatcher(None, one, other, autojunk=False)
+    if matcher.real_quick_ratio() < 0.5 or matcher.quick_ratio() < 0.5:
+        return 0
+    return matcher.ratio() if figures[0] == figures[1] or GAP in prompt else matcher.ratio() * 0.7

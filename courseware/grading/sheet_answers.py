@@ -1,0 +1,145 @@
+"""Read the answers in a row of a class sheet."""
+
+import re
+from collections.abc import Callable, Collection
+from functools import lru_cache, partial
+
+from courseware.course.lesson import Lesson
+from courseware.course.problem import Problem
+from courseware.course.tasks.base import Task
+from courseware.course.tasks.options import OptionTask
+from courseware.course.variants import Poser
+from courseware.files import Fault, InputError
+from courseware.files.sheets import Sheet, column_key
+from courseware.grading.columns import Columns
+from courseware.grading.marking import mark_one
+from courseware.grading.pins import Pins
+from courseware.grading.spoiled import SUSPECT, why_spoiled
+from courseware.grading.submissions import Submission
+
+# Elsewhere 1,250 is refused as ambiguous. A sheet with decimal commas settles it.
+COMMA = re.compile(r"(?<![\d.,])([1-9]\d{0,2}),(\d{3})(?![\d.,])")
+DECIMALS = re.compile(r"-?\d+(,\d+)?(,?[;|> ]+-?\d+(,\d+)?)+")  # As in 0,5; 2,706.
+
+
+class SheetAnswers:
+    def __init__(
+        self, sheet: Sheet, about: Collection[int], pins: Pins, remark: Callable[[str], None]
+    ) -> None:
+        """`about` is the places of the columns that are known to hold no answers."""
+        self.sheet, self.pins, self.remark = sheet, pins, remark
+        keys = list(map(column_key, sheet.header))
+        # Moodle gives each response's question in the cell beside it, and may shuffle them.
+        self._questions = {
+            at: keys.index(question)
+            for at, key in enumerate(keys)
+            if key.startswith("response") and (question := f"question{key[8:]}") in keys
+        }
+        self._about = {*about, *self._questions.values()}
+        self._latest: dict[str, tuple[Columns, list[str], str | None]] = {}
+        self._posers: dict[str, Poser] = {}
+        self._problem = lru_cache(maxsize=1)(lambda id, variant: self._posers[id].pose(variant))
+
+    def fill(self, row: Submission, cells: list[str]) -> None:
+        """Give a submission its answers, or raise InputError if its columns are in doubt."""
+        columns = self._columns(row, cells)
+        if columns.faults:
+            place = self.sheet.file, self.sheet.header_line
+            raise InputError(*(Fault(*place, message) for message in columns.faults))
+        if columns.prediction is not None:
+            row.prediction = row.prediction or cells[columns.prediction]
+        if "deal" in columns.whole:  # The lesson has a task of that name.
+            row.deal = ""
+        for task in columns.answered:
+            id = task.id
+            if id in columns.whole:
+                row.answers[id] = self._typed(row, task, cells[columns.whole[id]])
+            if id in columns.parts:
+                given = ["" if at is None else cells[at] for at in columns.parts[id]]
+                parts = tuple([self._typed(row, task, cell, is_part=True) for cell in given])
+                if not row.answers.get(id):
+                    row.answers[id] = parts
+                elif any(parts):
+                    cause = f"This is answered both in {id} and in {id}.1 onward. Keep one."
+                    row.causes = {**(row.causes or {}), id: cause}
+        if filled := [at for at in columns.unused if cells[at]]:
+            self._check_unused(row, cells, columns, filled)
+
+    def _typed(self, row: Submission, task: Task, cell: str, is_part: bool = False) -> str:
+        """What the learner meant by a cell. If that cannot be known, the row's `lost` says why."""
+        if type(cell) is not str or SUSPECT.fullmatch(cell):
+            if task.graded and (cause := why_spoiled(cell, task, partial(self.pose, row))):
+                row.lost = {**(row.lost or {}), task.id: cause}
+            cell = str(cell)
+        if self._questions:  # Moodle writes a blank as -, and numbers the parts of an answer.
+            cell = "" if cell == "-" else re.sub(r"\bpart \d+: ?", "", cell)
+        if "," in cell and self.sheet.decimal_commas:
+            return _with_decimal_points(cell, task, is_part)
+        return cell
+
+    def _check_unused(
+        self, row: Submission, cells: list[str], columns: Columns, filled: list[int]
+    ) -> None:
+        """Refuse a row if a task lacks a column, and a cell that nothing uses could answer it."""
+        short_of_parts = [
+            task
+            for task in columns.answered
+            if task.id in columns.parts
+            and (None in columns.parts[task.id] or self.status(row, task) == "unreadable")
+        ]
+        for task in (*columns.absent, *short_of_parts):
+            for at in filled:
+                if task.kind != "number" or re.search(r"\d|^#", cells[at]):
+                    name = self.sheet.header[at] or at + 1
+                    message = (
+                        f"{task.id} lacks a column, and the column {name} may hold its answer. "
+                        f"If so, head it with the task's id. If not, remove it."
+                    )
+                    raise InputError(row.fault(message))
+
+    def status(self, row: Submission, task: Task) -> str:
+        return mark_one(self.pose(row).questions[task.id], row.answers.get(task.id, "")).status
+
+    def pose(self, row: Submission, lesson: Lesson | None = None) -> Problem:
+        """The problem in a row's variant. It is asked for only where a cell is in doubt."""
+        lesson = lesson or self.pins.lesson_of(row)
+        if lesson.id not in self._posers:
+            self._posers[lesson.id] = Poser(lesson)
+        return self._problem(lesson.id, self._variant(row))
+
+    def match(self, row: Submission, cells: list[str], lesson: Lesson) -> Columns:
+        return Columns(self._header(cells), self._about, lesson, partial(self.pose, row, lesson))
+
+    def _columns(self, row: Submission, cells: list[str]) -> Columns:
+        """Matched once for each lesson, and again only if a row changes the headings."""
+        lesson, header = self.pins.lesson_of(row), self._header(cells)
+        columns, known, variant = self._latest.get(lesson.id, (None, [], None))
+        if not columns or known != header or (columns.by_heading and variant != self._variant(row)):
+            columns = self.match(row, cells, lesson)
+            self._latest[lesson.id] = columns, header, self._variant(row)
+            for remark in columns.remarks:
+                self.remark(remark)
+        return columns
+
+    def _header(self, cells: list[str]) -> list[str]:
+        header, questions = self.sheet.header, self._questions
+        if not questions:
+            return header
+        return [cells[questions[at]] if at in questions else x for at, x in enumerate(header)]
+
+    def _variant(self, row: Submission) -> str | None:
+        return self.pins.variant or (row.learner if self.pins.per_learner else row.variant) or None
+
+
+def _with_decimal_points(cell: str, task: Task, is_part: bool) -> str:
+    """A cell of a sheet with decimal commas, where a comma may also part the items of a list."""
+    if task.kind == "number":
+        return COMMA.sub(r"\1.\2", cell)
+    if not isinstance(task, OptionTask):
+        return cell
+    ids, pointed = {option.id for option in task.options}, re.sub(r"(?<=\d),(?=\d)", ".", cell)
+    if cell in ids:
+        return cell
+    if task.kind == "choice" or is_part:
+        return pointed if COMMA.fullmatch(cell.lstrip("-")) else cell
+    return pointed if pointed in ids or DECIMALS.fullmatch(cell) else cell

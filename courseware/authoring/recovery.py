@@ -122,14 +122,17 @@ class DraftLesson(Lesson):
     def definitions(self) -> dict[str, Definition]:
         defined, draft = super().definitions, self._draft
         lost = (draft.lost_names | (draft.lost_words & names_in(self))) - defined.keys()
-        # Being slow, like experiments, these play no part in choosing a variant's numbers.
-        no_value = Definition(None, frozenset(), _already_reported, slow=True)
+        no_value = Definition(None, frozenset(), _already_reported, given=False)
         return defined | dict.fromkeys(sorted(lost), no_value)
 
     @cached_property
     def unknown(self) -> frozenset[str]:
         """The names that have no value, because of a fault that has been reported."""
         return frozenset(name for name, each in self.definitions.items() if each.part is None)
+
+    @property
+    def untested(self) -> frozenset[str]:
+        return self.slow | self.unknown
 
     def set_aside(self, parts: list[object]) -> None:
         """Make these parts' formulas UNKNOWN, and give tasks that share an id one each."""

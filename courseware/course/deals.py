@@ -153,8 +153,6 @@ def _givens(lesson: Lesson, names: Iterable[str]) -> Givens:
 
 def _experiment(lesson: Lesson, name: str) -> str:
     """All that decides an experiment's results but the variant, found without running it."""
-    if name not in lesson.document.data.get("fixtures", ()):
-        return ""  # `check` stands a faulty part in for an experiment.
     fixture, written = lesson.fixtures[name], lesson.document.data["fixtures"][name]
     settings = {key: value for key, value in written.items() if key not in fixture.presentation}
     data = [path.read_bytes().splitlines() for path in fixture.files(lesson.folder).values()]

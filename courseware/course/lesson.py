@@ -164,6 +164,11 @@ class Lesson(Model):
         """The names of experiments."""
         return frozenset(name for name, each in self.definitions.items() if each.slow)
 
+    @property
+    def untested(self) -> frozenset[str]:
+        """The names that are never computed just to choose a variant's numbers."""
+        return self.slow
+
     @cached_property
     def mentioned(self) -> dict[str, Task]:
         """The tasks whose answers other formulas use, by the name that they use."""

@@ -25,7 +25,7 @@ class Definition(NamedTuple):
     build: Callable[["Scope"], Any]
     varies: bool = False
     given: bool = True  # False if it only follows from other names, and so is no part of a deal.
-    slow: bool = False  # An experiment: never run just to choose a variant's numbers.
+    slow: bool = False  # An experiment.
 
 
 class PartError(InputError):

@@ -80,10 +80,10 @@ class Poser:
         """What makes these numbers unfit to set. Experiments are taken as they come."""
         broken: frozenset[str] = frozenset()
         for rule, names in self._rules:
-            if not names & (self.lesson.slow | broken) and not problem.scope.holds(rule):
+            if not names & (self.lesson.untested | broken) and not problem.scope.holds(rule):
                 broken |= names  # A rule may guard a division, so nothing built on it is tried.
                 yield Flaw(rule, "This rule does not hold. Change it, or the numbers.", names)
-        skipped = self.lesson.slow | broken
+        skipped = self.lesson.untested | broken
         for exercise in self.lesson.exercises:
             posed = [
                 (problem.questions[task.id], self.authored.questions[task.id], names)

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from courseware.authoring.checking import check_file
+from courseware.course.deals import Dealer
 from courseware.course.loading import load_lesson
 from courseware.course.problem import Problem
 from courseware.files import InputError
@@ -216,3 +217,17 @@ def test_the_manual_s_examples_make_a_sound_lesson(tmp_path):
 
 def test_the_manual_names_every_experiment_and_setting():
     assert [name for name in (*EXPERIMENTS, *SETTINGS) if f"`{name}`" not in MANUAL] == []
+
+
+@pytest.mark.parametrize(
+    "setting", ["knobs = { noise = [0, 0.3] }", 'columns = ["held_out_error"]', "log = true"]
+)
+def test_how_a_lab_is_shown_changes_neither_its_values_nor_its_deal(setting):
+    def dealt(settings):
+        text = lesson_of(settings) + '\n[[exercises.tasks]]\nid = "size"\nkind = "number"\n'
+        problem = pose(text + 'prompt = "?"\nkey = "lab.leaves[1]"', "Ada")
+        run = problem.value("lab")
+        return {field: run[field] for field in run}, Dealer(problem.lesson).deal(problem)
+
+    assert dealt(SWEEP + setting) == dealt(SWEEP)
+    assert dealt(SWEEP + "leaf_size = 9")[1] != dealt(SWEEP)[1]

@@ -15,6 +15,7 @@ MAX_BYTES = 100 * 2**20
 MAX_ROWS = 1_000_000
 SAMPLE = 60  # The header is looked for in this many rows that are not empty.
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # A zip archive, and Excel's older container.
+SPACING = re.compile(r"[\s_\-‐‑–]")
 NUMBER = re.compile(r"[-+]?[\d.,]*\d")
 
 
@@ -46,7 +47,7 @@ class Candidate(NamedTuple):
 
 def column_key(name: str) -> str:
     """What is left of a column's name without case, spaces, `_` and `-`."""
-    return re.sub(r"[\s_\-‐‑–]", "", name).casefold()
+    return SPACING.sub("", name).casefold()
 
 
 def read_sheet(path: Path, *, expect: Collection[str] = (), data: bytes | None = None) -> Sheet:

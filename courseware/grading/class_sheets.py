@@ -1,5 +1,6 @@
 """Read a class sheet: a row for each learner."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
@@ -10,6 +11,7 @@ from courseware.files import Fault, InputError
 from courseware.files.cells import BrokenRow, Row
 from courseware.files.sheets import SIGNATURES, Sheet, column_key, read_sheets, refuse_repeats
 from courseware.grading.columns import expected_names
+from courseware.grading.headings import subject_of
 from courseware.grading.marking import Marker, unmet
 from courseware.grading.other_rows import learner_rows, with_question_headings
 from courseware.grading.people import HEADINGS, Column, IdentityColumns, Note, why_doubtful
@@ -18,6 +20,7 @@ from courseware.grading.sheet_answers import SheetAnswers
 from courseware.grading.submissions import Submission
 
 SETTINGS = ("lesson", "variant", "prediction", "takeaway", "deal")
+NUMBERED = r"((?<=^variant)|(?<=^deal))(code|number|id)$"  # Deal code is the deal.
 SPILLED = (
     "This row has more cells than there are columns. "
     'Put quotes around any answer that holds a comma, as in "0,013".'
@@ -47,8 +50,13 @@ class _ClassSheet:
         keys = list(map(column_key, sheet.header))
         used = [key if key in (*SETTINGS, "learner") else "" for key in keys]
         refuse_repeats(sheet.file, sheet.header_line, used)
-        self.settings = {name: keys.index(name) for name in SETTINGS if name in keys}
-        self.identity = IdentityColumns(sheet.header, not_these=["variant"])
+        subjects = [re.sub(NUMBERED, "", subject_of(name)) for name in sheet.header]
+        self.settings = {
+            name: (keys if name in keys else subjects).index(name)
+            for name in SETTINGS
+            if name in keys or name in subjects
+        }
+        self.identity = IdentityColumns(sheet.header, not_at=self.settings.values())
         self.who = [at for column in self.identity.all for at in column]
         self.repeated = {(at,) for at in self.who if keys.count(keys[at]) > 1}
         self._said: set[str] = set()
@@ -87,14 +95,12 @@ class _ClassSheet:
             setattr(row, name, cells[place])
         row.lesson = row.lesson or (self.lesson.id if self.lesson else "")
         if column:
-            identity = self.identity
-            row.learner = identity.value(cells, column)
+            row.learner = self.identity.value(cells, column)
             if len(self.who) > 1 or row.learner != cells[column[0]]:
-                names = [*identity.values(cells, identity.all), *identity.spellings(cells)]
+                names = self.identity.known_as(cells)
                 row.learner = row.learner or next(iter(names), "")
-                if cells[column[0]].startswith("#"):
-                    names.append(cells[column[0]])
-                row.other_names = tuple(x for x in dict.fromkeys(names) if x != row.learner)
+                names.pop(row.learner, None)
+                row.other_names = tuple(names)
         return row
 
     def _check_cells(self, row: Submission, cells: list[str]) -> None:
@@ -103,12 +109,15 @@ class _ClassSheet:
             raise InputError(row.fault(cells.message))
         if len(cells) > width:
             raise InputError(row.fault(SPILLED))
-        if delimiter and any(_holds_rows(cell, delimiter, width) for cell in cells if "\n" in cell):
+        several_lines = delimiter and "\n" in "".join(cells)
+        if several_lines and any(_holds_rows(cell, delimiter, width) for cell in cells):
             raise InputError(row.fault(SWALLOWED))
 
     def _check_owner(self, row: Submission, cells: list[str], column: Column) -> None:
         if cause := why_doubtful(row.learner):
             raise InputError(row.fault(cause))
+        if cells[column[0]] == row.learner != "" and column not in self.repeated:
+            return
         heading = self.identity.heading(column)
         if column in self.repeated:
             twins = self.identity.exactly([column_key(heading)])
@@ -161,4 +170,5 @@ class _ClassSheet:
 
 def _holds_rows(cell: str, delimiter: str, width: int) -> bool:
     """Whether a cell has a row's worth of delimiters. Those with a space after them are prose."""
-    return cell.count(delimiter) - cell.count(f"{delimiter} ") >= max(width - 1, 2)
+    bare = cell.count(delimiter) - cell.count(f"{delimiter} ")
+    return "\n" in cell and bare >= max(width - 1, 2)

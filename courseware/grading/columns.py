@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterator
 from difflib import get_close_matches
+from functools import cached_property
 
 from courseware.course.fields import Sentence
 from courseware.course.lesson import Lesson
@@ -20,10 +21,11 @@ HEADING_LIMIT = 2000
 SAME, SIMILAR, MARGIN = 0.85, 0.6, 0.05  # Of likeness: to match, to suspect, and to lead by.
 # What forms and course systems add to the answers.
 BOOKKEEPING = re.compile(
-    r"(?i)(points|feedback) - .*|.*\[(score|feedback)\]|[\d.]+"
+    r"(?i)(points|feedback) - .*|.*\[(score|feedback)\]"
     r"|right answer \d+|grade/.*|q\. \d+ /.*|(total |quiz |max_?)?(score|points|feedback)"
     r"|(start|end|completion|recorded|last modified|grade posted)? ?(time|date)( ?stamp| taken)?"
-    r"|started( on)?|completed|submitted|finished|state|status|progress|duration.*|attempt|gate"
+    r"|started( on)?|completed|submitted|finished|state|status|progress|attempt|gate"
+    r"|duration( \(in seconds\))?"
     r"|n (in)?correct|(section|group|class|cohort|team)s?([ _](sis_)?id)?|institution|department"
     r"|ip ?address|response ?(id|type)|location ?l\w+|distribution ?channel|user ?language"
     r"|comments?|notes?|last access|availability|end-of-line indicator|(first|last) ?name",
@@ -58,9 +60,10 @@ class Columns:
         self._prompts = {task.id: prompt_words(task.prompt) for task in lesson.tasks}
 
         left = self._match(range(len(header)), self._as_written)
-        left = [at for at in left if at not in about and not BOOKKEEPING.fullmatch(header[at])]
+        left = [at for at in left if at not in about and not _is_bookkeeping(header, at)]
         self.unused = self._match(self._match(left, self._as_decorated), self._as_edited)
-        self.answered = [task for task in lesson.tasks if self._has(task.id)]
+        tasks = {task.id: task for task in lesson.tasks}
+        self.task_at = {at: tasks[id] for (id, _), at in self._taken.items()}
         self.absent = [task for task in lesson.tasks if task.graded and not self._has(task.id)]
         self.faults += self._misspelt()
         self.faults += [
@@ -75,6 +78,23 @@ class Columns:
             names = ", ".join(header[at] for at in self.unused[:20] if header[at])
             unused = f" Not used: {names}." if names else ""
             self.remarks.append(f"There is no column for {ids}: marked missing.{unused}")
+
+    @cached_property
+    def lacking(self) -> list[Task]:
+        """The tasks that have no column, or none for one of their parts."""
+        return self.absent + [
+            task
+            for task in self.lesson.tasks
+            if (places := self.parts.get(task.id)) and task.id not in self.whole
+            if None in places or len(places) < self._width(task)
+        ]
+
+    def _width(self, task: Task) -> int:
+        """The parts that a task must have, which no variant is expected to change."""
+        if task.kind not in ("grid", "ordering"):
+            return 0
+        question = self._pose().questions[task.id]
+        return len(question.write(question.key))
 
     def _has(self, id: str) -> bool:
         return id in self.whole or id in self.parts
@@ -198,6 +218,12 @@ class Columns:
                 score, id = self._ranked(name)[0]
                 if score >= SIMILAR and not self._has(id) and column_key(id) in wanted:
                     yield f"The column {name} is like the prompt of {id}. If so, head it {id}."
+
+
+def _is_bookkeeping(header: list[str], place: int) -> bool:
+    # Canvas follows each "7701: question" with a column headed by the points that it is worth.
+    is_points = re.fullmatch(r"[\d.]+", header[place]) and re.match(r"\d+: ", header[place - 1])
+    return bool(is_points or BOOKKEEPING.fullmatch(header[place]))
 
 
 def _reads_as(key: str, prompt: Sentence) -> bool:

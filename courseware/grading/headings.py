@@ -5,6 +5,7 @@ import unicodedata
 from difflib import SequenceMatcher
 
 from courseware.course.fields import Sentence
+from courseware.files.sheets import column_key
 
 GAP = "\0"  # Stands where a prompt has a placeholder.
 DECORATION = re.compile(
@@ -12,12 +13,19 @@ DECORATION = re.compile(
     r"(?:[.:)]|\s[–—-])\s+)"
     r"|^[*\s]+|[*\s]+$|\s*[(\[](?:required|[\d.]+ (?:points?|pts?|marks?))[)\]]| - Selected Choice$"
 )
+ASKING = re.compile(r"(?i)^(please )?(what is |what's |enter |type )?(your|recipient) ?|\([^()]*\)")
+FIGURE = re.compile(r"[^\s\d]{0,9}\d\S*")
 WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W_]+|\0")
 
 
 def undecorated(heading: str) -> str:
     """Without its number, its star and its points: `2. Name *` is `Name`."""
     return DECORATION.sub("", heading[:2000])
+
+
+def subject_of(heading: str) -> str:
+    """The column key of what a heading asks for: `1. What is your name?` asks for `name`."""
+    return column_key(ASKING.sub("", undecorated(heading)).rstrip("?:. "))
 
 
 def words(text: str) -> str:
@@ -51,9 +59,10 @@ def span_of(prompt: str, heading: str) -> tuple[int, int] | None:
 
 def likeness(prompt: str, heading: str) -> float:
     """From 0 to 1. Prompts that differ in a number, as T1 from T2, are different questions."""
-    figures = [re.findall(r"\S*\d\S*", text) for text in (prompt, heading)]
-    one, other = prompt.replace("  ", " "), heading.replace("  ", " ")
-    matcher = SequenceMatcher(None, one, other, autojunk=False)
-    if matcher.real_quick_ratio() < 0.5 or matcher.quick_ratio() < 0.5:
+    ours, theirs = set(prompt.split()), set(heading.split())
+    if 4 * len(ours & theirs) < len(ours | theirs):  # A quick refusal, for sheets that are wide.
         return 0
-    return matcher.ratio() if figures[0] == figures[1] or GAP in prompt else matcher.ratio() * 0.7
+    one, other = prompt.replace("  ", " "), heading.replace("  ", " ")
+    ratio = SequenceMatcher(None, one, other, autojunk=False).ratio()
+    same_figures = GAP in prompt or FIGURE.findall(prompt) == FIGURE.findall(heading)
+    return ratio if same_figures else 0.7 * ratio

@@ -70,7 +70,7 @@ def learner_rows(
     at_top, after_summary, names_are_odd = True, False, False
     for row in sheet.rows:
         cells = row[1]
-        name = next((cells[at] for at in identity if cells[at]), "")
+        name = next(filter(None, map(cells.__getitem__, identity)), "")
         key = column_key(name or cells[0])
         reason = footer = ""
         if isinstance(cells, BrokenRow):

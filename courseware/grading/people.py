@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -11,14 +11,14 @@ from courseware.course.variants import variant_name
 from courseware.files import Fault, InputError, suggest
 from courseware.files.cells import BrokenRow, Row
 from courseware.files.sheets import Sheet, column_key, read_sheets
-from courseware.grading.headings import undecorated
+from courseware.grading.answer_files import FAULT_LIMIT
+from courseware.grading.headings import subject_of
 from courseware.grading.other_rows import learner_rows, with_question_headings
 
 Note = Callable[[str], None]
 Column = tuple[int, ...]  # One place in a row, or the two of a first and a last name.
 
 ROSTER_LIMIT = 10_000
-FAULT_LIMIT = 20
 
 
 def _keys(names: str) -> tuple[str, ...]:
@@ -40,13 +40,12 @@ LAST_NAMES = _keys("last name, surname, family name")
 # The first of these that a file has is tried before all others, so a learner keeps their numbers.
 USUAL = _keys(
     "variant, learner, learner id, student id, student number, student, name, your name, "
-    "full name, student name, username, email, email address, sid, id number, sis user id"
+    "full name, student name, username, email, email address, sid, id number, sis user id, id"
 )
 # Two people who share one of these are more likely one person, listed twice.
 NEVER_SHARED = (*EMAILS, *_keys("sid, student id, student number, id number, sis user id"))
 HEADINGS = (*USUAL, *IDS, *HANDLES, *NAMES, *FIRST_NAMES, *LAST_NAMES)
 
-ASKING = re.compile(r"(?i)^(please )?(what is |what's |enter |type )?(your|recipient) ?|\(.*\)")
 WITHHELD = {"anonymous", "*******"}  # As Microsoft Forms and Qualtrics write it.
 MANGLED = re.compile(r"\d[.,]\d+E\+\d+|#(REF|NAME|VALUE)[!?]|#N/A")
 
@@ -68,15 +67,12 @@ class Roster(NamedTuple):
 class IdentityColumns:
     """The columns that say who a row is."""
 
-    def __init__(self, header: list[str], not_these: Iterable[str] = ()) -> None:
+    def __init__(self, header: list[str], not_at: Collection[int] = ()) -> None:
         self.header = header
-        self.keys = ["" if key in not_these else key for key in map(column_key, header)]
+        self.keys = ["" if at in not_at else column_key(name) for at, name in enumerate(header)]
         if "completiontime" in self.keys:  # Microsoft Forms' ID only counts the responses.
             self.keys = ["" if key == "id" else key for key in self.keys]
-        self._plain = [
-            key and column_key(ASKING.sub("", undecorated(name)).rstrip("?:. "))
-            for key, name in zip(self.keys, header, strict=True)
-        ]
+        self._plain = [key and subject_of(x) for key, x in zip(self.keys, header, strict=True)]
         self._hashed = not {"endoflineindicator", "orgdefinedid"}.isdisjoint(self.keys)
         endings = [(at,) for at, key in enumerate(self._plain) if key.endswith(EMAILS)]
         self.emails = _once(self._headed(EMAILS), (c for c in endings if len(header[c[0]]) < 40))
@@ -118,6 +114,15 @@ class IdentityColumns:
                 elif comma:
                     found.append(f"{first} {last}")
         return found
+
+    def known_as(self, cells: list[str]) -> dict[str, None]:
+        """Every id, email and name in a row, once each and best first."""
+        found = self.values(cells, self.all)
+        if self._hashed:
+            found += [cells[at] for at, *_ in self.ids if cells[at].strip("#")]
+        if any(len(column) > 1 or "," in cells[column[0]] for column in self.names):
+            found += self.spellings(cells)
+        return dict.fromkeys(found)
 
     def best(self, rows: Iterator[Row]) -> tuple[Column | None, Iterator[Row]]:
         """The column that names a class sheet's learners, and the rows again.
@@ -175,7 +180,7 @@ def read_people(
         message = f"A roster has 1 to {ROSTER_LIMIT:,} learners, one a row. Is it the right file?"
         raise InputError(Fault(sheet.file, None, message))
     # Canvas's row of posting policies names nobody, so its gradebook goes by an id.
-    has_policies = any(not cells[0] and "Posting" in "".join(cells) for _, cells in everything[:2])
+    has_policies = not all(identity.values(cells, identity.all) for _, cells in everything[:1])
     if usual_first and len(choices) > 1 and not has_policies:
         choices = _once(identity.usual, choices)
     column = _filled_and_unique(sheet, identity, choices, learners)

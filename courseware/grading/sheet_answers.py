@@ -17,6 +17,7 @@ from courseware.grading.pins import Pins
 from courseware.grading.spoiled import SUSPECT, why_spoiled
 from courseware.grading.submissions import Submission
 
+MEMORY = 20_000
 # Elsewhere 1,250 is refused as ambiguous. A sheet with decimal commas settles it.
 COMMA = re.compile(r"(?<![\d.,])([1-9]\d{0,2}),(\d{3})(?![\d.,])")
 DECIMALS = re.compile(r"-?\d+(,\d+)?(,?[;|> ]+-?\d+(,\d+)?)+")  # As in 0,5; 2,706.
@@ -37,6 +38,7 @@ class SheetAnswers:
         }
         self._about = {*about, *self._questions.values()}
         self._latest: dict[str, tuple[Columns, list[str], str | None]] = {}
+        self._ordinary: set[str] = set()  # Cells that any task can take as they stand.
         self._posers: dict[str, Poser] = {}
         self._problem = lru_cache(maxsize=1)(lambda id, variant: self._posers[id].pose(variant))
 
@@ -50,45 +52,40 @@ class SheetAnswers:
             row.prediction = row.prediction or cells[columns.prediction]
         if "deal" in columns.whole:  # The lesson has a task of that name.
             row.deal = ""
-        for task in columns.answered:
-            id = task.id
-            if id in columns.whole:
-                row.answers[id] = self._typed(row, task, cells[columns.whole[id]])
-            if id in columns.parts:
-                given = ["" if at is None else cells[at] for at in columns.parts[id]]
-                parts = tuple([self._typed(row, task, cell, is_part=True) for cell in given])
-                if not row.answers.get(id):
-                    row.answers[id] = parts
-                elif any(parts):
-                    cause = f"This is answered both in {id} and in {id}.1 onward. Keep one."
-                    row.causes = {**(row.causes or {}), id: cause}
-        if filled := [at for at in columns.unused if cells[at]]:
-            self._check_unused(row, cells, columns, filled)
+        cells = self._as_meant(row, cells, columns)
+        row.answers = {id: cells[at] for id, at in columns.whole.items()}
+        for id, places in columns.parts.items():
+            parts = tuple(["" if at is None else cells[at] for at in places])
+            if not row.answers.get(id):
+                row.answers[id] = parts
+            elif any(parts):
+                cause = f"This is answered both in {id} and in {id}.1 onward. Keep one."
+                row.causes = {**(row.causes or {}), id: cause}
+        if columns.unused and columns.lacking:
+            self._check_unused(row, cells, columns)
 
-    def _typed(self, row: Submission, task: Task, cell: str, is_part: bool = False) -> str:
-        """What the learner meant by a cell. If that cannot be known, the row's `lost` says why."""
-        if type(cell) is not str or SUSPECT.fullmatch(cell):
+    def _as_meant(self, row: Submission, cells: list[str], columns: Columns) -> list[str]:
+        """The cells as the learner meant them. Where that is not known, `lost` says why."""
+        cells, ordinary = cells.copy(), self._ordinary
+        for at, task in columns.task_at.items():
+            cell = cells[at]
+            if cell in ordinary and type(cell) is str:
+                continue
             if task.graded and (cause := why_spoiled(cell, task, partial(self.pose, row))):
                 row.lost = {**(row.lost or {}), task.id: cause}
-            cell = str(cell)
-        if self._questions:  # Moodle writes a blank as -, and numbers the parts of an answer.
-            cell = "" if cell == "-" else re.sub(r"\bpart \d+: ?", "", cell)
-        if "," in cell and self.sheet.decimal_commas:
-            return _with_decimal_points(cell, task, is_part)
-        return cell
+            if self._questions:  # Moodle writes a blank as -, and numbers the parts of an answer.
+                cell = "" if cell == "-" else re.sub(r"\bpart \d+: ?", "", cell)
+            elif "," in cell and self.sheet.decimal_commas:
+                cell = _with_decimal_points(cell, task, columns.whole.get(task.id) != at)
+            elif len(ordinary) < MEMORY and not SUSPECT.fullmatch(cell):
+                ordinary.add(cell)
+            cells[at] = str(cell)
+        return cells
 
-    def _check_unused(
-        self, row: Submission, cells: list[str], columns: Columns, filled: list[int]
-    ) -> None:
+    def _check_unused(self, row: Submission, cells: list[str], columns: Columns) -> None:
         """Refuse a row if a task lacks a column, and a cell that nothing uses could answer it."""
-        short_of_parts = [
-            task
-            for task in columns.answered
-            if task.id in columns.parts
-            and (None in columns.parts[task.id] or self.status(row, task) == "unreadable")
-        ]
-        for task in (*columns.absent, *short_of_parts):
-            for at in filled:
+        for task in columns.lacking:
+            for at in (at for at in columns.unused if cells[at]):
                 if task.kind != "number" or re.search(r"\d|^#", cells[at]):
                     name = self.sheet.header[at] or at + 1
                     message = (

@@ -3,14 +3,19 @@
 import csv
 import datetime
 import io
+import random
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pytest
 
 import courseware
+from courseware.course.catalog import Course
+from courseware.course.variants import Poser
 from courseware.files import workbooks
 from courseware.grading.class_sheets import rows_of
+from courseware.grading.columns import Columns
 from courseware.grading.pins import Pins
 from tests.grading.handing_in import LESSON, save
 from tests.samples import lesson_with
@@ -74,6 +79,7 @@ def test_decorated_headings(gates, form, lesson):
         ("At what price α does T1 overtake T2?", "error"),
         ("When does T2 beat T1?", "error"),
         ("Q2", "error"),
+        ("2", "error"),
         ("", "error"),
         ("Comments", "not-met"),
     ],
@@ -81,6 +87,33 @@ def test_decorated_headings(gates, form, lesson):
 def test_an_edited_heading_is_matched_or_an_error(gates, heading, gate):
     header = ["name", PROMPTS[0], heading, *PROMPTS[2:]]
     assert gates(text(header, ADA)) == [("Ada", gate)]
+
+
+def test_no_edit_gives_a_task_the_column_of_another():
+    rng = random.Random(1)
+
+    def edited(prompt):
+        words = prompt.split()
+        at = rng.randrange(len(words))
+        words[at : at + 1] = rng.choice([[], [words[at][::-1]], [words[at], "now"], [words[at]]])
+        return rng.choice(["", "3. ", "Q7 "]) + " ".join(words)
+
+    for lesson in Course().contents[0]:
+        prompts = [
+            "".join(x if type(x) is str else "8" for x in t.prompt.parts) for t in lesson.tasks
+        ]
+        for _ in range(10):
+            columns = Columns(list(map(edited, prompts)), (), lesson, Poser(lesson).pose)
+            misplaced = [
+                task.id for at, task in columns.task_at.items() if task != lesson.tasks[at]
+            ]
+            assert columns.faults or not misplaced
+
+
+@pytest.mark.parametrize("heading", ["Variant *", "2. Your variant", "Variant number"])
+def test_a_forms_question_may_give_the_variant(heading):
+    (row,) = read(text([heading, "Deal code", *HEADER], ["b", "k3", *ADA]))
+    assert (row.learner, row.variant, row.deal) == ("Ada", "b", "k3")
 
 
 def test_a_column_that_cannot_be_the_answer_leaves_the_task_missing():
@@ -313,3 +346,8 @@ def test_options_in_a_sheet_with_decimal_commas(gates, tmp_path, kind, key, cell
     lesson = save(tmp_path / "own.toml", lesson_with(task))
     sheet = text(["learner", "q1"], ["Ada", cell], delimiter=";")
     assert gates(sheet, lesson=lesson) == [("Ada", "met")]
+
+
+def test_the_manuals_example_passes(gates):
+    manual = (Path(__file__).parents[2] / "docs" / "sheets.md").read_text(encoding="utf-8")
+    assert gates(manual.split("```csv\n")[1].split("```")[0]) == [("007", "met")]

@@ -25,7 +25,8 @@ def xlsx_formats(archive: ZipFile, worksheet: str) -> Formats:
     has_styles = "xl/styles.xml" in archive.namelist()
     styles = _styles(fromstring(archive.read("xl/styles.xml"))) if has_styles else {}
     part = _part(archive, worksheet)
-    if not styles and not _mentions(archive, part, rb"</(\w+:)?f>"):
+    has_formulas = _mentions(archive, part, rb"f>")
+    if not styles and not has_formulas:
         return {}  # As is usual, and then the worksheet need not be parsed twice.
     # XlsxWriter stores 0 for every formula, and asks for the results to be worked out on opening.
     stale = re.search(rb'fullCalcOnLoad="(1|true)"', archive.read("xl/workbook.xml"))
@@ -52,7 +53,7 @@ def xlsx_formats(archive: ZipFile, worksheet: str) -> Formats:
         elif name == "c" and has_formula:
             formats[row, column] = UNCALCULATED
 
-    _parse(archive, part, start, end)
+    _parse(archive, part, start, end if has_formulas else None)
     return formats
 
 
@@ -118,7 +119,7 @@ def _parse(
     archive: ZipFile,
     part: str,
     start: Callable[[str, dict[str, str]], None],
-    end: Callable[[str, str], None],
+    end: Callable[[str, str], None] | None,
 ) -> None:
     """Tell of each element by its name without a prefix: its attributes, and then its text."""
     text: list[str] = []
@@ -128,8 +129,10 @@ def _parse(
         start(tag.rpartition(":")[2], attributes)
 
     parser = ParserCreate()
-    parser.StartElementHandler, parser.CharacterDataHandler = opened, text.append
-    parser.EndElementHandler = lambda tag: end(tag.rpartition(":")[2], "".join(text))
+    parser.StartElementHandler = opened
+    if end:
+        parser.CharacterDataHandler = text.append
+        parser.EndElementHandler = lambda tag: end(tag.rpartition(":")[2], "".join(text))
     with archive.open(part) as stream:
         parser.ParseFile(stream)
 

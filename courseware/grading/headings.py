@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from courseware.course.fields import Sentence
 from courseware.files.sheets import column_key
@@ -18,6 +19,7 @@ FIGURE = re.compile(r"[^\s\d]{0,9}\d\S*")
 WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W_]+|\0")
 
 
+@lru_cache(maxsize=2048)  # Each heading is compared with every lesson, if none is named.
 def undecorated(heading: str) -> str:
     """Without its number, its star and its points: `2. Name *` is `Name`."""
     return DECORATION.sub("", heading[:2000])
@@ -28,6 +30,7 @@ def subject_of(heading: str) -> str:
     return column_key(ASKING.sub("", undecorated(heading)).rstrip("?:. "))
 
 
+@lru_cache(maxsize=2048)
 def words(text: str) -> str:
     """The words in lower case, with a space on each side of each, and α spelled as alpha."""
     text = unicodedata.normalize("NFKC", text).casefold()

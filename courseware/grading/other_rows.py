@@ -21,10 +21,11 @@ UNITS_LABEL = re.compile(r"|units?:?|text|string|(your|full)?name|id|n/a|[(\[].*
 FOOTER = re.compile(
     r"(?i:(generated|exported|downloaded|printed|created|updated|prepared|confidential|copyright"
     r"|report|total|end of|page \d+|\d+ (rows|records|responses|students|learners))(\s|$))"
-    r"|[nN] ?= ?\d|[*©†]|[-=_]{3}|# |\D.*:(\s|$)"  # A count, a mark, or a label and its colon.
+    r"|[nN] ?= ?\d|[*©†]|[-=_`]{3}|# |\D.*:(\s|$)"  # A count, a mark, or a label and its colon.
     r"|(\S+\s+){3}.*[a-z]{3}\.$|.* (is|are|was|were|this|for|from|by|of) \S+ "  # A sentence.
 )
 BRACKETED = re.compile(r"[(\[].*[)\]]")
+CANVAS = {"ID", "Section", "SIS User ID", "SIS Login ID"}
 QUALTRICS_ID = re.compile(r"Q(ID)?\d+([._]\w+)*")
 
 
@@ -65,7 +66,8 @@ def learner_rows(
         message = f"The row {label} is skipped: {reason}, and is no learner."
         note(str(Fault(sheet.file, row[0], message)))
 
-    is_canvas = "SIS Login ID" in sheet.header or {"ID", "Section"} <= set(sheet.header)
+    canvas_places = [at for at, heading in enumerate(sheet.header) if heading in CANVAS]
+    is_canvas = "Student" in sheet.header and len(canvas_places) > 2
     held: list[tuple[Row, str]] = []
     at_top, after_summary, names_are_odd = True, False, False
     for row in sheet.rows:
@@ -82,7 +84,10 @@ def learner_rows(
         elif (is_canvas and name in ("Student, Test", "Test Student")) or "_previewuser" in name:
             reason = "it is the course system's test student"
         elif at_top:
-            if identity and _describes_columns(row, column_key(name), has_answers):
+            lacks_canvas_id = (
+                is_canvas and not any(cells[at] for at in canvas_places)
+            )
+            if lacks_canvas_id or (identity and _describes_columns(row, name, has_answers)):
                 reason = "it describes the columns"
         elif found := SUMMARY_OR_NAME.fullmatch(key):
             if (found[1] or after_summary) and _only_figures(cells):
@@ -111,7 +116,7 @@ def _describes_columns(row: Row, name: str, has_answers: Callable[[Row], bool]) 
     if all(map(BRACKETED.fullmatch, filled)):
         return True
     is_plain = not any(re.search(r"\d[/:.-]\d|\d{4}", cell) for cell in filled)  # No timestamp.
-    return bool(UNITS_LABEL.fullmatch(name)) and is_plain and not has_answers(row)
+    return bool(UNITS_LABEL.fullmatch(column_key(name))) and is_plain and not has_answers(row)
 
 
 def _only_figures(cells: list[str]) -> bool:

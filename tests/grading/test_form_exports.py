@@ -5,6 +5,7 @@ import datetime
 import io
 import random
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import openpyxl
@@ -103,7 +104,9 @@ def test_no_edit_gives_a_task_the_column_of_another():
             "".join(x if type(x) is str else "8" for x in t.prompt.parts) for t in lesson.tasks
         ]
         for _ in range(10):
-            columns = Columns(list(map(edited, prompts)), (), lesson, Poser(lesson).pose)
+            columns = Columns(
+                list(map(edited, prompts)), (), lesson, partial(Poser(lesson).pose, None)
+            )
             misplaced = [
                 task.id for at, task in columns.task_at.items() if task != lesson.tasks[at]
             ]

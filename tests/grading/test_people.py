@@ -23,6 +23,10 @@ BLACKBOARD = (
 EXPORTS = {
     "canvas": (CANVAS, "0071", "Novak, Eva", "en@example.org"),
     "canvas without sis": (CANVAS.replace("0072", ""), "71", "Novak, Eva", "en@example.org"),
+    "canvas in spanish": (
+        CANVAS.replace("Points Possible", "Puntos posibles"),
+        *("0071", "Novak, Eva", "en@example.org"),
+    ),
     "blackboard": (BLACKBOARD.encode("utf-16"), "enovak", "Eva Novak", ""),
     "brightspace": (
         "OrgDefinedId,Last Name,First Name,Email,End-of-Line Indicator\n"

@@ -84,9 +84,7 @@ def learner_rows(
         elif (is_canvas and name in ("Student, Test", "Test Student")) or "_previewuser" in name:
             reason = "it is the course system's test student"
         elif at_top:
-            lacks_canvas_id = (
-                is_canvas and not any(cells[at] for at in canvas_places)
-            )
+            lacks_canvas_id = is_canvas and not any(cells[at] for at in canvas_places)
             if lacks_canvas_id or (identity and _describes_columns(row, name, has_answers)):
                 reason = "it describes the columns"
         elif found := SUMMARY_OR_NAME.fullmatch(key):

@@ -79,6 +79,7 @@ class IdentityColumns:
         self.ids = _once(self._headed((*OWN, *IDS)), self.emails, self._headed(HANDLES))
         halves = zip(self._headed(FIRST_NAMES), self._headed(LAST_NAMES), strict=False)
         self.names = [*self._headed(NAMES), *(first + last for first, last in halves)]
+        self._is_in_halves = any(len(column) > 1 for column in self.names)
         self.usual = self.exactly(USUAL)[:1]
         self.all = _once(self.usual, self.ids, self.names)
 
@@ -120,7 +121,7 @@ class IdentityColumns:
         found = self.values(cells, self.all)
         if self._hashed:
             found += [cells[at] for at, *_ in self.ids if cells[at].strip("#")]
-        if any(len(column) > 1 or "," in cells[column[0]] for column in self.names):
+        if self._is_in_halves or ", " in "".join(found):
             found += self.spellings(cells)
         return dict.fromkeys(found)
 

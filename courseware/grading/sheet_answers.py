@@ -66,7 +66,10 @@ class SheetAnswers:
 
     def _as_meant(self, row: Submission, cells: list[str], columns: Columns) -> list[str]:
         """The cells as the learner meant them. Where that is not known, `lost` says why."""
-        cells, ordinary = cells.copy(), self._ordinary
+        ordinary = self._ordinary
+        if self.sheet.delimiter and ordinary.issuperset(map(cells.__getitem__, columns.task_at)):
+            return cells
+        cells = cells.copy()
         for at, task in columns.task_at.items():
             cell = cells[at]
             if cell in ordinary and type(cell) is str:

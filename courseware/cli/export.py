@@ -10,7 +10,7 @@ from courseware.cli import PASSED
 from courseware.course.catalog import Course
 from courseware.course.variants import variant_name
 from courseware.exports import TARGETS
-from courseware.exports.job import Job
+from courseware.exports.batch import Batch
 from courseware.exports.roster import VARIANT_LIMIT, read_roster
 from courseware.files import Fault, InputError
 from courseware.files.writing import loggable, replacing
@@ -31,33 +31,33 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    job = Job(Course(args.course).find(args.lesson), [args.variant])
+    batch = Batch(Course(args.course).find(args.lesson), [args.variant])
     if args.variants:
-        job.variants = [str(number) for number in range(1, args.variants + 1)]
+        batch.variants = [str(number) for number in range(1, args.variants + 1)]
     if args.roster:
-        job.roster = read_roster(args.roster, job.note)
-        job.variants = list(job.roster)
-    _spare_inputs(job, args)
+        batch.roster = read_roster(args.roster, batch.note)
+        batch.variants = list(batch.roster)
+    _spare_inputs(batch, args)
     _refuse_pdf(args.key, args.output if args.to == "worksheet" else None)
-    files = {args.output: import_module(f"courseware.exports.{args.to}").export(job)}
+    files = {args.output: import_module(f"courseware.exports.{args.to}").export(batch)}
     if args.key:
-        from courseware.exports.key import worked_key
+        from courseware.exports.worked_key import worked_key
 
-        files[args.key] = worked_key(job)
+        files[args.key] = worked_key(batch)
     with ExitStack() as stack:  # Neither file replaces an old one unless both can be written.
         for path, data in files.items():
             stack.enter_context(replacing(path)).write(data)
-    count = len(job.variants)
-    what = f"{count:,} variants" if count > 1 else f"variant {job.variants[0]}"
-    what = what if job.variants[0] else "as written"
-    done = f"Wrote {' and '.join(map(str, files))}: {job.lesson.id}, {what}."
-    for line in (*(f"Note: {note}" for note in job.notes), done):
+    count = len(batch.variants)
+    what = f"{count:,} variants" if count > 1 else f"variant {batch.variants[0]}"
+    what = what if batch.variants[0] else "as written"
+    done = f"Wrote {' and '.join(map(str, files))}: {batch.lesson.id}, {what}."
+    for line in (*(f"Note: {note}" for note in batch.notes), done):
         print(loggable(line), file=sys.stderr)
     return PASSED
 
 
-def _spare_inputs(job: Job, args: Namespace) -> None:
-    inputs = [Path(job.lesson.document.file), *job.data_files().values(), args.roster]
+def _spare_inputs(batch: Batch, args: Namespace) -> None:
+    inputs = [Path(batch.lesson.document.file), *batch.data_files().values(), args.roster]
     if args.key and args.key.resolve() == args.output.resolve():
         message = "The key must not be in the file that is handed out. Choose another --key."
         raise InputError(Fault(str(args.key), None, message))

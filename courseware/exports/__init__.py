@@ -1,6 +1,6 @@
-"""Write lessons for other systems. A new target is one module with `export(job)`, and a line here.
+"""Write lessons for other systems. A target is one module with `export(batch)`, and a line here.
 
-`export` returns the file's bytes, and tells `job.note` of all that its target cannot express.
+`export` returns the file's bytes, and tells `batch.note` of all that its target cannot express.
 """
 
 TARGETS = {

@@ -1,186 +1,205 @@
 """A QTI 1.2 package for Canvas: one quiz, whose question groups draw the variants."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from hashlib import sha256
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
+from markupsafe import Markup
+
+from courseware.course.forms import GridForm, NumberForm, OrderForm, PickForm, TextForm
 from courseware.course.problem import Problem
 from courseware.exports import qti
 from courseware.exports.archive import zipped
-from courseware.exports.asks import Ask, Number, Pick, decimal
-from courseware.exports.job import Job
-from courseware.exports.losses import note_ask, note_quiz, typable
-from courseware.exports.markup import Exhibit, for_quiz, linked, paragraphs, prose
-from courseware.exports.paper import Paper, common_title, describe, unseen
-from courseware.exports.qti import tag
-from courseware.exports.standalone import Stems
-from courseware.figures.svg.shapes import escaped
+from courseware.exports.background import Background
+from courseware.exports.batch import Batch
+from courseware.exports.fragments import decimal, joined, paragraphs, prose, variant_label
+from courseware.exports.keys import OptionKey, TaskKey
+from courseware.exports.notes import note_quiz, note_task
+from courseware.exports.quizzes import QuestionText, drop_downs, for_quiz, shared_title, typable
+from courseware.figures.letters import one_line
+from courseware.markup.xml import DECLARATION, element
+from courseware.view.tasks import Task
 
 PLACES = 4  # All that a classic quiz keeps of a typed number.
 TEXT_LIMIT = 16 * 1024  # Canvas replaces a longer question with an apology.
+ATTEMPTS = 3  # Canvas shows feedback only between attempts.
 IMAGES = "images"
+TOO_LONG = (
+    f"With its tables, this question is over Canvas's limit of {TEXT_LIMIT:,} characters. "
+    "Show fewer figures or rows, or choose another target."
+)
 
 
 class Slot(NamedTuple):
     """One task's place in the quiz."""
 
-    exercise: int
+    section: int
     id: str
     points: Fraction
 
 
-def export(job: Job) -> bytes:
-    _note(job)
-    lesson, stems = job.lesson, Stems(job.lesson)
+def export(batch: Batch) -> bytes:
+    _note(batch)
+    lesson, background = batch.lesson, Background(batch.lesson)
     # Importing again replaces the quiz of the same id, so other variants get another.
-    ident = "q" + sha256(repr([lesson.id, *job.variants]).encode()).hexdigest()[:16]
-    slots: dict[Slot, list[str]] = {}
+    ident = "q" + sha256(repr([lesson.id, *batch.variants]).encode()).hexdigest()[:16]
+    prefixes = {variant: f"{ident}_{place}" for place, variant in enumerate(batch.variants, 1)}
+    slots: dict[Slot, list[Markup]] = {}
     pictures: dict[str, str] = {}
-    places = {variant: place for place, variant in enumerate(job.variants, 1)}
-
-    def write(problem: Problem) -> tuple[list[tuple[Slot, str]], dict[str, str]]:
-        drawn: dict[str, str] = {}
-        prefix = f"{ident}_{places[problem.variant]}"
-        return [*_items(job, describe(problem), stems, prefix, drawn)], drawn
-
-    for written, drawn in job.each(write):
-        pictures |= drawn
-        for slot, item in written:
+    for items in batch.map(lambda x: [*_items(batch, x, background, prefixes[x.variant])]):
+        for slot, item, linked in items:
             slots.setdefault(slot, []).append(item)
-    root = tag("section", "\n".join(["", *_groups(job, ident, slots), ""]), ident="root_section")
-    quiz = tag("assessment", root, ident=ident, title=lesson.title)
+            pictures |= linked
+    root = element("section", *_groups(batch, ident, slots), ident="root_section")
+    quiz = element("assessment", root, ident=ident, title=one_line(lesson.title))
     documents = {
         "imsmanifest.xml": _manifest(ident, pictures),
-        f"{ident}/{ident}.xml": tag(
+        f"{ident}/{ident}.xml": element(
             "questestinterop", quiz, xmlns="http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
         ),
-        f"{ident}/assessment_meta.xml": _settings(job, ident, sum(slot.points for slot in slots)),
+        f"{ident}/assessment_meta.xml": _settings(batch, ident, slots),
     }
-    files = {name: qti.DECLARATION + xml for name, xml in documents.items()}
+    files = {name: f"{DECLARATION}{xml}" for name, xml in documents.items()}
     return zipped(files | {f"{IMAGES}/{name}": svg for name, svg in pictures.items()})
 
 
-def _groups(job: Job, ident: str, slots: dict[Slot, list[str]]) -> Iterator[str]:
+def _note(batch: Batch) -> None:
+    note_quiz(batch, "Canvas")
+    batch.note(
+        f"Feedback comes between attempts, so the quiz allows {ATTEMPTS} and keeps the highest."
+    )
+    batch.note_exercises(
+        "A Canvas question holds one task, so each task has a group of its own, and draws its "
+        "own variant. It restates what its key builds on."
+        if len(batch.variants) > 1
+        else "Canvas shuffles the tasks in a group. Each restates what its key builds on.",
+        lambda exercise: len(exercise.tasks) > 1,
+    )
+    batch.note_exercises(
+        "Canvas has no ladder. The hints are shown after any wrong answer, and the working is not.",
+        lambda exercise: exercise.hints,
+    )
+
+
+def _groups(batch: Batch, ident: str, slots: dict[Slot, list[Markup]]) -> Iterator[Markup]:
     # A group draws its questions blindly, so with variants to draw from it can hold only one task.
-    one_each = len(job.variants) > 1
-    runs = groupby(slots, lambda slot: slot if one_each else (slot.exercise, slot.points))
+    one_each = len(batch.variants) > 1
+    runs = groupby(slots, lambda slot: slot if one_each else (slot.section, slot.points))
     for number, (_, run) in enumerate(runs):
-        first, *_ = members = list(run)
-        title = f"{first.exercise}. {common_title(job.lesson, first.exercise)}"
-        if sum(slot.exercise == first.exercise for slot in slots) > len(members):
+        (section, _, points), *_ = members = list(run)
+        title = f"{section}. {shared_title(batch.lesson, section)}"
+        if section and len(batch.lesson.exercises[section - 1].tasks) > len(members):
             title += f": {', '.join(slot.id for slot in members)}"
         items = (item for slot in members for item in slots[slot])
-        yield qti.group(f"{ident}_group{number}", title, len(members), decimal(first.points), items)
-
-
-def _note(job: Job) -> None:
-    note_quiz(job, "Canvas")
-    job.note(
-        "A Canvas question holds one task, so each task has a group of its own, and draws its "
-        "own variant. It restates all that it needs."
-        if len(job.variants) > 1
-        else "Canvas shuffles the tasks in a group. Each restates all that it needs.",
-        job.exercises(lambda exercise: len(exercise.tasks) > 1),
-    )
-    job.note(
-        "Canvas has no ladder. The hints are shown after any wrong answer, and the working is not.",
-        job.exercises(lambda exercise: exercise.hints),
-    )
-    job.note(
-        "Slips get no feedback of their own. A classic quiz rounds what is typed to four "
-        "decimals, so a fifth can carry an answer across the edge of the tolerance.",
-        (task.id for task in job.lesson.tasks if task.kind == "number"),
-    )
+        yield qti.group(f"{ident}_group{number}", title, len(members), points, items)
 
 
 def _items(
-    job: Job, paper: Paper, stems: Stems, prefix: str, pictures: dict[str, str]
-) -> Iterator[tuple[Slot, str]]:
-    def show(shown: Exhibit) -> str:
-        return linked(shown, f"%24IMS-CC-FILEBASE%24/{IMAGES}", pictures)
-
-    for number, part in enumerate(paper.parts):
-        rungs = part.exercise.hints if part.exercise else []
-        hint = for_quiz("".join(prose(paper.problem.text(rung.question)) for rung in rungs))
-        for place, ask in enumerate(part.asks):
-            seen: set[Exhibit] = set()
-            html = stems.write(paper, number, show, seen, part.asks[:place])
-            html += "".join(map(show, unseen(ask.exhibits, seen)))
-            html += f"<p><strong>{escaped(ask.prompt)}</strong></p>"
-            html, body = _body(job, ask, for_quiz(html), scored=number > 0)
+    batch: Batch, problem: Problem, background: Background, prefix: str
+) -> Iterator[tuple[Slot, Markup, dict[str, str]]]:
+    """Each question of one variant, with the pictures that it links to."""
+    lesson, handout = batch.lesson, batch.handout(problem)
+    for number, section in enumerate(handout.sections):
+        rungs = lesson.exercises[number - 1].hints if number else []
+        hints = for_quiz(joined(prose(problem.text(rung.question)) for rung in rungs))
+        for place, task in enumerate(section.tasks):
+            text = QuestionText(f"%24IMS-CC-FILEBASE%24/{IMAGES}")
+            start = text.opening(handout, number, background.of(number, [place])) + text.task(task)
+            if number:
+                html, marking = _marked(batch, task, TaskKey(problem, task.id), start)
+            else:
+                html, marking = _prediction(problem.prediction.form, start)
             if len(html) > TEXT_LIMIT:
-                message = (
-                    f"With its tables, this question is over Canvas's limit of {TEXT_LIMIT:,} "
-                    "characters. Show fewer figures or rows, or choose another target."
-                )
-                raise ask.question.scope.error(ask.question.task, message)
-            points = ask.weight if number and ask.parts else Fraction(0)
-            ident, title = f"{prefix}_{number}_{place}", f"{ask.id}, {paper.label}"
-            item = qti.item(ident, title, decimal(points), html, body, hint if ask.parts else "")
-            yield Slot(number, ask.id, points), item
+                part = lesson.exercises[number - 1].tasks[place] if number else lesson.prediction
+                raise problem.scope.error(part, TOO_LONG)
+            ident, points = f"{prefix}_{number}_{place}", task.weight or Fraction(0)
+            title = f"{task.id}, {variant_label(handout.variant)}"
+            item = qti.item(ident, title, points, html, marking, hints if points else "")
+            yield Slot(number, task.id, points), item, text.pictures
 
 
-def _body(job: Job, ask: Ask, html: str, scored: bool) -> tuple[str, qti.Body]:
-    """The question's text with its form of answer, and how that is marked."""
-    if scored:
-        note_ask(job, "Canvas", ask)
-    match ask.parts:
-        case []:
-            return html, qti.essay()
-        case [Number() as number]:
-            number = typable(job, ask, number, PLACES)
-            form = paragraphs(f"A number with at most four decimals, {number.form}.")
-            return html + for_quiz(form), qti.numerical(number)
-        case [Pick(label="") as pick]:
-            # A prediction is never wrong, and its outcome is not to be shown.
-            right = pick.right if scored else frozenset(pick.options)
-            return html, qti.choice(pick._replace(right=right))
-    picks = [part for part in ask.parts if isinstance(part, Pick)]
-    html = _no_blanks(html)
-    for pick, blank in zip(picks, qti.blanks(picks), strict=True):
-        html += f"<p>{_no_blanks(for_quiz(escaped(pick.label)))}: [{blank}]</p>"
-    return html, qti.dropdowns(picks)
+def _prediction(form: PickForm, start: Markup) -> tuple[str, qti.Marking]:
+    """Canvas flags a wrong option, and the quiz's settings keep it from flagging right ones."""
+    key = OptionKey(frozenset(option.id for option in form.options), lambda _: "")
+    html = start + paragraphs("A prediction is not marked right or wrong: any option is taken.")
+    return for_quiz(html), qti.choice(form, key)
 
 
-def _no_blanks(html: str) -> str:
+def _marked(batch: Batch, task: Task, key: TaskKey, start: Markup) -> tuple[str, qti.Marking]:
+    """The question's HTML, ending with what its form needs, and how the answer is marked."""
+    note_task(batch, "Canvas", task, key)
+    match form := task.form:
+        case NumberForm():
+            batch.note(
+                "Slips get no feedback of their own. A classic quiz rounds what is typed to four "
+                "decimals, so a fifth can carry an answer across the edge of the tolerance.",
+                [task.id],
+            )
+            form = typable(batch, form, key, PLACES)
+            html = start + paragraphs(f"A number with at most four decimals, {form.precision}.")
+            return for_quiz(html), qti.numerical(key.numbers(), form.tolerance)
+        case PickForm():
+            return for_quiz(start), qti.choice(form, key.pick(form))
+        case GridForm() | OrderForm():
+            batch.note(
+                "Canvas imports no feedback on the options of a drop-down list. A wrong answer "
+                "gets only the exercise's hints.",
+                [task.id],
+            )
+            parts, blanks = [_without_blanks(start)], {}
+            for place, (label, each) in enumerate(drop_downs(form, key), 1):
+                blanks[f"part{place}"] = each
+                parts.append(element("p", _without_blanks(label), f": [part{place}]"))
+            return for_quiz(joined(parts)), qti.drop_downs(form.options, blanks)
+        case TextForm():
+            return for_quiz(start), qti.essay()
+    assert_never(form)
+
+
+def _without_blanks(text: str) -> str:
     """With an invisible joiner after each bracket, R[t] cannot be taken for a blank."""
-    return html.replace("[", "[\u2060")
+    return text.replace("[", "[\u2060")
 
 
-def _settings(job: Job, ident: str, points: Fraction | int) -> str:
+def _settings(batch: Batch, ident: str, slots: Iterable[Slot]) -> Markup:
     settings = {
-        "title": escaped(job.lesson.title),
-        "description": escaped(paragraphs(job.lesson.summary)),
+        "title": one_line(batch.lesson.title),
+        "description": str(paragraphs(batch.lesson.summary)),
         "quiz_type": "assignment",
-        "points_possible": decimal(Fraction(points)),
+        "points_possible": decimal(sum((slot.points for slot in slots), Fraction(0))),
         "shuffle_answers": "false",
         "scoring_policy": "keep_highest",
-        "allowed_attempts": "1",
+        "allowed_attempts": str(ATTEMPTS),
         "show_correct_answers": "false",
         "available": "false",
     }
-    fields = (tag(name, value) for name, value in settings.items())
-    return tag("quiz", *fields, identifier=ident, xmlns="http://canvas.instructure.com/xsd/cccv1p0")
+    namespace = "http://canvas.instructure.com/xsd/cccv1p0"
+    return element(
+        "quiz", *map(element, settings, settings.values()), identifier=ident, xmlns=namespace
+    )
 
 
-def _manifest(ident: str, pictures: dict[str, str]) -> str:
-    def resource(name: str, kind: str, path: str) -> str:
-        return tag("resource", tag("file", href=path), identifier=name, type=kind, href=path)
+def _manifest(ident: str, pictures: Iterable[str]) -> Markup:
+    def resource(name: str, kind: str, path: str) -> Markup:
+        return element(
+            "resource", element("file", href=path), identifier=name, type=kind, href=path
+        )
 
-    quiz = tag("file", href=f"{ident}/{ident}.xml"), tag("dependency", identifierref=f"{ident}_m")
+    quiz = element("file", href=f"{ident}/{ident}.xml")
+    needs = element("dependency", identifierref=f"{ident}_m")
     settings = "associatedcontent/imscc_xmlv1p1/learning-application-resource"
     resources = (
-        tag("resource", *quiz, identifier=ident, type="imsqti_xmlv1p2"),
+        element("resource", quiz, needs, identifier=ident, type="imsqti_xmlv1p2"),
         resource(f"{ident}_m", settings, f"{ident}/assessment_meta.xml"),
         *(resource(f"p{name[:-4]}", "webcontent", f"{IMAGES}/{name}") for name in pictures),
     )
-    return tag(
+    return element(
         "manifest",
-        tag("metadata", tag("schema", "IMS Content"), tag("schemaversion", "1.1.3")),
-        tag("organizations"),
-        tag("resources", *resources),
+        element("metadata", element("schema", "IMS Content"), element("schemaversion", "1.1.3")),
+        element("organizations"),
+        element("resources", *resources),
         identifier=f"{ident}_manifest",
         xmlns="http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1",
     )

@@ -5,142 +5,159 @@ from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from html import escape
 from math import lcm
+from typing import NamedTuple, assert_never
+
+from markupsafe import Markup, escape
 
 from courseware.arithmetic.display import plain
-from courseware.exports.asks import Ask, Number, Pick, decimal, marks
-from courseware.exports.job import Job
-from courseware.exports.losses import note_ask, note_quiz, typable
-from courseware.exports.markup import Exhibit, for_quiz, linked, paragraphs, prose
-from courseware.exports.paper import Paper, Part, common_title, describe, unseen
-from courseware.exports.standalone import Stems
+from courseware.course.forms import GridForm, NumberForm, Option, OrderForm, PickForm, TextForm
+from courseware.course.lesson import Hint
+from courseware.course.problem import Problem
+from courseware.exports.background import Background
+from courseware.exports.batch import Batch
+from courseware.exports.fragments import decimal, joined, marks, paragraphs, prose, variant_label
+from courseware.exports.keys import OptionKey, TaskKey
+from courseware.exports.notes import note_quiz, note_task
+from courseware.exports.quizzes import (
+    QuestionText,
+    drop_downs,
+    for_quiz,
+    prompt,
+    shared_title,
+    typable,
+)
 from courseware.figures.letters import one_line
-from courseware.figures.svg.shapes import escaped
+from courseware.markup.xml import DECLARATION, element, tags
+from courseware.view.handout import PrintedTask
 
 PLACES = 12  # Moodle compares floats, with a slack of 1 part in 10¹⁴.
 TRY_LIMIT = 20
+PICTURES = "@@PLUGINFILE@@"
+NO_HINT = "Check each answer against the numbers on show. The working follows the last try."
+ESSAY = element("defaultgrade", "0") + element("responseformat", "plain")
 
 
-def export(job: Job) -> bytes:
-    note_quiz(job, "Moodle")
-    lesson, stems = job.lesson, Stems(job.lesson)
-    job.note(
-        "Hints come after tries, not evaluated runs, and only in the behaviour Interactive with "
-        f"multiple tries. The working comes after the last try (at most the {TRY_LIMIT}th).",
-        job.exercises(lambda exercise: exercise.hints),
+class Gap(NamedTuple):
+    kind: str
+    answers: list[str]
+    label: str = ""
+    instructions: str = ""
+
+    def html(self, weight: int) -> Markup:
+        gap = Markup(f"{{{weight}:{self.kind}:{'~'.join(self.answers)}}}")
+        return element("div", _inert(escape(self.label)), gap, _inert(escape(self.instructions)))
+
+
+def export(batch: Batch) -> bytes:
+    note_quiz(batch, "Moodle")
+    batch.note(
+        "Set the quiz's behaviour to Adaptive mode, in which feedback and hints follow each wrong "
+        "try. Interactive with multiple tries hides the feedback on numbers and drop-down lists."
     )
+    batch.note_exercises(
+        "A wrong answer that no slip explains gets the hints at once, and the working comes at "
+        "the end.",
+        lambda exercise: exercise.hints,
+    )
+    background = Background(batch.lesson)
     categories: dict[str, list[str]] = {}
-    for written in job.each(lambda problem: [*_questions(job, describe(problem), stems)]):
+    for written in batch.map(lambda problem: [*_questions(batch, problem, background)]):
         for category, question in written:
             categories.setdefault(category, []).append(question)
-    lines = ['<?xml version="1.0" encoding="UTF-8"?>', "<quiz>"]
+    lines: list[str] = []
     for category, questions in categories.items():
-        path = "/".join(["$course$/top", _folder(lesson.title), _folder(category)])
-        lines += [f'<question type="category">{_text("category", path)}</question>', *questions]
-    return "\n".join([*lines, "</quiz>\n"]).encode()
+        # A path that began with $course$ could send the questions to another bank.
+        folders = (_name(each).replace("/", "∕") for each in ("top", batch.lesson.title, category))
+        path = element("category", element("text", "/".join(folders)))
+        lines += [element("question", path, type="category"), *questions]
+    start, end = tags("quiz")
+    return "\n".join([DECLARATION.strip(), start, *lines, end, ""]).encode()
 
 
-def _questions(job: Job, paper: Paper, stems: Stems) -> Iterator[tuple[str, str]]:
+def _questions(batch: Batch, problem: Problem, background: Background) -> Iterator[tuple[str, str]]:
     """Each question of one variant, after the name of its category."""
-    asks = [ask for part in paper.parts[1:] for ask in part.asks]
+    lesson, handout = batch.lesson, batch.handout(problem)
+    gaps: dict[str, list[Gap]] = {}
+    shares: dict[str, Fraction] = {}  # The marks for each of a task's gaps.
+    for exercise, section in zip(lesson.exercises, handout.exercises, strict=True):
+        hints = _in_gap(joined(prose(problem.text(rung.question)) for rung in exercise.hints))
+        for task in section.tasks:
+            gaps[task.id] = _gaps(batch, task, TaskKey(problem, task.id), hints)
+            if task.weight:
+                shares[task.id] = task.weight / len(gaps[task.id])
     # A gap's weight is a whole number. One scale keeps the exercises in proportion.
-    scale = lcm(*((ask.weight / len(ask.parts)).denominator for ask in asks if ask.parts))
-    if scale > 1:
-        job.note(
+    if (scale := lcm(*(share.denominator for share in shares.values()))) > 1:
+        batch.note(
             "Moodle's default marks are a multiple of the lesson's, to make them whole. "
             "Each category's name gives the lesson's own."
         )
-    for ask in asks:
-        note_ask(job, "Moodle", ask)
-    for number, part in enumerate(paper.parts):
-        name = f"{job.lesson.id} {number}, {paper.label}"
-        if not number:
-            page = _Page(stems, paper, number)
-            yield "00 Prediction (no marks)", _prediction(name, page, part.asks[0])
-        elif marked := [ask for ask in part.asks if ask.parts]:
-            page = _Page(stems, paper, number)
-            for ask in marked:
-                page.ask(ask)
-                page.html += _gaps(job, ask, int(ask.weight * scale / len(ask.parts)))
-            worth = marks(sum((ask.weight for ask in marked), Fraction(0)))
-            category = f"{number:02} {common_title(job.lesson, number)} ({worth})"
-            yield category, page.question("cloze", name, _ladder(paper, part))
-        for place, ask in enumerate(part.asks):
-            if not ask.parts:
-                page = _Page(stems, paper, number, part.asks[:place])
-                page.ask(ask)
-                rest = "<defaultgrade>0</defaultgrade><responseformat>plain</responseformat>"
-                yield f"{number:02} {ask.id} (no marks)", page.question("essay", name, rest)
 
-
-class _Page:
-    """A question's text as it is written, and the pictures that it links to."""
-
-    def __init__(self, stems: Stems, paper: Paper, number: int, earlier: Sequence[Ask] = ()):
-        self.files: dict[str, str] = {}
-        self.seen: set[Exhibit] = set()
-        self.html = _inert(stems.write(paper, number, self._show, self.seen, earlier))
-
-    def _show(self, shown: Exhibit) -> str:
-        return linked(shown, "@@PLUGINFILE@@", self.files)
-
-    def ask(self, ask: Ask) -> None:
-        figures = "".join(map(self._show, unseen(ask.exhibits, self.seen)))
-        self.html += _inert(f"{figures}<p><strong>{escaped(ask.prompt)}</strong></p>")
-
-    def question(self, kind: str, name: str, rest: str) -> str:
-        files = "".join(
-            f'<file name="{file}" path="/" encoding="base64">{b64encode(svg.encode()).decode()}'
-            "</file>"
-            for file, svg in self.files.items()
-        )
-        text = _html("questiontext", self.html, files)
-        return f'<question type="{kind}">{_text("name", _plain(name))}{text}{rest}</question>'
-
-
-def _prediction(name: str, page: _Page, ask: Ask) -> str:
-    """Every option is right: a prediction is never wrong, and its outcome is not to be shown."""
-    page.ask(ask)
-    answers = (
-        _html("answer", _inert(escaped(text)), attributes=' fraction="100"')
-        for pick in ask.parts
-        if isinstance(pick, Pick)
-        for text in pick.options.values()
-    )
-    settings = (
-        "<defaultgrade>0</defaultgrade><penalty>0</penalty><single>true</single>"
-        "<shuffleanswers>false</shuffleanswers><answernumbering>none</answernumbering>"
-    )
-    return page.question("multichoice", name, settings + "".join(answers))
-
-
-def _gaps(job: Job, ask: Ask, weight: int) -> str:
-    html = ""
-    for part in ask.parts:
-        if isinstance(part, Number):
-            part = typable(job, ask, part, PLACES)
-            gap = f"{{{weight}:NUMERICAL:{'~'.join(_bands(part))}}}"
-            html += f"<p>{gap} {_inert(escaped(f'A number, {part.form}.'))}</p>"
-        else:
-            kind = (
-                "MULTIRESPONSE"
-                if part.several
-                else "MULTICHOICE"
-                if part.label
-                else "MULTICHOICE_V"
+    def question(number: int, places: list[int], kind: str, settings: Markup) -> Markup:
+        text = QuestionText(PICTURES)
+        parts = [_inert(text.opening(handout, number, background.of(number, places)))]
+        for task in (handout.sections[number].tasks[place] for place in places):
+            parts.append(_inert(text.task(task)))
+            if task.weight:
+                parts += [gap.html(int(shares[task.id] * scale)) for gap in gaps[task.id]]
+            elif isinstance(task.form, PickForm):
+                options = (element("li", one_line(option.text)) for option in task.form.options)
+                parts.append(_inert(element("ul", *options) + paragraphs("Type your choice.")))
+        files = (
+            element(
+                "file", b64encode(svg.encode()).decode(), name=name, path="/", encoding="base64"
             )
-            label = part.label and _inert(f"{escaped(part.label)}: ")
-            html += f"<div>{label}{{{weight}:{kind}:{'~'.join(_options(part))}}}</div>"
-    return html
+            for name, svg in text.pictures.items()
+        )
+        title = _name(f"{lesson.id} {number}, {variant_label(handout.variant)}")
+        body = _html("questiontext", joined(parts), *files)
+        return element(
+            "question", element("name", element("text", title)), body, settings, type=kind
+        )
+
+    # An essay, since Moodle calls every option of a choice either right or wrong.
+    yield "00 Prediction (no marks)", question(0, [0], "essay", ESSAY)
+    for number, section in enumerate(handout.exercises, 1):
+        if marked := {place: task for place, task in enumerate(section.tasks) if task.weight}:
+            worth = marks(Fraction(sum(task.weight or 0 for task in marked.values())))
+            ladder = _ladder(problem, lesson.exercises[number - 1].hints, [*marked.values()])
+            category = f"{number:02} {shared_title(lesson, number)} ({worth})"
+            yield category, question(number, [*marked], "cloze", ladder)
+        for place, task in enumerate(section.tasks):
+            if place not in marked:
+                yield f"{number:02} {task.id} (no marks)", question(number, [place], "essay", ESSAY)
 
 
-def _bands(number: Number) -> Iterator[str]:
+def _gaps(batch: Batch, task: PrintedTask, key: TaskKey, hints: str) -> list[Gap]:
+    """Adaptive mode shows no <hint>, so `hints` is the feedback where there is no other."""
+    note_task(batch, "Moodle", task, key)
+    match form := task.form:
+        case NumberForm():
+            form = typable(batch, form, key, PLACES)
+            bands = [*_bands(key, form.tolerance, hints)]
+            return [Gap("NUMERICAL", bands, instructions=one_line(f" A number, {form.precision}."))]
+        case PickForm():
+            kind, wrong = ("MULTIRESPONSE", -100) if form.several else ("MULTICHOICE_V", 0)
+            return [Gap(kind, [*_options(form.options, key.pick(form), hints, wrong)])]
+        case GridForm() | OrderForm():
+            return [
+                Gap("MULTICHOICE", [*_options(form.options, each, hints, 0)], f"{label}: ")
+                for label, each in drop_downs(form, key)
+            ]
+        case TextForm():
+            return []
+    assert_never(form)
+
+
+def _bands(key: TaskKey, tolerance: Fraction, hints: str) -> Iterator[str]:
     """The first match wins, and no slip's band touches a right one."""
-    yield from (f"={decimal(key)}:{decimal(number.tolerance)}" for key in number.keys)
-    for value, feedback in number.slips():
-        if band := _slip_band(value, number.tolerance, *number.keys):
-            yield f"%0%{band}#{_in_gap(feedback)}"
+    numbers = key.numbers()
+    yield from (f"={decimal(number)}:{decimal(tolerance)}" for number in numbers)
+    for value, feedback in key.slips().items():
+        if band := _slip_band(value, tolerance, *numbers):
+            yield f"%0%{band}#{_text_in_gap(feedback)}"
+    if hints:
+        yield f"%0%0:1e99#{hints}"  # Any other number. Moodle would import * with no tolerance.
 
 
 @lru_cache(4096)  # Numbers for pencil work recur from variant to variant.
@@ -152,60 +169,53 @@ def _slip_band(value: Fraction, tolerance: Fraction, *keys: Fraction) -> str:
     return f"{plain(value, 9)}:{plain(width, 3)}"
 
 
-def _options(pick: Pick) -> Iterator[str]:
-    for id, text in pick.options.items():
-        if id in pick.right:
-            yield f"={_in_gap(text)}"
+def _options(options: Sequence[Option], key: OptionKey, hints: str, wrong: int) -> Iterator[str]:
+    for id, text in options:
+        if id in key.right:
+            yield f"={_text_in_gap(text)}"
         else:
-            why = pick.why(id)
-            yield f"%{-100 if pick.several else 0}%{_in_gap(text)}{why and '#' + _in_gap(why)}"
+            feedback = _text_in_gap(key.feedback(id)) or hints
+            yield f"%{wrong}%{_text_in_gap(text)}{feedback and '#' + feedback}"
 
 
-def _ladder(paper: Paper, part: Part) -> str:
-    """A hint follows each try but the last, and general feedback follows that."""
-    rungs = part.exercise.hints if part.exercise else []
+def _ladder(problem: Problem, rungs: Sequence[Hint], tasks: Sequence[PrintedTask]) -> Markup:
+    """The working, and for Interactive with multiple tries a hint after each try but the last."""
     tries = min(max((rung.after + (not rung.answer) for rung in rungs), default=1), TRY_LIMIT)
-    questions = [(r.after, prose(paper.problem.text(r.question))) for r in rungs if not r.answer]
+    questions = [(x.after, prose(problem.text(x.question))) for x in rungs if not x.answer]
     hints = []
-    for tried in range(1, max(tries, 1 + bool(questions))):
-        due = "".join(html for after, html in questions if after <= tried or tried >= tries - 1)
-        hints.append(_html("hint", _inert(due or "<p>Try again.</p>"), "<shownumcorrect/>"))
-    working = ""
-    for ask in part.asks if any(rung.answer for rung in rungs) else ():
-        if ask.parts:
-            steps = paragraphs(*ask.question.solution())
-            working += _inert(f"<p><strong>{escaped(ask.prompt)}</strong></p>{steps}")
-    return f"{_html('generalfeedback', working)}<penalty>0</penalty>{''.join(hints)}"
+    for tried in range(1, max(tries, 2 if questions else 1)):
+        due = [html for after, html in questions if after <= tried or tried >= tries - 1]
+        hint = joined(due or [html for _, html in questions[:1]]) or paragraphs(NO_HINT)
+        hints.append(_html("hint", _inert(hint), element("shownumcorrect")))
+    solved = tasks if any(rung.answer for rung in rungs) else ()
+    working = joined(prompt(x) + paragraphs(*problem.questions[x.id].solution()) for x in solved)
+    return joined([_html("generalfeedback", _inert(working)), element("penalty", "0"), *hints])
 
 
-def _folder(name: str) -> str:
-    return _plain(name).replace("/", "∕")
-
-
-def _plain(name: str) -> str:
+def _name(text: str) -> str:
     """Moodle strips from a name whatever looks like a tag."""
-    return one_line(name).replace("<", "‹").replace(">", "›")
+    return one_line(text).replace("<", "‹").replace(">", "›")
 
 
-def _inert(html: str) -> str:
-    """No brace opens a gap, and no filter makes a link or an emoticon of (y) or 8-)."""
-    html = for_quiz(html).replace("{", "&#123;").replace("}", "&#125;")
-    return f'<span class="nolink">{html}</span>'
+@lru_cache(256)
+def _inert(html: Markup) -> Markup:
+    """HTML in which no brace opens a gap, and no filter makes a link or an emoticon of (y)."""
+    text = for_quiz(html).replace("{", "&#123;").replace("}", "&#125;")
+    return html and element("span", Markup(text), class_="nolink")
+
+
+def _in_gap(html: Markup) -> str:
+    """A gap's entities are decoded once, and what is left is shown as HTML."""
+    # With its bracket or colon as an entity, nothing is taken for an emoticon either.
+    special = r"[{}~\\]|(?<!&)#|(?<=[-:;^])[()]|\((?=\w\))"
+    text = re.sub(special, lambda found: f"&#{ord(found[0])};", for_quiz(html))
+    return text.replace("&", "&amp;").replace("#", "\\#")
 
 
 @lru_cache(1024)
-def _in_gap(text: str) -> str:
-    """A gap's entities are decoded once, and what is left is shown as HTML."""
-    html = for_quiz(escape(one_line(text), quote=False))
-    # With its bracket or colon as an entity, nothing is taken for an emoticon either.
-    html = re.sub(r"[{}~#\\]|(?<=[-:;^])[()]|\((?=\w\))", lambda m: f"&#{ord(m[0])};", html)
-    return html.replace("&", "&amp;").replace("#", "\\#")
+def _text_in_gap(text: str) -> str:
+    return _in_gap(escape(one_line(text)))
 
 
-def _text(tag: str, text: str) -> str:
-    return f"<{tag}><text>{escape(text, quote=False)}</text></{tag}>"
-
-
-def _html(tag: str, html: str, rest: str = "", attributes: str = "") -> str:
-    data = html.replace("]]>", "]]&gt;")
-    return f'<{tag}{attributes} format="html"><text><![CDATA[{data}]]></text>{rest}</{tag}>'
+def _html(tag: str, html: Markup, *rest: Markup) -> Markup:
+    return element(tag, element("text", str(html)), *rest, format="html")

@@ -1,164 +1,157 @@
 """The XML of QTI 1.2, in the forms that Canvas itself writes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from functools import lru_cache
-from html import escape
 from typing import NamedTuple
 
-from courseware.exports.asks import Number, Pick, decimal
+from markupsafe import Markup
+
+from courseware.course.forms import Option, PickForm
+from courseware.exports.fragments import decimal, joined
+from courseware.exports.keys import OptionKey
 from courseware.figures.letters import one_line
-from courseware.figures.svg.shapes import escaped
+from courseware.markup.xml import element
 
-DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
-FULL = '<setvar action="Set" varname="SCORE">100</setvar>'
+RESPONSE, WRONG = "response1", "general_incorrect_fb"
+FULL_MARKS = element("setvar", "100", action="Set", varname="SCORE")
+SCORE = element("decvar", maxvalue=100, minvalue=0, varname="SCORE", vartype="Decimal")
+OUTCOMES, OTHERWISE = element("outcomes", SCORE), element("other")
 
 
-class Body(NamedTuple):
+class Marking(NamedTuple):
     """What differs from one type of question to another."""
 
     type: str
-    responses: str
-    conditions: str
-    feedback: str = ""
+    responses: Markup
+    conditions: Markup
+    feedback: Markup = Markup()
 
 
-def tag(name: str, *inner: str, **attributes: str) -> str:
-    return f"<{name}{_attributes(*attributes.items())}>{''.join(inner)}</{name}>"
-
-
-@lru_cache(1024)  # Every question repeats the same few.
-def _attributes(*pairs: tuple[str, str]) -> str:
-    return "".join([f' {key}="{escaped(value)}"' for key, value in pairs])
-
-
-def item(ident: str, title: str, points: str, html: str, body: Body, hint: str = "") -> str:
-    fields = {"question_type": body.type, "points_possible": points}
-    metadata = (
-        tag("qtimetadatafield", tag("fieldlabel", label), tag("fieldentry", entry))
-        for label, entry in fields.items()
-    )
-    score = '<decvar maxvalue="100" minvalue="0" varname="SCORE" vartype="Decimal"/>'
-    otherwise = hint and _condition("<other/>", _shows("general_incorrect_fb"), goes_on=True)
-    return tag(
+def item(
+    ident: str, title: str, points: Fraction, html: str, marking: Marking, hint: str
+) -> Markup:
+    """`hint` is the HTML that follows a wrong answer."""
+    return element(
         "item",
-        tag("itemmetadata", tag("qtimetadata", *metadata)),
-        tag("presentation", _html(html), body.responses),
-        tag("resprocessing", tag("outcomes", score), body.conditions, otherwise),
-        body.feedback,
-        hint and _feedback("general_incorrect_fb", _html(hint)),
+        _metadata(marking.type, points),
+        element("presentation", _html(html), marking.responses),
+        element("resprocessing", OUTCOMES, marking.conditions, hint and _shows(OTHERWISE, WRONG)),
+        marking.feedback,
+        hint and _feedback(WRONG, _html(hint)),
         ident=ident,
-        title=title,
+        title=one_line(title),
     )
 
 
-def group(ident: str, title: str, pick: int, points: str, items: Iterable[str]) -> str:
-    each = tag("selection_extension", tag("points_per_item", points))
-    selection = tag("selection", tag("selection_number", str(pick)), each)
-    lines = "\n".join(["", *items, ""])
-    return tag("section", tag("selection_ordering", selection), lines, ident=ident, title=title)
+def group(ident: str, title: str, count: int, points: Fraction, items: Iterable[Markup]) -> Markup:
+    """A question group, which draws `count` of its items."""
+    each = element("selection_extension", element("points_per_item", decimal(points)))
+    selection = element("selection", element("selection_number", str(count)), each)
+    ordering, lines = element("selection_ordering", selection), Markup("\n").join(["", *items, ""])
+    return element("section", ordering, lines, ident=ident, title=one_line(title))
 
 
-def numerical(number: Number) -> Body:
+def numerical(keys: Iterable[Fraction], tolerance: Fraction) -> Marking:
     """Without slips: Canvas imports every numeric condition as a right answer."""
     conditions = []
-    for key in number.keys:
-        exact, low, high = (decimal(key + side * number.tolerance) for side in (0, -1, 1))
-        band = tag("and", _test("vargte", low), _test("varlte", high))
-        conditions.append(_condition(tag("or", _test("varequal", exact), band), FULL))
-    return Body("numerical_question", _box(fibtype="Decimal"), "".join(conditions))
+    for key in keys:
+        exact, low, high = map(decimal, (key, key - tolerance, key + tolerance))
+        band = element("and", _test("vargte", low), _test("varlte", high))
+        conditions.append(_condition(element("or", _test("varequal", exact), band), FULL_MARKS))
+    return Marking("numerical_question", _box("Decimal"), joined(conditions))
 
 
-def essay() -> Body:
-    return Body("essay_question", _box(), _condition("<other/>"))
+def essay() -> Marking:
+    return Marking("essay_question", _box(None), _condition(OTHERWISE))
 
 
-def choice(pick: Pick) -> Body:
-    idents = _idents(pick, 1)
+def choice(form: PickForm, key: OptionKey) -> Marking:
+    idents = _idents(form.options, 1)
     tests = {id: _test("varequal", ident) for id, ident in idents.items()}
-    if pick.several:
-        every = (test if id in pick.right else tag("not", test) for id, test in tests.items())
-        right = [tag("and", *every)]
-    else:
-        right = [test for id, test in tests.items() if id in pick.right]
+    right = [test for id, test in tests.items() if id in key.right]
+    if form.several:
+        every = (test if id in key.right else element("not", test) for id, test in tests.items())
+        right = [element("and", *every)]
+    said = {id: text for id in idents if id not in key.right and (text := key.feedback(id))}
     # Feedback comes first, because a condition that scores is the last one tried.
-    remarks, feedback = _remarks(pick, idents, "response1")
-    cardinality = "Multiple" if pick.several else "Single"
-    return Body(
-        "multiple_answers_question" if pick.several else "multiple_choice_question",
-        tag("response_lid", _choices(pick, idents), ident="response1", rcardinality=cardinality),
-        remarks + "".join(_condition(test, FULL) for test in right),
-        feedback,
+    conditions = [_shows(tests[id], f"{idents[id]}_fb") for id in said]
+    conditions += [_condition(test, FULL_MARKS) for test in right]
+    count = "Multiple" if form.several else "Single"
+    return Marking(
+        "multiple_answers_question" if form.several else "multiple_choice_question",
+        element("response_lid", _choices(form.options, 1), ident=RESPONSE, rcardinality=count),
+        joined(conditions),
+        joined(_feedback(f"{idents[id]}_fb", _plain(text)) for id, text in said.items()),
     )
 
 
-def dropdowns(picks: Sequence[Pick]) -> Body:
-    """The text holds a [blank] for each."""
-    responses = conditions = feedback = ""
-    share = tag("setvar", f"{100 / len(picks):.2f}", varname="SCORE", action="Add")
-    for place, (blank, pick) in enumerate(zip(blanks(picks), picks, strict=True), 1):
-        idents, response = _idents(pick, place), f"response_{blank}"
-        responses += tag("response_lid", _plain(blank), _choices(pick, idents), ident=response)
-        remarks, texts = _remarks(pick, idents, response)
-        right = (_test("varequal", x, response) for id, x in idents.items() if id in pick.right)
-        conditions += remarks + "".join(_condition(test, share, goes_on=True) for test in right)
-        feedback += texts
-    return Body("multiple_dropdowns_question", responses, conditions, feedback)
+def drop_downs(options: tuple[Option, ...], blanks: dict[str, OptionKey]) -> Marking:
+    """The question's text holds each [blank]. Canvas imports no feedback on their options."""
+    responses, conditions = [], []
+    share = element("setvar", f"{100 / len(blanks):.2f}", varname="SCORE", action="Add")
+    for place, (blank, key) in enumerate(blanks.items(), 1):
+        name = f"response_{blank}"
+        choices = _choices(options, place)
+        responses.append(element("response_lid", _plain(blank), choices, ident=name))
+        right = (ident for id, ident in _idents(options, place).items() if id in key.right)
+        conditions += [_condition(_test("varequal", x, name), share, last=False) for x in right]
+    return Marking("multiple_dropdowns_question", joined(responses), joined(conditions))
 
 
-def blanks(picks: Sequence[Pick]) -> Iterator[str]:
-    return (f"part{place}" for place in range(1, len(picks) + 1))
-
-
-def _idents(pick: Pick, place: int) -> dict[str, str]:
+def _idents(options: Sequence[Option], place: int) -> dict[str, str]:
     """By position, so that no id gives a key away."""
-    return {id: str(1000 * place + index) for index, id in enumerate(pick.options, 1)}
+    return {option.id: str(1000 * place + index) for index, option in enumerate(options, 1)}
 
 
-def _choices(pick: Pick, idents: dict[str, str]) -> str:
-    labels = (tag("response_label", _plain(pick.options[id]), ident=x) for id, x in idents.items())
-    return tag("render_choice", *labels)
-
-
-def _remarks(pick: Pick, idents: dict[str, str], response: str) -> tuple[str, str]:
-    """The conditions that show what is said of wrong options, and the texts that they show."""
-    said = {x: why for id, x in idents.items() if id not in pick.right and (why := pick.why(id))}
-    return (
-        "".join(_condition(_test("varequal", x, response), _shows(f"{x}_fb"), True) for x in said),
-        "".join(_feedback(f"{x}_fb", _plain(why)) for x, why in said.items()),
+# The caches below hold what recurs from question to question.
+@lru_cache(256)
+def _metadata(type: str, points: Fraction) -> Markup:
+    fields = (
+        element("qtimetadatafield", element("fieldlabel", label), element("fieldentry", entry))
+        for label, entry in (("question_type", type), ("points_possible", decimal(points)))
     )
+    return element("itemmetadata", element("qtimetadata", *fields))
 
 
-def _box(**attributes: str) -> str:
-    box = tag("render_fib", '<response_label ident="answer1"/>', **attributes)
-    return tag("response_str", box, ident="response1", rcardinality="Single")
+@lru_cache(256)
+def _choices(options: tuple[Option, ...], place: int) -> Markup:
+    idents = _idents(options, place)
+    labels = (element("response_label", _plain(text), ident=idents[id]) for id, text in options)
+    return element("render_choice", *labels)
 
 
-def _test(name: str, value: str, response: str = "response1") -> str:
-    return f'<{name} respident="{response}">{value}</{name}>'
+@lru_cache(2)
+def _box(type: str | None) -> Markup:
+    box = element("render_fib", element("response_label", ident="answer1"), fibtype=type)
+    return element("response_str", box, ident=RESPONSE, rcardinality="Single")
 
 
-def _condition(test: str, then: str = "", goes_on: bool = False) -> str:
-    return (
-        f'<respcondition continue="{"Yes" if goes_on else "No"}">'
-        f"<conditionvar>{test}</conditionvar>{then}</respcondition>"
-    )
+@lru_cache(256)
+def _shows(test: Markup, feedback: str) -> Markup:
+    link = element("displayfeedback", feedbacktype="Response", linkrefid=feedback)
+    return _condition(test, link, last=False)
 
 
-def _shows(ident: str) -> str:
-    return f'<displayfeedback feedbacktype="Response" linkrefid="{ident}"/>'
+@lru_cache(256)
+def _feedback(ident: str, material: Markup) -> Markup:
+    return element("itemfeedback", element("flow_mat", material), ident=ident)
 
 
-def _feedback(ident: str, material: str) -> str:
-    return tag("itemfeedback", tag("flow_mat", material), ident=ident)
+def _test(name: str, value: str, response: str = RESPONSE) -> Markup:
+    return element(name, value, respident=response)
 
 
-def _html(html: str) -> str:
-    return _material(f"<div>{html}</div>", "text/html")
+def _condition(test: Markup, *then: Markup, last: bool = True) -> Markup:
+    goes_on = "No" if last else "Yes"
+    return element("respcondition", element("conditionvar", test), *then, continue_=goes_on)
 
 
-def _plain(text: str) -> str:
-    return _material(one_line(text), "text/plain")
+def _html(html: str) -> Markup:
+    text = str(element("div", Markup(html)))
+    return element("material", element("mattext", text, texttype="text/html"))
 
 
-def _material(text: str, kind: str) -> str:
-    return f'<material><mattext texttype="{kind}">{escape(text, False)}</mattext></material>'
+@lru_cache(1024)
+def _plain(text: str) -> Markup:
+    return element("material", element("mattext", one_line(text), texttype="text/plain"))

@@ -28,6 +28,8 @@ environment = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
+# For an author's text, whose line breaks would otherwise be spelled out.
+environment.filters["one_line"] = lambda text: " ".join(text.split())
 
 
 def render(template: str, /, **values: object) -> Markup:

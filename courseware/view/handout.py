@@ -1,6 +1,7 @@
 """A whole problem at once, for `show`, worksheets and quizzes: all that is needed to answer it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from courseware.course.deals import Dealer
@@ -30,6 +31,11 @@ class Handout:
     deal: str
     opening: Section  # The brief and the prediction.
     exercises: tuple[Section, ...]
+
+    @cached_property
+    def sections(self) -> tuple[Section, ...]:
+        """The opening is first, so an exercise's number is its index."""
+        return self.opening, *self.exercises
 
 
 OPENING = "Predict first"

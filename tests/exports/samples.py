@@ -3,7 +3,7 @@
 import json
 from importlib import import_module
 
-from courseware.exports.job import Job
+from courseware.exports.batch import Batch
 from tests.samples import FRAME, lesson_with, load
 
 ODD = r"<b>x</b> & {1:SA:=y} ~a #b \} =c %50% (y) ]]> [part1] \(x\) $$ &amp; 2*a*b"
@@ -59,7 +59,23 @@ tasks = [{{ id = "apart", kind = "number", prompt = "Two and two?", key = "2 + 2
 """
 
 
+CHAIN = f"""{FRAME}
+[fixtures.given]
+kind = "parameters"
+values = {{ a = 600, b = 7 }}
+[[exercises]]
+tasks = [
+  {{ id = "half", kind = "number", prompt = "Of {{a}} leaves, half?", key = "a / 2" }},
+  {{ id = "apart", kind = "number", prompt = "Two and two?", key = "2 + 2" }},
+  {{ id = "third", kind = "number", prompt = "A third of the leaves?", key = "a / 3" }},
+  {{ id = "more", kind = "number", prompt = "That and {{b}} more?", key = "third + b" }},
+  {{ id = "why", kind = "text", prompt = "Why so many?" }},
+  {{ id = "later", kind = "number", prompt = "Twice {{b}}?", key = "2 * b" }},
+]
+"""
+
+
 def exported(target, lesson, variants=(None,), roster=None):
-    """The file's bytes, and the job with its notes."""
-    job = Job(load(lesson) if isinstance(lesson, str) else lesson, variants, roster)
-    return import_module(f"courseware.exports.{target}").export(job), job
+    """The file's bytes, and the batch with its notes."""
+    batch = Batch(load(lesson) if isinstance(lesson, str) else lesson, variants, roster)
+    return import_module(f"courseware.exports.{target}").export(batch), batch

@@ -108,9 +108,9 @@ def outcomes(problem, task):
 
 
 def disagreements(target, lesson, variants):
-    data, job = exported(target, lesson, variants)
+    data, batch = exported(target, lesson, variants)
     found = set()
-    for problem in map(Poser(job.lesson).pose, variants):
+    for problem in map(Poser(batch.lesson).pose, variants):
         judges = JUDGES[target](data, problem)
         for task in Marker(problem).tasks:
             cases = outcomes(problem, task)
@@ -120,7 +120,7 @@ def disagreements(target, lesson, variants):
                 if theirs != any(case.accepts(case.read(raw)) for case in cases):
                     found.add(task.id)
             assert True in verdicts, task.id
-    return found, job
+    return found, batch
 
 
 @pytest.mark.parametrize("target", JUDGES)
@@ -133,10 +133,10 @@ def test_bundled_lessons(id, target):
 
 @pytest.mark.parametrize("target", JUDGES)
 def test_only_a_key_that_cannot_be_typed_is_marked_otherwise_and_that_is_said(target):
-    found, job = disagreements(target, EVERY_KIND, [None])
+    found, batch = disagreements(target, EVERY_KIND, [None])
     assert found == {"q3"}
     said = "q3: No decimal that can be typed would pass, so the tolerance is widened to 0.00005."
-    assert said in job.notes
+    assert said in batch.notes
 
 
 @pytest.mark.parametrize("target", JUDGES)
@@ -152,8 +152,8 @@ def test_only_a_key_that_cannot_be_typed_is_marked_otherwise_and_that_is_said(ta
     ],
 )
 def test_pencil_values(target, id, typed, right):
-    data, job = exported(target, Course().find("cost-complexity"))
-    assert JUDGES[target](data, Problem(job.lesson))[id](typed) is right
+    data, batch = exported(target, Course().find("cost-complexity"))
+    assert JUDGES[target](data, Problem(batch.lesson))[id](typed) is right
 
 
 @settings(max_examples=30)
@@ -162,8 +162,8 @@ def test_any_key_and_tolerance(key, width):
     tolerance = fixed(Fraction(width, 10**4), 4)
     task = f'kind = "number"\nkey = "{key}"\ntolerance = {tolerance}'
     for target, judges in JUDGES.items():
-        data, job = exported(target, lesson_with(task))
-        question = (problem := Problem(job.lesson)).questions["q1"]
+        data, batch = exported(target, lesson_with(task))
+        question = (problem := Problem(batch.lesson)).questions["q1"]
         judge = judges(data, problem)["q1"]
         for raw in edges(question.key, question.task.tolerance):
             assert judge(raw) == (mark_one(question, raw).status == "correct"), (target, raw)

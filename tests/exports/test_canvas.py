@@ -6,8 +6,8 @@ import pytest
 
 from courseware.files import InputError
 from tests.exports.readers import canvas
-from tests.exports.samples import EVERY_KIND, LINKED, ODD, ODD_TEXT, exported
-from tests.samples import MAIN, pose
+from tests.exports.samples import CHAIN, EVERY_KIND, LINKED, ODD, ODD_TEXT, exported
+from tests.samples import MAIN, lesson_with, pose
 
 
 def groups(lesson, variants=(None,)):
@@ -33,6 +33,36 @@ def test_any_draw_asks_every_task_once_and_beside_its_own_table():
 def test_a_task_restates_what_it_builds_on():
     item = groups(LINKED, ["1", "2"])[2].items[1]
     assert f"A tree has {pose(LINKED, '2').value('a')} leaves.Half of them?" in item.text
+
+
+def test_a_task_restates_no_other_task_of_its_exercise():
+    items = [item for group in groups(CHAIN)[1:] for item in group.items]
+    prompts = {id: question.prompt for id, question in pose(CHAIN).questions.items()}
+    assert [[id for id in prompts if prompts[id] in item.text] for item in items] == [
+        ["half"],
+        ["apart"],
+        ["half", "third"],
+        ["half", "third", "more"],
+        ["half", "third", "more", "why"],
+        ["later"],
+    ]
+
+
+def test_a_question_is_no_longer_for_coming_late():
+    lesson = lesson_with(*(f'kind = "number"\nkey = "{n}"' for n in range(60)))
+    first, *_, last = groups(lesson)[1].items
+    assert len(last.html) <= len(first.html) + 2
+
+
+def test_hints_come_while_attempts_remain_and_lost_feedback_is_said():
+    data, batch = exported("canvas", MAIN)
+    archive = ZipFile(io.BytesIO(data))
+    (settings,) = (name for name in archive.namelist() if name.endswith("assessment_meta.xml"))
+    assert b"<allowed_attempts>3<" in archive.read(settings)
+    assert any(note.startswith("grid: Canvas imports no feedback") for note in batch.notes)
+    share, (hint,) = canvas(data)[1].items[3].respond([["T0"]] * 4)
+    assert share == 0.25
+    assert "how many leaves are given up?" in hint
 
 
 def test_every_kind_takes_its_nearest_form():

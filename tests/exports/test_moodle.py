@@ -17,8 +17,8 @@ def clozes(lesson, variants=(None,)):
 def test_a_category_for_each_exercise_holds_every_variant():
     categories = moodle(exported("moodle", MAIN, ["1", "2", "3"])[0])
     assert {name: len(questions) for name, questions in categories.items()} == {
-        "$course$/top/Cost-complexity pruning/00 Prediction (no marks)": 3,
-        "$course$/top/Cost-complexity pruning/01 Price the steps (4 marks)": 3,
+        "top/Cost-complexity pruning/00 Prediction (no marks)": 3,
+        "top/Cost-complexity pruning/01 Price the steps (4 marks)": 3,
     }
 
 
@@ -31,9 +31,23 @@ def test_an_independent_parser_finds_the_keys():
         *(["T0"], ["T1"], ["T2"], ["T3"]),
     ]
     assert [gap.sub_grade for gap in gaps] == [4, 4, 4, 1, 1, 1, 1]
-    prediction = parsed["multichoice"][0]
-    assert prediction.default_grade == 0
-    assert {option.score_fraction for option in prediction.options} == {100}
+
+
+def test_a_prediction_has_no_right_or_wrong_option():
+    ((prediction,), _) = moodle(exported("moodle", MAIN)[0]).values()
+    assert (prediction.kind, prediction.element.findtext("defaultgrade")) == ("essay", "0")
+    assert prediction.element.find("answer") is None
+    assert all(text in prediction.text for text in pose().prediction.options.values())
+
+
+def test_adaptive_mode_is_advised_and_gets_the_hint_where_no_slip_fits():
+    assert any("Adaptive mode" in note for note in exported("moodle", MAIN)[1].notes)
+    number, *_, column = clozes(MAIN)[0].gaps
+    assert number.match("0.005") == (1, "")
+    for typed in ("0.777", "-123456789"):
+        share, feedback = number.match(typed)
+        assert (share, feedback[:10]) == (0, "Going from")
+    assert [feedback[:10] for _, _, feedback in column.answers] == ["Going from"] * 3 + [""]
 
 
 def test_a_slip_gets_the_graders_feedback():
@@ -51,7 +65,7 @@ def test_a_slip_beside_the_key_keeps_clear_of_its_band():
 
 def test_the_ladder_becomes_tries():
     question = clozes(MAIN)[0]
-    assert [hint[:10] for hint in question.hints] == ["Try again."] * 2 + ["Going from"] * 2
+    assert [hint[:10] for hint in question.hints] == ["Going from"] * 4
     assert "Answer: 0.054" in question.working
     assert "0.054" not in question.text + "".join(question.hints)
 
@@ -87,7 +101,7 @@ def test_an_exercise_restates_what_it_builds_on_with_its_own_numbers():
 
 
 def test_free_text_is_an_essay_with_no_marks():
-    data, job = exported("moodle", EVERY_KIND)
-    (essay,) = moodle(data)["$course$/top/Sample/01 q10 (no marks)"]
+    data, batch = exported("moodle", EVERY_KIND)
+    (essay,) = moodle(data)["top/Sample/01 q10 (no marks)"]
     assert (essay.kind, essay.element.findtext("defaultgrade")) == ("essay", "0")
-    assert "q10: Asked as an essay that carries no marks." in job.notes
+    assert "q10: Asked as an essay that carries no marks." in batch.notes

@@ -35,10 +35,10 @@ def test_work_goes_to_other_processes_and_comes_back_shared_map(share):
 
 @pytest.mark.parametrize("target", ["moodle", "canvas", "worksheet"])
 def test_sharing_changes_nothing(share, target):
-    alone, job = exported(target, MAIN, VARIANTS)
+    alone, batch = exported(target, MAIN, VARIANTS)
     share()
     shared, twin = exported(target, MAIN, VARIANTS)
-    assert (shared, twin.notes) == (alone, job.notes)
+    assert (shared, twin.notes) == (alone, batch.notes)
 
 
 def test_a_workers_note_and_fault_come_back(share):

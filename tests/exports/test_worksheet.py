@@ -4,9 +4,11 @@ import pytest
 from bs4 import BeautifulSoup
 
 from courseware.course.catalog import BUNDLED, Course
-from courseware.exports.key import worked_key
+from courseware.exports.worked_key import worked_key
+from courseware.exports.worksheet import worksheet
+from courseware.view.handout import handout
 from tests.exports.samples import EVERY_KIND, LINKED, ODD, ODD_TEXT, exported
-from tests.samples import MAIN, lesson_with
+from tests.samples import MAIN, lesson_with, pose
 
 
 def soup(data):
@@ -15,17 +17,17 @@ def soup(data):
 
 @pytest.mark.parametrize("id", sorted(path.stem for path in BUNDLED.glob("*.toml")))
 def test_every_task_is_on_the_sheet_and_in_the_key(id):
-    data, job = exported("worksheet", Course().find(id), ["1"])
-    wanted = ["prediction", *(task.id for task in job.lesson.tasks)]
-    for page in map(soup, (data, worked_key(job))):
+    data, batch = exported("worksheet", Course().find(id), ["1"])
+    wanted = ["prediction", *(task.id for task in batch.lesson.tasks)]
+    for page in map(soup, (data, worked_key(batch))):
         assert [label.text for label in page.select(".id")] == wanted
         assert not page.select("script, link, img, [src]")
 
 
 def test_the_source_holds_no_key():
-    data, job = exported("worksheet", MAIN)
+    data, batch = exported("worksheet", MAIN)
     assert not re.search(r"0\.0053|2/375|0\.013|0\.054|price\(", data.decode())
-    answers = [answer.text for answer in soup(worked_key(job)).select(".answer")]
+    answers = [answer.text for answer in soup(worked_key(batch)).select(".answer")]
     assert answers[1:] == [
         "≈ 0.00533333, within 0.0005",
         "0.013, within 0.0005",
@@ -55,9 +57,28 @@ def test_each_variant_has_a_sheet_with_its_tables_and_pictures():
         assert (len(sheet.select("svg")), len(sheet.select("table"))) == (1, 3)
 
 
+def test_each_sheet_and_its_key_give_the_deal():
+    data, batch = exported("worksheet", MAIN, ["1", "2"])
+    deals = [handout(pose(MAIN, variant)).deal for variant in "12"]
+    assert deals[0] != deals[1]
+    for page in map(soup, (data, worked_key(batch))):
+        assert [code.text for code in page.select(".deal code")] == deals
+
+
+def test_one_learners_page_has_their_name():
+    page = soup(worksheet(handout(pose(MAIN, "007")), "Zoë <b>O'Neil</b>"))
+    assert page.select_one(".name .line").text == "Zoë <b>O'Neil</b>"
+    assert len(page.select("article")) == 1
+
+
+def test_a_line_break_in_a_prompt_is_a_space():
+    data, batch = exported("worksheet", LINKED.replace("Two and two", "Two\\nand two"))
+    assert all(b"Two and two?" in page for page in (data, worked_key(batch)))
+
+
 def test_text_stays_text():
-    data, job = exported("worksheet", ODD_TEXT)
-    for page in map(soup, (data, worked_key(job))):
+    data, batch = exported("worksheet", ODD_TEXT)
+    for page in map(soup, (data, worked_key(batch))):
         assert page.h1.text == ODD
         assert not page.select("script, b")
     assert "2*a*b, R_α and R_β, R[t](x), bold, <script>" in soup(data).text

@@ -1,7 +1,6 @@
 """SVG elements, styled by attributes alone so that they can sit inside any page."""
 
 from collections.abc import Iterable, Sequence
-from html import escape
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -25,10 +24,6 @@ class Picture(NamedTuple):
 
 def colour(index: int) -> str:
     return COLOURS[index % len(COLOURS)]
-
-
-def escaped(words: str) -> str:
-    return escape(one_line(words))
 
 
 def text_width(words: str, size: int = 12) -> int:

@@ -1,4 +1,4 @@
-"""What is to be exported, and what could not be carried over."""
+"""The lesson and variants to export, with notes on what the target cannot express."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -8,12 +8,13 @@ from courseware.course.lesson import Exercise, Lesson
 from courseware.course.problem import Problem
 from courseware.course.values import listed
 from courseware.course.variants import Poser
+from courseware.view.handout import Handout, handout
 from courseware.workers import shared_map
 
 T = TypeVar("T")
 
 
-class Job:
+class Batch:
     def __init__(
         self,
         lesson: Lesson,
@@ -22,30 +23,33 @@ class Job:
     ) -> None:
         self.lesson, self.variants = lesson, variants
         self.roster = roster or {}  # Each learner's variant, and all that they are known by.
+        self._poser = Poser(lesson)
         self._notes: dict[str, dict[str, None]] = {}
 
-    def each(self, write: Callable[[Problem], T]) -> Iterator[T]:
-        """What is written of each variant, in order. Writing may take notes, and do no more."""
-        poser = Poser(self.lesson)
+    def map(self, write: Callable[[Problem], T]) -> Iterator[T]:
+        """`write` of each variant, in order. It may run in a worker, so it changes only notes."""
 
         def work(variant: str | None) -> tuple[T, dict[str, dict[str, None]]]:
-            return write(poser.pose(variant)), self._notes
+            return write(self._poser.pose(variant)), self._notes
 
         for written, notes in shared_map(work, self.variants):
             for message, parts in notes.items():
                 self._notes.setdefault(message, {}).update(parts)
             yield written
 
+    def handout(self, problem: Problem) -> Handout:
+        return handout(problem, self._poser.dealer)
+
     def note(self, message: str, about: Iterable[str] | None = None) -> None:
-        """Say this once, of the lesson or of all the parts named. Of no parts, say nothing."""
+        """Say this once, of the lesson or of the parts named. An empty `about` says nothing."""
         parts = dict.fromkeys(about or ())
         if parts or about is None:
             self._notes.setdefault(message, {}).update(parts)
 
-    def exercises(self, test: Callable[[Exercise], object]) -> list[str]:
-        """Those that pass the test, as a note names them."""
-        numbers = [str(n) for n, each in enumerate(self.lesson.exercises, 1) if test(each)]
-        return numbers and [f"exercise{'s' if numbers[1:] else ''} {listed(numbers)}"]
+    def note_exercises(self, message: str, applies: Callable[[Exercise], object]) -> None:
+        numbers = [str(n) for n, each in enumerate(self.lesson.exercises, 1) if applies(each)]
+        if numbers:
+            self.note(message, [f"exercise{'s' if numbers[1:] else ''} {listed(numbers)}"])
 
     @property
     def notes(self) -> list[str]:
@@ -53,6 +57,5 @@ class Job:
 
     def data_files(self) -> dict[str, Path]:
         """The files beside the lesson that its fixtures read, by the names that it gives them."""
-        folder = Path(self.lesson.document.file).parent
-        names = (getattr(fixture, "data", "") for fixture in self.lesson.fixtures.values())
-        return {name: folder / name for name in names if (folder / name).is_file()}
+        found = (fixture.files(self.lesson.folder) for fixture in self.lesson.fixtures.values())
+        return {name: path for files in found for name, path in files.items()}

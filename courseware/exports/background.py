@@ -1,0 +1,64 @@
+"""Find what a quiz question must restate: its neighbours may be drawn from other variants."""
+
+from collections.abc import Iterator, Sequence
+
+from courseware.course.fields import names_in
+from courseware.course.lesson import Lesson
+
+# By the number of each section that is recalled, the places of the tasks to restate from it.
+# The opening is section 0.
+Recalled = dict[int, list[int]]
+INTRO = -1  # The place of a section's own words and figures, before its first task.
+
+
+class Background:
+    def __init__(self, lesson: Lesson) -> None:
+        self.lesson = lesson
+        self._found: dict[tuple[int, ...], Recalled] = {}
+        self._tasks: dict[str, tuple[int, int]] = {}  # The section and place of each, by name.
+        opening = lesson.names_on_show([*lesson.show, *lesson.prediction.show])
+        # For each section, the first place at which its words or figures use each name.
+        self._stated = [dict.fromkeys(opening | names_in(lesson.brief), INTRO)]
+        for number, exercise in enumerate(lesson.exercises, 1):
+            common = lesson.names_on_show(exercise.printed()) | names_in(exercise.intro)
+            self._stated.append(dict.fromkeys(common, INTRO))
+            for place, task in enumerate(exercise.tasks):
+                self._tasks[task.name] = number, place
+                for name in lesson.names_on_show(exercise.printed(task)) | names_in(task.prompt):
+                    self._stated[number].setdefault(name, place)
+
+    def of(self, number: int, places: Sequence[int]) -> Recalled:
+        """What a question builds on, if it asks the tasks at these places in this section."""
+        if number and (number, *places) not in self._found:
+            recalled = self._found[number, *places] = {}
+            asked = {(number, place) for place in (INTRO, *places)}
+            for section, place in sorted({*self._sources(number, places)} - asked):
+                if (section, place) < (number, places[-1]):
+                    recalled.setdefault(section, []).extend([] if place == INTRO else [place])
+        return self._found.get((number, *places), {})
+
+    def _sources(self, number: int, places: Sequence[int]) -> Iterator[tuple[int, int]]:
+        """The section and place of each task and each given that these tasks' keys rest on."""
+        lesson, exercise = self.lesson, self.lesson.exercises[number - 1]
+        tasks = [exercise.tasks[place] for place in places]
+        figures = [figure for task in (None, *tasks) for figure in exercise.printed(task)]
+        pictured = lesson.names_on_show(figures)
+        worded = names_in([task.prompt for task in tasks])
+        wanted = [*names_in([task.key_parts() for task in tasks])]
+        wanted += [id.replace("-", "_") for id in exercise.after]
+        if places[0] and not tasks[0].graded:  # With no key to tell, it is about the task before.
+            wanted.append(exercise.tasks[places[0] - 1].name)
+        done: set[str] = set()
+        while wanted:
+            if (name := wanted.pop()) in done or name not in lesson.definitions:
+                continue
+            done.add(name)
+            if name in self._tasks:
+                yield self._tasks[name]
+            elif name in pictured:
+                continue
+            elif name not in worded:
+                uses = ((n, self._stated[n].get(name)) for n in range(number, -1, -1))
+                before = ((n, at) for n, at in uses if at is not None)
+                yield next((use for use in before if use <= (number, places[-1])), (number, INTRO))
+            wanted += lesson.definitions[name].needs

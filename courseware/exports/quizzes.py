@@ -1,0 +1,110 @@
+"""What Moodle and Canvas share: a question's HTML, and how a form becomes boxes."""
+
+import re
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from hashlib import sha256
+
+from markupsafe import Markup
+
+from courseware.arithmetic.display import rounded
+from courseware.course.forms import GridForm, NumberForm, OrderForm
+from courseware.course.lesson import Lesson
+from courseware.exports.background import Recalled
+from courseware.exports.batch import Batch
+from courseware.exports.fragments import (
+    DrawnFigure,
+    decimal,
+    draw_unseen,
+    joined,
+    paragraphs,
+    prose,
+)
+from courseware.exports.keys import OptionKey, TaskKey
+from courseware.figures import Figure
+from courseware.figures.letters import one_line
+from courseware.markup.xml import element, tags
+from courseware.view.handout import OPENING, Handout, PrintedTask
+
+FOUR_DECIMALS = Fraction(5, 10**5)
+RESTATED = "What came before, with this question's own numbers. It is not marked here:"
+# Quiz systems drop style sheets, and keep attributes.
+ASIDE = "border-left:3px solid #bbb;padding-left:1em"
+RULED, _ = tags("table", border=1, cellpadding=4, style="border-collapse:collapse;text-align:right")
+
+
+class QuestionText:
+    """Writes the parts of one question, in which no figure comes twice."""
+
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+        self.pictures: dict[str, str] = {}  # SVG by file name: sanitisers strip it from a page.
+        self._seen: set[DrawnFigure] = set()
+
+    def opening(self, handout: Handout, number: int, recalled: Recalled) -> Markup:
+        """All that stands before the prompts: a heading, what is restated, and the intro."""
+
+        def intro(number: int) -> Markup:
+            section = handout.sections[number]
+            return prose(section.intro) + self._figures(section.figures)
+
+        def restated(number: int) -> Markup:
+            tasks = (handout.sections[number].tasks[place] for place in recalled.get(number, ()))
+            return joined(self._figures(task.figures) + paragraphs(task.prompt) for task in tasks)
+
+        title = element("h4", one_line(handout.sections[number].title if number else handout.title))
+        before = joined(intro(n) + restated(n) for n in recalled if n != number)
+        return joined([title, _aside(before), intro(number), _aside(restated(number))])
+
+    def task(self, task: PrintedTask) -> Markup:
+        return self._figures(task.figures) + prompt(task)
+
+    def _figures(self, figures: Iterable[Figure]) -> Markup:
+        parts = []
+        for title, svg, table in draw_unseen(figures, self._seen):
+            if svg:
+                name = f"{sha256(svg.encode()).hexdigest()[:16]}.svg"
+                self.pictures[name] = svg
+                img = element("img", src=f"{self.folder}/{name}", alt=title, style="max-width:100%")
+                parts.append(element("p", element("strong", title), element("br"), img))
+            parts.append(table)
+        return joined(parts)
+
+
+def _aside(html: Markup) -> Markup:
+    return html and element("blockquote", element("p", element("em", RESTATED)), html, style=ASIDE)
+
+
+def prompt(task: PrintedTask) -> Markup:
+    return element("p", element("strong", one_line(task.prompt)))
+
+
+def for_quiz(html: Markup) -> str:
+    """With ruled tables, and an invisible joiner inside each pair that would start MathJax."""
+    # Cells inherit the commonest alignment, which halves the length of a table of numbers.
+    text = str(html).replace("<table>", RULED).replace('<td style="text-align:right">', "<td>")
+    return re.sub(r"\\(?=[(\[])|\$(?=\$)", "\\g<0>\u2060", text)
+
+
+def shared_title(lesson: Lesson, number: int) -> str:
+    """A section's title for all variants at once, so without any numbers that it has."""
+    if not number:
+        return OPENING
+    title = lesson.exercises[number - 1].title
+    return "".join(x if isinstance(x, str) else "…" for x in title.parts) if title else "Exercise"
+
+
+def drop_downs(form: GridForm | OrderForm, key: TaskKey) -> Sequence[tuple[str, OptionKey]]:
+    """The label and key of each list."""
+    if isinstance(form, GridForm):
+        return list(zip(map(one_line, form.columns), key.columns(), strict=False))
+    return [(f"Place {place}", each) for place, each in enumerate(key.places(), 1)]
+
+
+def typable(batch: Batch, form: NumberForm, key: TaskKey, places: int) -> NumberForm:
+    """The form, with a wider tolerance if no decimal of so many places would pass."""
+    if all(abs(rounded(number, places) - number) <= form.tolerance for number in key.numbers()):
+        return form
+    cure = f"so the tolerance is widened to {decimal(FOUR_DECIMALS)}"
+    batch.note(f"No decimal that can be typed would pass, {cure}.", [key.question.id])
+    return NumberForm(form.unit, FOUR_DECIMALS)

@@ -1,0 +1,129 @@
+"""Work with no deal: a low mark only where it is sure which numbers it answers."""
+
+import json
+import random
+
+import pytest
+
+import courseware
+from courseware.grading.marking import mark_one
+from courseware.grading.writing import key_answers
+from tests.grading.handing_in import LESSON, answer_text, graded, save
+from tests.grading.test_deals import LOOSE
+from tests.samples import MAIN, lesson_with, pose
+
+
+def sheet(rows, header="learner"):
+    lines = [f"{header},price-1,price-2,price-3,grid"]
+    for who, answers in rows:
+        *prices, grid = answers.values()
+        lines.append(",".join([who, *prices, " ".join(grid)]))
+    return "\n".join(lines)
+
+
+def key(variant, text=MAIN):
+    return key_answers(pose(text, variant))
+
+
+def test_a_wider_tolerance_fails_nobody(tmp_path):
+    file = save(tmp_path / "a.csv", sheet((f"s{n}", key(f"s{n}")) for n in range(60)))
+    pins = {"lesson": save(tmp_path / "lesson.toml", LOOSE), "variant_per_learner": True}
+    results = courseware.grade(file, **pins)
+    assert {result.gate for result in results} == {"met", "error"}
+    # The error's own cure works.
+    doubted = [(r.learner, r.errors[0].message.split()[-1][:-1]) for r in results if r.errors]
+    save(file, sheet(((f"{who},{deal}", key(who)) for who, deal in doubted), "learner,deal"))
+    assert {result.score for result in courseware.grade(file, **pins)} == {4}
+
+
+@pytest.mark.parametrize(
+    ("dealt", "typed"),
+    [
+        ("s3", "S3"),
+        ("ivarga", "#ivarga"),
+        ("#ivarga", "ivarga"),
+        ("0012140", "12140"),
+        ("12140", "12140.0"),
+        ("Sean O'Neil", "Sean O’Neil"),
+        ("Sean O’Neil", "Sean O'Neil"),
+        ("Jose", "José"),
+        ("Ada Lovelace", "ada lovelace"),
+    ],
+)
+def test_another_spelling_is_named(tmp_path, dealt, typed):
+    answers = key(dealt) | {"price-2": "0.9"}
+    result = graded(tmp_path / "a.csv", sheet([(typed, answers)]), variant_per_learner=True)
+    assert (result.score, f"fit the variant {dealt}," in result.errors[0].message) == (None, True)
+
+
+def test_a_variant_handed_out_by_another_column_is_named(tmp_path):
+    text = sheet([("17,ada@uni.example", key("ada@uni.example"))], "student id,email")
+    result = graded(tmp_path / "a.csv", text, variant_per_learner=True)
+    assert "fit the variant ada@uni.example" in result.errors[0].message
+
+
+@pytest.mark.parametrize(
+    ("name", "code_page", "gate"),
+    [
+        ("Łukasz Dvořák", "cp1250", "error"),
+        ("Łukasz", "cp1252", "error"),
+        ("Иван", "cp1251", "error"),
+        ("José", "cp1252", "met"),
+    ],
+)
+def test_a_name_in_another_code_page(tmp_path, name, code_page, gate):
+    data = sheet([(name, key(name))]).encode(code_page, errors="replace")
+    result = graded(tmp_path / "a.csv", data, variant_per_learner=True)
+    assert result.gate == gate
+    assert all("CSV UTF-8" in fault.message for fault in result.errors)
+
+
+def test_plainly_wrong_work_is_marked(tmp_path):
+    rng, rows = random.Random(0), []
+    for number in range(150):
+        questions = pose(variant=f"S{number}").questions
+        answers = key(f"S{number}")
+        for id in rng.sample(["price-1", "price-2", "price-3"], rng.randint(1, 3)):
+            answers[id] = questions[id].write(rng.choice(questions[id].common_slips)[1])
+        rows.append((f"S{number}", answers))
+    results = courseware.grade(save(tmp_path / "a.csv", sheet(rows)), variant_per_learner=True)
+    assert {result.gate for result in results} == {"not-met"}
+
+
+def test_an_answer_to_a_removed_task_is_passed_over(tmp_path):
+    result = graded(tmp_path / "a.toml", answer_text({"gone": "1"}))
+    assert (result.score, "no task gone" in result.warnings[0]) == (4, True)
+
+
+def test_a_cell_that_the_spreadsheet_destroyed_leaves_no_score(tmp_path):
+    text = sheet([("Ada", key(None) | {"price-1": "2-Mar"})])
+    result = graded(tmp_path / "a.csv", text, lesson=LESSON)
+    assert (result.gate, result.score, result.tasks[0].status) == ("error", None, "unreadable")
+
+
+@pytest.mark.parametrize(
+    ("key", "typed", "credit"),
+    [
+        ("q1 - q2", (0, 0, 0), 0),
+        ("q1 - q2", (7, 7, 0), 0),
+        ("(q1 + q2) / 2", (1, 1, 1), 0),
+        ("q1 * q2", (0, 4, 0), 0),
+        ("q1 * q1 / q2", (4, 4, 4), 0),
+        ("q1 - q2", (9, 2, 7), 0.5),
+        ("q1 - q2", (9, 4, 5), 0.5),
+    ],
+)
+def test_a_filler_earns_no_follow_through(tmp_path, key, typed, credit):
+    tasks = [f'kind = "number"\nkey = "{each}"' for each in ("a", "b", key)]
+    lesson = save(tmp_path / "lesson.toml", lesson_with(*tasks))
+    text = json.dumps({"answers": dict(zip(("q1", "q2", "q3"), typed, strict=True))})
+    assert graded(tmp_path / "a.json", text, lesson=lesson).tasks[2].score == credit
+
+
+@pytest.mark.parametrize("key", ["0.004", "0.0053", "0.25", "0.6", "400", "-4", "8"])
+def test_no_slip_hands_over_the_key_on_one_digit(key):
+    question = pose(lesson_with('kind = "number"\nkey = "a"', values=f"a = {key}")).questions["q1"]
+    for typed in map(str, range(1, 10)):
+        assert mark_one(question, typed).slip in (None, "early-rounding")
+    for typed in ("0.4", "0.04", "40", "4/1", "0.50"):
+        assert mark_one(question, typed).slip not in ("scale", "percentage-points", "inverted")

@@ -92,7 +92,8 @@ def test_the_file_that_is_handed_in_tells_of_attempts_and_help(tmp_path):
     session = begun(store=Store(default_path()), misses=5)
     for action in (ReadHint("grid", 0), ReadHint("grid", 1), Check(RIGHT)):
         session.send(action)
-    assert main(["answers", "cost-complexity", "--output", str(file := tmp_path / "a.toml")]) == 0
+    file = tmp_path / "a.toml"
+    assert main(["answers", "cost-complexity", "--output", str(file)]) == 0
     told = {"attempts": 9, "hints": 2, "assisted": True}
     assert tomli.loads(file.read_text("utf-8"))["account"] == told
     (result,) = courseware.grade(file)

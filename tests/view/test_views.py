@@ -75,7 +75,7 @@ def steps(source):
 def test_no_view_holds_a_key_or_anything_shut(id):
     """A given may equal a key by chance, but not in every variant."""
     lesson, always = LESSONS[id], {}
-    for variant in VARIANTS[: 2 if lesson.slow else None]:
+    for variant in VARIANTS:
         source = LocalSource(lesson, variant, Store(None))
         state = source.session.state
         for step in steps(source):

@@ -55,6 +55,12 @@ def shut_texts(state):
         )
 
 
+def secret(task, state):
+    """A lab's tasks are to read its results, which are on show once the work is open."""
+    measured = state.lesson.task_sources[task] & state.lesson.slow
+    return not state.accepted(task) and not (measured and state.prediction)
+
+
 def steps(source):
     """Works a lesson as a learner would, wrong before right, and stops at each step."""
     state = source.session.state
@@ -81,7 +87,7 @@ def test_no_view_holds_a_key_or_anything_shut(id):
         for step in steps(source):
             seen = everything(source)
             assert not [each for each in shut_texts(state) if each and each in seen]
-            found = {task for task in keys_in(seen, state.problem) if not state.accepted(task)}
+            found = {task for task in keys_in(seen, state.problem) if secret(task, state)}
             always[step] = always.get(step, found) & found
         assert state.standing == "passed"
     assert not {step: found for step, found in always.items() if found}

@@ -9,8 +9,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from courseware.exports.autograder import NO_FILE, Refusal, can_grade, graded
-from courseware.reports.gradescope import render, unscored
+from courseware.exports.autograder import NO_FILE, MustResubmit, Refusal, can_grade, graded
+from courseware.reports.gradescope import message_only, render
 
 
 def main(folders: Sequence[str]) -> int:
@@ -19,11 +19,12 @@ def main(folders: Sequence[str]) -> int:
         return 0 if can_grade(source) else 1
     try:
         if not (rest[0] / "submission").is_dir():
-            raise Refusal(NO_FILE)
+            raise MustResubmit(NO_FILE)
         os.chdir(rest[0] / "submission")
         report = "".join(render(graded(source, rest[0])))
     except Refusal as refusal:
-        report = unscored(str(refusal))
+        # Gradescope shows the learner a message only beside a score.
+        report = message_only(str(refusal), zero=isinstance(refusal, MustResubmit))
     print(report, end="")
     return 0
 

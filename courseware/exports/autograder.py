@@ -7,6 +7,7 @@ from pathlib import Path
 from courseware.course.values import listed
 from courseware.course.variants import Poser, variant_name
 from courseware.files import InputError
+from courseware.files.writing import printable
 from courseware.grading.finding import find
 from courseware.grading.grader import grade_all
 from courseware.grading.marking import Marker, unmet
@@ -23,6 +24,10 @@ NAMED = 5  # More variants than this are not listed.
 
 class Refusal(Exception):
     """Nothing can be marked, for a reason that the learner may read."""
+
+
+class MustResubmit(Refusal):
+    """What was handed in is surely no answer file for this assignment."""
 
 
 class _Among(Pins):
@@ -60,14 +65,13 @@ def graded(source: Path, root: Path) -> list[Result]:
     try:
         results = grade_all(files, among)
     except InputError:
-        raise Refusal(NO_FILE) from None
+        raise MustResubmit(NO_FILE) from None
     # A repository holds other files too. They cost nothing if one answer file can be marked.
-    marked = [result for result in results if result.gate != "error"]
-    passed_over = tuple(
-        f"Passed over: {result.errors[0]}" for result in results if result.gate == "error"
-    )
+    marked = [result for result in results if result.in_doubt or not result.errors]
+    broken = [result.errors for result in results if result.errors and not result.in_doubt]
     if not marked:
-        return results
+        raise MustResubmit("\n".join(printable(str(fault)) for each in broken for fault in each))
+    passed_over = tuple(f"Passed over: {faults[0]}" for faults in broken)
     return [marked[0]._replace(warnings=marked[0].warnings + passed_over), *marked[1:]]
 
 

@@ -24,7 +24,7 @@ def render(results: Sequence[Result]) -> Iterator[str]:
         for line in (f"{result.name}: {standing(result)}", *remarks(result))
     ]
     if any(result.gate == "error" for result in results):
-        yield unscored("\n".join(lines))
+        yield message_only("\n".join(lines))
         return
     # Adding them, or taking the best, would reward handing in many guesses at once.
     lowest: dict[str | None, Fraction] = {}
@@ -42,9 +42,9 @@ def render(results: Sequence[Result]) -> Iterator[str]:
     yield "\n]}\n"
 
 
-def unscored(reason: str) -> str:
+def message_only(reason: str, *, zero: bool = False) -> str:
     """A whole results.json that says why nothing was graded."""
-    return inert(dumps({**AS_TEXT, "output": reason})) + "\n"
+    return inert(dumps({**AS_TEXT, **({"score": 0} if zero else {}), "output": reason})) + "\n"
 
 
 def _tests(result: Result, named: bool) -> Iterator[dict[str, str | float]]:

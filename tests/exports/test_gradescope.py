@@ -69,8 +69,8 @@ def built(tmp_path_factory):
     [
         ({"answers.toml": key_file()}, 4, ""),
         ({"answers.toml": WRONG}, 3, "price-2"),
-        ({}, None, "No answer file was found"),
-        ({"answers.toml": "[answers\n"}, None, "answers.toml:1"),
+        ({}, 0, "No answer file was found"),
+        ({"answers.toml": "[answers\n"}, 0, "answers.toml:1"),
     ],
     ids=["right", "wrong", "missing", "broken"],
 )
@@ -110,7 +110,7 @@ def test_only_the_pinned_lesson_and_variant_count(tmp_path, grade):
         (key_file().replace("cost-complexity", "other"), "cost-complexity is set"),
     ]:
         score, output = grade({"a.toml": text})
-        assert score is None
+        assert score == 0
         assert said in output
 
 
@@ -122,9 +122,16 @@ def test_other_files_cost_nothing_and_a_second_guess_gains_nothing(tmp_path, gra
     assert grade({"a.toml": key_file(), "b.toml": WRONG})[0] == 3
 
 
+def test_work_in_doubt_has_no_score_even_beside_a_blank_file(tmp_path, grade):
+    unpack(tmp_path, variants=["1"])
+    other_numbers = key_file("2").replace('variant = "2"', "")
+    score, output = grade({"a.toml": other_numbers, "b.toml": "[answers]"})
+    assert (score, "can no longer be made" in output) == (None, True)
+
+
 def test_any_of_the_numbered_variants_may_be_answered(tmp_path, grade):
     unpack(tmp_path, variants=["1", "2"])
-    assert [grade({"a.toml": key_file(v)})[0] for v in ("1", "2", "3", None)] == [4, 4, None, None]
+    assert [grade({"a.toml": key_file(v)})[0] for v in ("1", "2", "3", None)] == [4, 4, 0, 0]
 
 
 def test_a_roster_pins_each_learners_variant(tmp_path, grade):
@@ -133,7 +140,7 @@ def test_a_roster_pins_each_learners_variant(tmp_path, grade):
     ada, grace = {"email": "Ada@example.org", "name": "Grace"}, {"sid": None, "name": "grace"}
     assert grade(own, [ada])[0] == grade(own, [{"sid": "007"}])[0] == 4
     assert grade({"a.toml": key_file("007").replace('variant = "007"', "")}, [ada])[0] == 4
-    assert grade(other, [ada])[0] is None
+    assert grade(other, [ada])[0] == 0
     assert grade(other, [grace])[0] == grade(other, [ada, grace])[0] == 4
     assert "not on this autograder's roster" in grade(own, [{"sid": "7"}])[1]
 

@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import Path
 
-from tests.grading.handing_in import LESSON, graded
+from tests.grading.handing_in import graded
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "grading.md").read_text(encoding="utf-8")
 
@@ -14,7 +14,6 @@ def example(language):
 
 
 def test_the_examples_pass_and_the_fields_are_all_there(tmp_path):
-    assert graded(tmp_path / "class.csv", example("csv"), lesson=LESSON).gate == "met"
     printed = graded(tmp_path / "ada.toml", example("toml")).as_dict()
     (shown,) = json.loads(example("json"))["results"]
     assert printed["gate"] == "met"

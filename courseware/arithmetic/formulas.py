@@ -6,14 +6,17 @@ import re
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from courseware.arithmetic.operations import ARITHMETIC, FormulaError, bounded, literal
 from courseware.files import suggest
 
+T = TypeVar("T")
+
 LENGTH_LIMIT = 2000
 DEPTH_LIMIT = 100
 ITEM_LIMIT = 10_000
+TEXT_ITEM = 100  # So many characters of text count as one more item.
 
 SIGNS = {
     **dict.fromkeys("−–—‐‑", "-"),
@@ -50,8 +53,10 @@ class Node(NamedTuple):
 
 
 class Names(Protocol):
-    def value(self, name: str) -> Any: ...
-    def call(self, name: str, args: list[Any]) -> Any: ...
+    """What a formula is evaluated in. It decides what values there are besides numbers."""
+
+    def value(self, name: str) -> object: ...
+    def call(self, name: str, args: list[Any]) -> object: ...
 
 
 def parse(source: str) -> Node:
@@ -73,7 +78,7 @@ def _convert(tree: ast.expr, source: bytes, depth: int) -> Node:
     if depth > DEPTH_LIMIT:
         raise FormulaError("That is nested too deeply. Write it more simply.")
 
-    def node(op: str, *args: ast.expr, value: Any = None) -> Node:
+    def node(op: str, *args: ast.expr, value: object = None) -> Node:
         return Node(op, tuple(_convert(arg, source, depth + 1) for arg in args), value)
 
     text = source[tree.col_offset : tree.end_col_offset].decode(errors="replace")
@@ -142,50 +147,55 @@ def evaluate(node: Node, names: Names) -> Any:
     return bounded(ARITHMETIC[op](number(values[0]), number(values[1])))
 
 
-def bounded_list(items: list[Any]) -> list[Any]:
-    """A few formulas that put lists in lists could otherwise make billions of items."""
-    size, inner = 0, [items]
-    while inner:
-        size += len(each := inner.pop())
-        if size > ITEM_LIMIT:
-            raise FormulaError(
-                f"A list has at most {ITEM_LIMIT:,} items, with those of any lists inside it. "
-                "Use a shorter one."
-            )
-        inner += [item for item in each if type(item) is list]
+def bounded_list(items: list[T]) -> list[T]:
+    """The list, unless it is too large. A few formulas could otherwise nest billions of items."""
+    size = len(items)
+    inside: list[object] = [*items]
+    while inside and size <= ITEM_LIMIT:
+        item = inside.pop()
+        if isinstance(item, str):
+            size += len(item) // TEXT_ITEM
+        elif isinstance(item, list | dict):
+            size += len(item)
+            inside += item.values() if isinstance(item, dict) else item
+    if size > ITEM_LIMIT:
+        raise FormulaError(
+            f"A list has at most {ITEM_LIMIT:,} items, with those of any lists and rows inside "
+            "it. Use a shorter one."
+        )
     return items
 
 
-def number(value: Any) -> Fraction:
+def number(value: object) -> Fraction:
     if type(value) is not Fraction:
         raise FormulaError(f"A number is needed here, and this gives {kind_of(value)}.")
     return value
 
 
-def truth(value: Any) -> bool:
+def truth(value: object) -> bool:
     if not isinstance(value, bool):
         raise FormulaError(f"A test such as a < b is needed here, and this gives {kind_of(value)}.")
     return value
 
 
-def kind_of(value: Any) -> str:
+def kind_of(value: object) -> str:
     if isinstance(value, Mapping):
         return f"a row or table, with the fields {', '.join(map(str, value))}"
     kinds = {Fraction: "a number", str: "text", bool: "true or false", list: "a list"}
     return kinds.get(type(value), "a picture")
 
 
-def _compare(sign: str, left: Any, right: Any) -> bool:
+def _compare(sign: str, left: object, right: object) -> bool:
     if sign in ORDERINGS:
         return ORDERINGS[sign](number(left), number(right))
     if sign != "in":
-        return bool(left == right) == (sign == "=")
+        return (left == right) == (sign == "=")
     if not isinstance(right, list):
         raise FormulaError(f"A list is needed after `in`, and this gives {kind_of(right)}.")
     return left in right
 
 
-def _item(owner: Any, key: Any) -> Any:
+def _item(owner: object, key: object) -> object:
     if isinstance(owner, Mapping) and isinstance(key, str):
         if key not in owner:
             raise FormulaError(f"There is no field {key} here. {suggest(key, owner)}")
@@ -194,6 +204,6 @@ def _item(owner: Any, key: Any) -> Any:
         raise FormulaError(f"That part cannot be taken from {kind_of(owner)}.")
     if isinstance(key, str):  # A field of a list is that field of each item.
         return bounded_list([_item(item, key) for item in owner])
-    if number(key).denominator != 1 or not -len(owner) <= key < len(owner):
+    if (index := number(key)).denominator != 1 or not -len(owner) <= index < len(owner):
         raise FormulaError(f"This list has {len(owner)} items, counted from 0, and no item {key}.")
-    return owner[int(key)]
+    return owner[int(index)]

@@ -6,9 +6,9 @@ from fractions import Fraction
 from itertools import pairwise
 
 from courseware.arithmetic.formulas import Node
-from courseware.course.cures import NO_IMAGES
 from courseware.course.fields import Expression, Sentence, walk
 from courseware.course.lesson import Exercise, Lesson
+from courseware.course.suggestions import NO_IMAGES
 from courseware.course.tasks.number import NumberTask
 from courseware.files import Fault
 

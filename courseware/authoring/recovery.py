@@ -12,10 +12,24 @@ from typing import NoReturn
 
 from pydantic import ValidationError
 
-from courseware.course.fields import ID, Expression, Place, Sentence, name_fault, names_in, walk
+from courseware.course.fields import (
+    ID,
+    Expression,
+    Part,
+    Place,
+    Sentence,
+    name_fault,
+    names_in,
+    walk,
+)
 from courseware.course.lesson import Lesson
 from courseware.course.loading import source_faults
-from courseware.course.model_faults import is_stray_value, meant, model_fault, written
+from courseware.course.model_faults import (
+    intended_setting,
+    is_stray_value,
+    model_fault,
+    written_place,
+)
 from courseware.course.references import FAULT_LIMIT, reference_faults
 from courseware.course.scope import Definition, Scope
 from courseware.course.tasks.base import Task
@@ -61,7 +75,8 @@ class Draft(Document):
 
     def respell(self, location: Place) -> None:
         """Rename an unknown setting to the one most likely meant, or else remove it."""
-        setting, (*place, key) = meant(self.data, location), written(self.data, location)
+        setting = intended_setting(self.data, location)
+        *place, key = written_place(self.data, location)
         table, stray = reduce(getitem, place, self.data), is_stray_value(self.data, location)
         value = table.pop(key)
         if stray and not name_fault(str(key)) and type(table.setdefault("values", {})) is dict:
@@ -109,18 +124,11 @@ def _already_reported(_: Scope) -> NoReturn:
 class DraftLesson(Lesson):
     """A lesson whose faulty parts can be set aside. Its validation context is its Draft."""
 
-    _draft: Draft
-
-    def model_post_init(self, context: Draft) -> None:
-        self._draft = context
-
-    @property
-    def document(self) -> Draft:
-        return self._draft
+    _document: Draft
 
     @cached_property
     def definitions(self) -> dict[str, Definition]:
-        defined, draft = super().definitions, self._draft
+        defined, draft = super().definitions, self._document
         lost = (draft.lost_names | (draft.lost_words & names_in(self))) - defined.keys()
         no_value = Definition(None, frozenset(), _already_reported, given=False)
         return defined | dict.fromkeys(sorted(lost), no_value)
@@ -134,12 +142,12 @@ class DraftLesson(Lesson):
     def untested(self) -> frozenset[str]:
         return self.slow | self.unknown
 
-    def set_aside(self, parts: list[object]) -> None:
+    def set_aside(self, parts: list[Part | None]) -> None:
         """Make these parts' formulas UNKNOWN, and give tasks that share an id one each."""
         for name, fixture in list(self.fixtures.items()):
             if any(fixture is part for part in parts):
-                self._draft.lost_names.update(self.fixtures.pop(name).definitions(name))
-        self._draft.lost_names.add(UNKNOWN)
+                self._document.lost_names.update(self.fixtures.pop(name).definitions(name))
+        self._document.lost_names.add(UNKNOWN)
         unknown = Expression.read(UNKNOWN)
         for _, part, _ in list(walk(parts)):
             if isinstance(part, Task):
@@ -149,10 +157,9 @@ class DraftLesson(Lesson):
         ids = set()
         for _, part, _ in list(walk(self)):
             if isinstance(part, Sentence):  # A task with a faulty prompt still has a key to check.
-                part.parts = [
-                    "…" if isinstance(piece, tuple) and UNKNOWN in piece[0].names else piece
-                    for piece in part.parts
-                ]
+                part.placeholders = [x for x in part.placeholders if UNKNOWN not in x[0].names]
+                kept = set(part.placeholders)
+                part.parts = [x if isinstance(x, str) or x in kept else "…" for x in part.parts]
             elif isinstance(part, Task) and part is not self.prediction:
                 while part.id in ids:
                     part.id += "_"

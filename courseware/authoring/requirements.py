@@ -6,13 +6,9 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from courseware.course.fields import Expression, Paragraph, Place, Sentence, names_in, walk
-from courseware.course.handout import still_figures
 from courseware.course.lesson import Hint, Lesson
 from courseware.course.problem import Problem
-from courseware.course.slips import formula_slips, quantity_slips
 from courseware.course.tasks.base import Question, Raw, Task
-from courseware.course.tasks.grid import GridQuestion
-from courseware.course.tasks.number import NumberQuestion
 from courseware.figures import Live
 from courseware.figures.text import as_text
 from courseware.grading.answer_files import parse, submission_from
@@ -41,7 +37,7 @@ def requirements(lesson: Lesson) -> list[Requirement]:
         found.append(Requirement(check, sources(lesson, *parts), sample_only))
 
     add(_check_outcome, lesson.prediction)
-    add(lambda problem: problem.prediction.describe(), lesson.prediction, sample_only=True)
+    add(lambda problem: _check_wording(problem.prediction), lesson.prediction, sample_only=True)
     for exercise in lesson.exercises:
         graded = [task for task in exercise.tasks if task.graded]
         for task in graded:
@@ -52,42 +48,43 @@ def requirements(lesson: Lesson) -> list[Requirement]:
             add(partial(_check_rung, hint, graded), keys, sample_only=True)
     drawn = set()
     for place, part, local in walk(lesson):
-        if is_figure(place, part) and part.node not in drawn:
+        if isinstance(part, Expression) and is_figure(place) and part.node not in drawn:
             drawn.add(part.node)
             add(partial(_check_figure, part), part)
-        elif _is_text(place, part) and any(type(each) is Expression for _, each, _ in walk(part)):
+        elif (
+            isinstance(part, Sentence | Paragraph)
+            and _is_whole_text(place, part)
+            and any(type(each) is Expression for _, each, _ in walk(part))
+        ):
             by_column = names_in(part) & local and PER_COLUMN & {*place}
             grid = lesson.exercises[int(place[1])].tasks[int(place[3])] if by_column else None
             when, text = (part.when, part.text) if isinstance(part, Paragraph) else (None, part)
-            add(partial(_check_text, when, text.placeholders, grid), part, grid)
+            add(partial(_check_text, when, text, grid), part, grid)
     add(_check_answer_files, lesson.tasks, lesson.prediction, sample_only=True)
     return found
 
 
-def is_figure(place: Place, part: object) -> bool:
-    shown = place[-2:-1] in (("show",), ("paper",), ("verdict_show",))
-    return shown and isinstance(part, Expression) and place[0] != "fixtures"
+def is_figure(place: Place) -> bool:
+    """Whether a formula at this place is shown as a figure."""
+    return place[-2:-1] in (("show",), ("paper",), ("verdict_show",)) and place[0] != "fixtures"
 
 
-def _is_text(place: Place, part: object) -> bool:
+def _is_whole_text(place: Place, part: Sentence | Paragraph) -> bool:
     """Whether this is a paragraph, or a sentence that is in no paragraph."""
-    if isinstance(part, Sentence) and place[0] != "fixtures":
-        return place[-1] != "text" or "options" in place
-    return isinstance(part, Paragraph)
+    in_paragraph = place[-1] == "text" and "options" not in place
+    return isinstance(part, Paragraph) or not (in_paragraph or place[0] == "fixtures")
 
 
 def _check_text(
-    when: Expression | None,
-    placeholders: list[tuple[Expression, str]],
-    grid: Task | None,
-    problem: Problem,
+    when: Expression | None, text: Sentence, grid: Task | None, problem: Problem
 ) -> None:
-    question = problem.questions[grid.id] if grid else None
-    cells = question.cells if isinstance(question, GridQuestion) else []
-    for scope in [cell.scope for cell in cells] or [problem.scope]:
-        if not when or scope.holds(when):
-            for formula, style in placeholders:
-                scope.fill(formula, style)
+    for scope in problem.questions[grid.id].scopes if grid else [problem.scope]:
+        if when and not scope.holds(when):
+            continue
+        if problem.variant is None:
+            scope.text(text)  # In whole only once, since it may be long.
+        for formula, style in text.placeholders:
+            scope.fill(formula, style)
 
 
 def _check_figure(formula: Expression, problem: Problem) -> None:
@@ -99,7 +96,7 @@ def _check_figure(formula: Expression, problem: Problem) -> None:
             for knob in shown.knobs:
                 for end in knob.values[0], knob.values[-1]:
                     shown.run(starts | {knob.name: end}, lambda _: None)
-        for figure in still_figures(problem, [formula]):
+        for figure in problem.still_figures([formula]):
             as_text(figure)
 
 
@@ -121,15 +118,15 @@ def _is_one_run_of_a_lab(problem: Problem, *tasks: Task) -> bool:
 
 def _check_key(task: Task, problem: Problem) -> None:
     question = problem.questions[task.id]
-    _check_accepted(question, question.write(question.key))
+    _check_accepted(question, question.write(key := question.key))
     if not question.wrong_answers and not _is_one_run_of_a_lab(problem, task):
         message = "Every option is right, so any guess passes. Add a wrong one, or correct the key."
         raise problem.scope.error(task, message)
-    zero_passes = isinstance(question, NumberQuestion) and question.key and question.accepts(ZERO)
+    zero_passes = isinstance(key, Fraction) and key and question.accepts(ZERO)
     if zero_passes and not _is_one_run_of_a_lab(problem, task):
         message = (
             "The tolerance is so wide that 0 passes. Set a smaller one, such as "
-            f"tolerance = {abs(float(question.key)) / 20:.1g}, or ask in a smaller unit."
+            f"tolerance = {abs(float(key)) / 20:.1g}, or ask in a smaller unit."
         )
         raise problem.scope.error(task, message)
 
@@ -144,15 +141,17 @@ def _check_accepted(question: Question[Any], raw: Raw) -> None:
         )
 
 
+def _check_wording(question: Question[Any]) -> object:
+    return question.prompt, question.form
+
+
 def _check_feedback(task: Task, problem: Problem) -> None:
     """Compute all that a wrong answer or the answer rung can show."""
     question = problem.questions[task.id]
-    question.describe()
+    _check_wording(question)
     question.solution()
-    if isinstance(question, NumberQuestion) and problem.variant is None:
-        # Not by `diagnose`, which would list every other key in the exercise for each task.
-        node, scope = question.task.key.node, question.scope
-        _ = question.common_slips, *quantity_slips(node, scope, True), *formula_slips(node, scope)
+    if problem.variant is None:
+        _ = question.slips  # All that `diagnose` compares an answer with.
     for slip in task.slips:
         if question.under(slip.value).accepts(question.key) and problem.variant is None:
             message = f"The slip {slip.id} gives an answer that passes. Change it, or the numbers."

@@ -9,11 +9,11 @@ from typing import TypeVar
 from courseware.authoring.leaks.search import leak_faults
 from courseware.authoring.recovery import DraftLesson
 from courseware.authoring.requirements import Requirement, requirements
+from courseware.course.fields import Part
 from courseware.course.fixtures.scores import Scores
 from courseware.course.problem import Problem
 from courseware.course.references import FAULT_LIMIT
 from courseware.course.scope import PartError
-from courseware.course.tasks.choice import ChoiceQuestion
 from courseware.course.variants import Poser
 from courseware.files import Fault, InputError
 from courseware.workers import shared_map
@@ -83,7 +83,7 @@ class Checker:
             x for x in requirements(self.lesson) if not x.sources & unknown
         )
 
-    def _record(self, error: InputError) -> object:
+    def _record(self, error: InputError) -> Part | None:
         """Keep the error's faults, unless its part has one already. Returns that part, if known."""
         part = error.part if isinstance(error, PartError) else None
         if part is None or id(part) not in self._blamed:
@@ -172,6 +172,6 @@ class Checker:
             question = problem.questions[task.id]
             if not self.lesson.task_sources[task.id] & self._labs_not_run(number):
                 with suppress(InputError):
-                    if isinstance(question, ChoiceQuestion) and len(question.right) > 1:
-                        problem = problem.choosing(task.id, question.right[-1])
+                    if len(right := question.right_answers) > 1:
+                        problem = problem.choosing(task.id, right[-1])
         return problem

@@ -76,23 +76,26 @@ def doubled(slips: Candidates) -> Iterator[tuple[Slip, Fraction]]:
             yield from long_shots([(slip, -value, 1), (slip, value * 100, 1), (slip, 1, value)])
 
 
-class Nearby:
+class SlipIndex:
     """A task's slips, so that an answer is compared only with the few that it could match."""
 
     def __init__(self, candidates: Candidates) -> None:
         self._candidates = list(candidates)
-        self._order = sorted(enumerate(steps(x) for _, x in self._candidates), key=_SECOND)
+        self._order = sorted(enumerate(in_exact_units(x) for _, x in self._candidates), key=_SECOND)
 
-    def to(self, reading: Reading) -> Candidates:
-        """In their first order, all those within the last typed digit, and perhaps others."""
+    def near(self, reading: Reading) -> Candidates:
+        """The slips within one last digit of the answer, and perhaps others, likeliest first."""
         typed, places = reading
-        at, reach = steps(typed), 2 + (0 if places is None else 10 ** max(PLACES - places, 0))
+        at, reach = (
+            in_exact_units(typed),
+            2 + (0 if places is None else 10 ** max(PLACES - places, 0)),
+        )
         start = bisect_left(self._order, at - reach, key=_SECOND)
         near = self._order[start : bisect_right(self._order, at + reach, key=_SECOND)]
         return [self._candidates[index] for index, _ in sorted(near)]
 
 
-def steps(value: Fraction) -> int:
+def in_exact_units(value: Fraction) -> int:
     """The value in units of EXACT, rounded down."""
     top, bottom = value.as_integer_ratio()
     whole: int = top * 10**PLACES // bottom
@@ -100,7 +103,7 @@ def steps(value: Fraction) -> int:
 
 
 def diagnose(reading: Reading, key: Fraction, candidates: Candidates) -> Slip | None:
-    """An exact match beats a rounded one; otherwise the earliest candidate wins."""
+    """The slip behind an answer. An exact match beats a rounded one, then the earliest wins."""
     typed, places = reading
     rounded = None
     unit = Fraction(10) ** -(places or 0)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from textwrap import dedent
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TypeAlias, TypeGuard
 
 from pydantic import (
     BaseModel,
@@ -16,7 +16,9 @@ from pydantic import (
     Field,
     GetCoreSchemaHandler,
     GetJsonSchemaHandler,
+    TypeAdapter,
 )
+from pydantic.json_schema import JsonSchemaValue
 from pydantic_core import CoreSchema, core_schema
 
 from courseware.arithmetic.formulas import Node, parse
@@ -24,7 +26,8 @@ from courseware.arithmetic.operations import FormulaError, literal
 from courseware.course.values import STYLE
 from courseware.files import suggest
 
-Place = tuple[str | int, ...]
+Place = tuple[str | int, ...]  # The keys and indexes that lead to something in a lesson file.
+Toml: TypeAlias = Any  # What the file holds, before any model has checked it.
 
 ID = r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}"
 Id = Annotated[str, Field(pattern=f"^{ID}$")]
@@ -42,16 +45,18 @@ class Model(BaseModel):
 class ReadBy:
     """Field metadata: a plain function reads the field, and a JSON Schema says what it takes."""
 
-    def __init__(self, read: Callable[[Any], Any], *json_types: str) -> None:
+    def __init__(self, read: Callable[[object], object], *json_types: str) -> None:
         self.read, self.json_types = read, json_types
 
-    def __get_pydantic_core_schema__(self, _: Any, __: GetCoreSchemaHandler) -> CoreSchema:
+    def __get_pydantic_core_schema__(self, _: object, __: GetCoreSchemaHandler) -> CoreSchema:
         return core_schema.no_info_plain_validator_function(self._validate)
 
-    def __get_pydantic_json_schema__(self, _: CoreSchema, handler: GetJsonSchemaHandler) -> Any:
+    def __get_pydantic_json_schema__(
+        self, _: CoreSchema, handler: GetJsonSchemaHandler
+    ) -> JsonSchemaValue:
         return {"anyOf": [{"type": name} for name in self.json_types]}
 
-    def _validate(self, value: Any) -> Any:
+    def _validate(self, value: object) -> object:
         try:
             return self.read(value)
         except FormulaError as error:
@@ -65,7 +70,7 @@ class Kinds(ReadBy):
         super().__init__(self._read)
         self.models = models
 
-    def _read(self, value: Any) -> Model:
+    def _read(self, value: object) -> Model:
         kind = value.get("kind") if isinstance(value, dict) else None
         if not isinstance(kind, str):
             raise ValueError(f'This needs kind = "…", one of: {", ".join(self.models)}.')
@@ -73,11 +78,13 @@ class Kinds(ReadBy):
             raise ValueError(f"There is no kind {kind}. {suggest(kind, self.models)}")
         return self.models[kind].model_validate(value)
 
-    def __get_pydantic_json_schema__(self, _: CoreSchema, handler: GetJsonSchemaHandler) -> Any:
+    def __get_pydantic_json_schema__(
+        self, _: CoreSchema, handler: GetJsonSchemaHandler
+    ) -> JsonSchemaValue:
         models = list(self.models.values())
         for model in models:
             model.model_rebuild()
-        schemas = [handler(model.__pydantic_core_schema__) for model in models]
+        schemas = [handler(TypeAdapter(model).core_schema) for model in models]
         return {
             "type": "object",
             "required": ["kind"],
@@ -103,8 +110,14 @@ def name_fault(name: str) -> str | None:
     return f"Formulas cannot use the name {name}. Use letters, digits and _, as in {better}."
 
 
-def exact(value: Any) -> Fraction:
-    if type(value) not in (int, Decimal) or not Decimal(value).is_finite():
+def _is_number(value: object) -> TypeGuard[int | Decimal]:
+    return type(value) in (int, Decimal)
+
+
+def exact(value: object) -> Fraction:
+    if type(value) is Fraction:
+        return value
+    if not _is_number(value) or not Decimal(value).is_finite():
         raise ValueError("This must be a plain number, without quotes.")
     return literal(str(Decimal(value)))
 
@@ -118,29 +131,31 @@ class Expression:
         self.names = frozenset(part.value for part in node.walk() if part.op == "name")
 
     @classmethod
-    def read(cls, value: Any) -> Self:
+    def read(cls, value: object) -> Self:
         if isinstance(value, str):
             return cls(parse(value))
+        if isinstance(value, cls):
+            return value
         if isinstance(value, bool):
             return cls(Node("literal", value=value))
         if isinstance(value, list) and not any(isinstance(item, list) for item in value):
             parts = [cls.literal(item) for item in value]
             places = max((part.places for part in parts), default=0)
             return cls(Node("list", tuple(part.node for part in parts)), places)
-        if type(value) not in (int, Decimal):
+        if not _is_number(value):
             raise ValueError('This must be a formula in quotes, such as "a / b", or a number.')
         node = Node("literal", value=exact(value))
         return cls(node, max(-int(Decimal(value).as_tuple().exponent), 0))
 
     @classmethod
-    def literal(cls, value: Any) -> Self:
+    def literal(cls, value: object) -> Self:
         return cls(Node("literal", value=value)) if isinstance(value, str) else cls.read(value)
 
 
 class Sentence:
     """Text with {formula} or {formula:style} placeholders. Doubled braces are plain ones."""
 
-    def __init__(self, text: Any) -> None:
+    def __init__(self, text: object) -> None:
         if not isinstance(text, str):
             raise ValueError("This must be text, in quotes.")
         self.parts: list[str | tuple[Expression, str]] = []
@@ -152,11 +167,7 @@ class Sentence:
                 self.parts += [part[0] if index % 2 else part] if part else []
             else:
                 self.parts.append(read.get(part) or read.setdefault(part, _placeholder(part)))
-
-    @property
-    def placeholders(self) -> list[tuple[Expression, str]]:
-        """Each formula with its style, once."""
-        return [*dict.fromkeys(part for part in self.parts if isinstance(part, tuple))]
+        self.placeholders = [*read.values()]  # Each formula with its style, once.
 
 
 def _placeholder(part: str) -> tuple[Expression, str]:
@@ -178,7 +189,7 @@ Formula = Annotated[Expression, ReadBy(Expression.read, "string", "number", "boo
 Template = Annotated[Sentence, ReadBy(Sentence, "string")]
 
 
-def or_just(field: str, json_type: Any) -> BeforeValidator:
+def shorthand_for(field: str, json_type: object) -> BeforeValidator:
     """Lets a table with one needed field be written as that field's value alone."""
     return BeforeValidator(
         lambda value: value if isinstance(value, dict) else {field: value},
@@ -191,7 +202,7 @@ class Paragraph(Model):
     when: Formula | None = Field(None, description="Leave the paragraph out unless this is true.")
 
 
-_Paragraph = Annotated[Paragraph, or_just("text", Paragraph | str)]
+_Paragraph = Annotated[Paragraph, shorthand_for("text", Paragraph | str)]
 Prose = Annotated[
     list[_Paragraph],
     BeforeValidator(
@@ -203,20 +214,23 @@ Prose = Annotated[
 
 class Varying(Model):
     value: Formula = Field(description="The value in the lesson as written.")
-    vary: Formula | None = Field(None, description="The value in a variant: between(1, 9, 2).")
+    vary: Formula | None = Field(
+        default=None, description="The value in a variant: between(1, 9, 2)."
+    )
 
 
-Amount = Annotated[Varying, or_just("value", Varying | Formula)]
+Amount = Annotated[Varying, shorthand_for("value", Varying | Formula)]
+Part = Model | Sentence | Expression  # Of a lesson. A fault is reported at a part's line.
 
 
 def walk(
-    part: Any, place: Place = (), local: frozenset[str] = frozenset()
-) -> Iterator[tuple[Place, Any, frozenset[str]]]:
+    part: object, place: Place = (), local: frozenset[str] = frozenset()
+) -> Iterator[tuple[Place, Part, frozenset[str]]]:
     """Every model, sentence and formula in a lesson, with its place and its local names."""
     if isinstance(part, Model):
         local |= part.local_names()
         yield place, part, local
-        for name in part.__pydantic_fields_set__:
+        for name in part.model_fields_set:
             yield from walk(getattr(part, name), (*place, name), local)
     elif isinstance(part, Sentence):
         yield place, part, local
@@ -228,7 +242,7 @@ def walk(
             yield from walk(item, (*place, key), local)
 
 
-def names_in(*parts: Any) -> frozenset[str]:
+def names_in(*parts: object) -> frozenset[str]:
     """The lesson's names that formulas anywhere in these parts use."""
     found = (each.names - local for _, each, local in walk([*parts]) if type(each) is Expression)
     return frozenset().union(*found)

@@ -5,11 +5,21 @@ from collections.abc import Iterable
 from functools import cached_property
 from graphlib import TopologicalSorter
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, PrivateAttr, model_validator
 
-from courseware.course.fields import Expression, Formula, Id, Model, Prose, Template, names_in, walk
+from courseware.course.fields import (
+    Expression,
+    Formula,
+    Id,
+    Model,
+    Part,
+    Prose,
+    Template,
+    names_in,
+    walk,
+)
 from courseware.course.fixtures import FIXTURES
 from courseware.course.fixtures.base import Fixture
 from courseware.course.scope import Definition
@@ -56,7 +66,7 @@ class Exercise(Model):
     reveals: list[Reveal] = Field([], description="What opens as tasks are accepted.")
 
     def printed(self, task: Task | None = None) -> list[Expression]:
-        """Its figures on paper, or one task's. A shut exercise's may show what it waits for."""
+        """The figures to print for it, or for one task. If it waits, only `paper` is safe."""
         if task:
             return [] if self.after else task.show
         return self.paper if self.after else self.show
@@ -87,6 +97,10 @@ class Lesson(Model):
 
     _document: Document = PrivateAttr()
 
+    def model_post_init(self, context: Document) -> None:
+        """A lesson is validated with its document as the context."""
+        self._document = context
+
     @property
     def document(self) -> Document:
         return self._document
@@ -95,10 +109,14 @@ class Lesson(Model):
     def folder(self) -> Path:
         return Path(self.document.file).parent
 
-    def fault(self, part: Any, message: str, *inside: str | int) -> Fault:
+    def fault(self, part: Part | None, message: str, *inside: str | int) -> Fault:
         """A fault at the line of any model, sentence or formula in this lesson."""
         place = next((place for place, each, _ in walk(self) if each is part), ())
         return self.document.fault((*place, *inside), message)
+
+    def label(self, name: str) -> str | None:
+        """What the learner sees a named value called, if a fixture says."""
+        return next(filter(None, (each.label(name) for each in self.fixtures.values())), None)
 
     @cached_property
     def tasks(self) -> list[Task]:
@@ -106,7 +124,7 @@ class Lesson(Model):
 
     @cached_property
     def offered(self) -> list[tuple[str, Definition]]:
-        """Every name that a fixture or task defines, clashes included."""
+        """Every name that a fixture defines, even one that another defines too."""
         fixtures = [each.definitions(name) for name, each in self.fixtures.items()]
         return [pair for names in fixtures for pair in names.items()]
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
 
 from pydantic import ValidationError
 
@@ -39,13 +38,12 @@ def parse_lesson(file: str, text: str) -> Document:
 def lesson_from(document: Document) -> Lesson:
     faults = source_faults(document)
     try:
-        lesson = Lesson.model_validate(document.data)
+        lesson = Lesson.model_validate(document.data, context=document)
     except ValidationError as error:
         from courseware.course.model_faults import model_fault
 
         faults += [model_fault(document, each) for each in error.errors()]
     else:
-        lesson._document = document
         faults += [fault for _, fault in reference_faults(lesson)]
         if not faults:
             return lesson
@@ -72,7 +70,7 @@ def source_faults(document: Document) -> list[Fault]:
     return list(_text_faults(document, document.data, ()))
 
 
-def _text_faults(document: Document, data: Any, place: Place) -> Iterator[Fault]:
+def _text_faults(document: Document, data: object, place: Place) -> Iterator[Fault]:
     if isinstance(data, str) and (found := CONTROL.search(data)):
         escape = {"\f": "\\f", "\b": "\\b"}.get(found[0], ascii(found[0])[1:-1])
         yield document.fault(

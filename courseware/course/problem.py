@@ -1,6 +1,7 @@
 """A lesson posed with one variant's numbers."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -12,8 +13,9 @@ from courseware.course.lesson import Lesson
 from courseware.course.scope import Scope
 from courseware.course.tasks.base import Question
 from courseware.course.tasks.choice import ChoiceQuestion
-from courseware.course.values import Record
+from courseware.course.values import Answer, Record, Value
 from courseware.figures import Figure, Live
+from courseware.files import InputError
 
 
 class Problem:
@@ -24,15 +26,15 @@ class Problem:
         lesson: Lesson,
         variant: str | None = None,
         redraws: Mapping[str, int] | None = None,
-        chosen: Mapping[str, Any] | None = None,
+        chosen: Mapping[str, Answer] | None = None,
     ) -> None:
         self.lesson, self.variant = lesson, variant
         self.redraws = redraws or {}  # How many draws of each name were turned down.
         self.chosen = chosen or {}  # The learner's pick, for tasks with several right answers.
-        self.values: dict[str, Any] = {}
+        self.values: dict[str, Value] = {}
         self.scope = Scope(self, {})
         self.text = self.scope.text
-        self._branches: dict[tuple[str, Any], Problem] = {}
+        self._branches: dict[tuple[str, Answer], Problem] = {}
 
     @cached_property
     def questions(self) -> dict[str, Question[Any]]:
@@ -42,13 +44,26 @@ class Problem:
     def prediction(self) -> ChoiceQuestion:
         return self.lesson.prediction.pose(self.scope)
 
-    def value(self, name: str) -> Any:
+    def value(self, name: str) -> Value:
         if name not in self.values:
             if name not in self.lesson.definitions:
                 raise FormulaError(f"{name} has a value only within one row or column. Remove it.")
             draws = None if self.variant is None else self.draws(name)
             self.values[name] = self.lesson.definitions[name].build(Scope(self, {}, draws))
         return self.values[name]
+
+    def right_value(self, task_id: str) -> Value:
+        """What a task's name stands for in formulas: the learner's right choice, or its key."""
+        question = self.questions[task_id]
+        return question.meaning(self.chosen.get(task_id, question.key))
+
+    def neighbouring_keys(self, task_id: str) -> Iterator[Answer]:
+        """The keys of the nearby tasks of this one's kind, its own among them."""
+        kind = self.questions[task_id].task.kind
+        for task in self.lesson.neighbours[task_id]:
+            if task.kind == kind:
+                with suppress(InputError):  # It may have been added since these numbers were dealt.
+                    yield self.questions[task.id].key
 
     def draws(self, name: str) -> Draws:
         """A stream for each name, so that editing one exercise leaves the others' numbers alone."""
@@ -71,7 +86,7 @@ class Problem:
     def exercise_title(self, index: int) -> str:
         return self.text(self.lesson.exercises[index].title) or f"Exercise {index + 1}"
 
-    def choosing(self, task_id: str, answer: Any) -> "Problem":
+    def choosing(self, task_id: str, answer: Answer) -> "Problem":
         """This problem, with later formulas built on the right answer that the learner picked."""
         if (task_id, answer) not in self._branches:
             branch = Problem(
@@ -98,7 +113,7 @@ class Problem:
         }
 
 
-def _figure(value: Any) -> Figure | Live:
+def _figure(value: Value) -> Figure | Live:
     if isinstance(value, Record) and value.draw:
         return value.draw()
     if isinstance(value, Figure | Live):

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from graphlib import CycleError
-from typing import Any
 
 from courseware.arithmetic.formulas import Node
-from courseware.course.fields import Expression, Place, Varying, name_fault, walk
+from courseware.course.fields import Expression, Part, Place, Varying, name_fault, walk
 from courseware.course.lesson import Lesson
 from courseware.course.quantities import QUANTITIES
 from courseware.files import Fault, suggest
@@ -15,15 +14,15 @@ CHAIN_LIMIT = 40
 FAULT_LIMIT = 100
 
 
-def reference_faults(lesson: Lesson) -> Iterator[tuple[Any, Fault]]:
-    """Each fault, after the part of the lesson that it makes unusable, if there is one."""
+def reference_faults(lesson: Lesson) -> Iterator[tuple[Part | None, Fault]]:
+    """Pairs of the part that cannot be used (None if all can) and the fault that says why."""
     if len(lesson.offered) + len(lesson.tasks) > NAME_LIMIT:
         limit = f"A lesson has at most {NAME_LIMIT} names. Split this one."
         yield lesson, lesson.fault(lesson, limit)
         return
     yield from ((None, fault) for fault in _task_faults(lesson))
     for name, fixture in lesson.fixtures.items():
-        yield from ((fixture, fault) for fault in fixture.faults(lesson))
+        yield from ((fixture, fault) for fault in fixture.faults(lesson, lesson.fixtures.values()))
         if unusable := name_fault(name):
             yield None, lesson.fault(lesson, unusable, "fixtures", name)
     unknown = 0
@@ -72,9 +71,9 @@ def _unknown(lesson: Lesson, node: Node, place: Place, local: frozenset[str]) ->
     name = node.value
     if node.op == "call":
         if name not in QUANTITIES:
-            from courseware.course.cures import quantity_cure
+            from courseware.course.suggestions import suggest_quantity
 
-            return f"There is no quantity {name}. {quantity_cure(name)}"
+            return f"There is no quantity {name}. {suggest_quantity(name)}"
         if QUANTITIES[name].random and "vary" not in place:
             return f'{name} draws at random, so it belongs in {{ value = …, vary = "{name}(…)" }}.'
         return QUANTITIES[name].count_fault(len(node.args))
@@ -82,12 +81,12 @@ def _unknown(lesson: Lesson, node: Node, place: Place, local: frozenset[str]) ->
         return None
     if any(name == offered for offered, _ in lesson.offered):
         return f"Two things are named {name}. Rename one, or write fixture.{name} to say which."
-    from courseware.course.cures import name_cure
+    from courseware.course.suggestions import suggest_name
 
-    return f"Nothing is named {name}. {name_cure(lesson, name, place, local)}"
+    return f"Nothing is named {name}. {suggest_name(lesson, name, place, local)}"
 
 
-def _chain_faults(lesson: Lesson) -> Iterator[tuple[Any, Fault]]:
+def _chain_faults(lesson: Lesson) -> Iterator[tuple[Part | None, Fault]]:
     try:
         order = lesson.upstream
     except CycleError as error:

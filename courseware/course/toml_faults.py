@@ -2,7 +2,7 @@
 
 import re
 
-from courseware.course.cures import matching
+from courseware.course.suggestions import first_suggestion
 from courseware.files import Fault
 
 # Each is a pattern, and the cure for a line that matches it. The first match counts.
@@ -45,7 +45,7 @@ def toml_fault(fault: Fault, text: str) -> Fault:
         return fault._replace(message=cure)
     bare = re.sub(r""""[^"]*"|'[^']*'""", '""', source)
     return fault._replace(
-        message=matching(LINE, source) or matching(NUMBERS, bare) or fault.message
+        message=first_suggestion(LINE, source) or first_suggestion(NUMBERS, bare) or fault.message
     )
 
 

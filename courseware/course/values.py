@@ -1,12 +1,10 @@
-"""What formulas compute with, and how it is written in a sentence.
-
-A value is a Fraction, text, true or false, a list, a Record or a figure.
-"""
+"""What formulas compute with, and how it is written in a sentence."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any
+from functools import cached_property
+from typing import Any, TypeAlias
 
 from courseware.arithmetic.display import exact_places, fixed, plain
 from courseware.arithmetic.formulas import kind_of
@@ -18,33 +16,46 @@ STYLE = r"\.\d[f%]|%|fraction"
 
 
 class Record(dict[str, Any]):
-    """A row, a node or a whole fixture: a name, and fields that formulas reach with a dot."""
+    """A row or a whole fixture: a name, and fields that formulas reach with a dot.
+
+    The lesson decides each field's type, so `Quantity` reports a wrong one as the author's fault.
+    """
 
     owner: "Rows | None" = None
     draw: Callable[[], Figure | Live] | None = None
 
-    def __init__(self, name: str, fields: Mapping[str, Any]) -> None:
+    def __init__(self, name: str, fields: Mapping[str, "Value"]) -> None:
         super().__init__(fields, name=name)
         self.name = name
 
-    def __missing__(self, field: str) -> Any:
+    def __missing__(self, field: str) -> "Value":
         raise FormulaError(f"{self.name} has no {field}. {suggest(field, self)}")
 
 
 class Rows(Record):
     """A table. Its fields are `rows`, each row by name, and each column as a list."""
 
-    path: list[Record] | None = None  # Kept once computed, since most of a lesson asks for it.
+    headings: Callable[[], dict[str, str]] | None = None  # Of the columns on show.
 
     def __init__(self, name: str, rows: list[Record], note: str = "") -> None:
-        columns = {column: [row.get(column) for row in rows] for column in rows[0]}
+        columns = {column: [row[column] for row in rows] for column in rows[0]}
         super().__init__(name, {**columns, **{row.name: row for row in rows}, "rows": rows})
         self.rows, self.note = rows, note
         for row in rows:
             row.owner = self
 
+    @cached_property
+    def derived(self) -> dict[str, list[Record]]:
+        """Where a quantity may keep, under its own name, rows that it computed from these."""
+        return {}
 
-def items(value: Any) -> list[Any]:
+
+Value: TypeAlias = Fraction | str | bool | Sequence["Value"] | Record | Figure | Live
+# An answer once it has been read: a number, an option or words, a set of options, or a list.
+Answer = Fraction | str | frozenset[str] | tuple[str, ...]
+
+
+def items(value: Value) -> Sequence[Value]:
     """A list, a table's rows, or one value, as a list."""
     return value.rows if isinstance(value, Rows) else value if isinstance(value, list) else [value]
 
@@ -54,7 +65,8 @@ def listed(words: Iterable[str], conjunction: str = "and") -> str:
     return f"{', '.join(first)} {conjunction} {last}" if first else last
 
 
-def spoken(value: Any, style: str = "") -> str:
+def spoken(value: Value, style: str = "") -> str:
+    """The value as it is written in a sentence or a cell."""
     if isinstance(value, Fraction):
         return _number(value, style)
     if isinstance(value, Record):
@@ -76,7 +88,7 @@ def _number(value: Fraction, style: str) -> str:
     return fixed(value, int(style[1])) if style else plain(value)
 
 
-def column_style(values: Iterable[Any], least: int = 0) -> str:
+def column_style(values: Iterable[Value], least: int = 0) -> str:
     """One style for a column, with decimals enough to show its numbers exactly."""
     needs = [exact_places(value) for value in values if isinstance(value, Fraction)]
     return f".{min(max([least, *(4 if need is None else need for need in needs)]), 9)}f"

@@ -4,10 +4,10 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from courseware.course.deals import Deal, Dealer
-from courseware.course.fields import names_in
+from courseware.course.fields import Part, names_in
 from courseware.course.lesson import Lesson
 from courseware.course.problem import Problem
 from courseware.course.tasks.number import crowded
@@ -18,7 +18,7 @@ PRACTICE = "practice-"  # Begins the variants that are made for going again, whi
 
 
 class Flaw(NamedTuple):
-    part: Any
+    part: Part
     message: str
     names: frozenset[str]  # The names whose values bring it about.
 

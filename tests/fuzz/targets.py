@@ -22,6 +22,7 @@ from courseware.grading.marking import Marker, mark_one
 from courseware.grading.pins import Pins
 from courseware.grading.writing import key_answers
 from courseware.reports import FORMATS, render
+from courseware.view.tasks import Task
 from tests.fuzz.mutation import mutate
 from tests.grading.handing_in import LESSON, answer_text
 from tests.samples import RIGHT, lesson_with, load, pose
@@ -78,7 +79,7 @@ def work_through(text, variant):
         marker.mark(key_answers(problem))
         marker.mark(dict.fromkeys(problem.questions, "0.5"))
         for question in [*problem.questions.values(), problem.prediction]:
-            question.describe()
+            Task.of(question)
             question.solution()
         for prose in (lesson.brief, lesson.verdict, lesson.carry):
             problem.text(prose)

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from courseware.course.catalog import BUNDLED, Course
-from courseware.course.handout import sections
 from courseware.course.tasks.choice import ChoiceQuestion
 from courseware.course.tasks.several import SeveralQuestion
 from courseware.course.variants import Poser
@@ -15,6 +14,7 @@ from courseware.flow.events import Check, Predict
 from courseware.flow.state import State
 from courseware.grading.marking import Marker, mark_one
 from courseware.grading.writing import key_answers
+from courseware.view.handout import handout
 from tests.samples import pose
 
 LESSONS = ("depth-limits", "instability", "pruning-lab", "penguins")
@@ -79,7 +79,7 @@ def test_the_prerequisites():
 
 def test_a_threshold_is_marked_by_the_digits_on_show():
     problem = posed("pruning-lab", "Ada")
-    (plot, *_) = next(s.figures for s in sections(problem) if s.title == "Stop by depth")
+    (plot, *_) = next(s.figures for s in handout(problem).exercises if s.title == "Stop by depth")
     units = {row[0]: [int(cell.replace(".", "")) for cell in row[3:5]] for row in plot.table.rows}
     limit = sum(min(units.values()))
     question = problem.questions["pick-depth"]
@@ -90,7 +90,7 @@ def test_a_threshold_is_marked_by_the_digits_on_show():
 
 def test_later_keys_follow_the_learner_s_thresholds_and_can_be_read_on_paper():
     problem = posed("pruning-lab", "Ada")
-    paper = next(s.figures for s in sections(problem) if s.exercise.after)
+    paper = handout(problem).exercises[5].figures
     picks, read = [], []
     for place in (0, -1):
         own = {id: problem.questions[id].right[place] for id in problem.lesson.exercises[5].after}

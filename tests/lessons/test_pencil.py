@@ -8,8 +8,8 @@ import pytest
 
 from courseware.authoring.checking import check_file
 from courseware.course.catalog import BUNDLED
-from courseware.course.handout import sections, shown_fixtures
 from courseware.figures.text import as_text
+from courseware.view.handout import handout, shown_fixtures
 from tests.lessons.pencil import CP, FIT, LESSONS, LINKS, poser, variants
 
 
@@ -291,4 +291,6 @@ def test_the_tree_collapses_on_screen_and_never_on_paper():
         ["root"],
     ]
     assert ["✂ E" in drawn[0], "✂ F" in drawn[0], "✂ F" in drawn[1]] == [True, False, True]
-    assert not any("✂" in as_text(figure) for part in sections(problem) for figure in part.figures)
+    assert not any(
+        "✂" in as_text(figure) for part in handout(problem).exercises for figure in part.figures
+    )

@@ -7,12 +7,12 @@ from itertools import pairwise
 import pytest
 
 from courseware.course.fields import Expression
-from courseware.course.handout import shown_fixtures
 from courseware.course.variants import Poser
 from courseware.figures.text import as_text
 from courseware.files import InputError
 from courseware.subject.quantities.effective_alpha import weakest
 from courseware.subject.quantities.whole_tree import after_cuts
+from courseware.view.handout import shown_fixtures
 from tests.samples import lesson_with, load
 
 TASK = 'kind = "number"\nkey = "a"\nshow = ["it"]'
@@ -40,7 +40,7 @@ def poser(fixture):
 
 
 def value(posed, formula):
-    return posed.authored.scope.evaluate(Expression.read(formula))
+    return posed.authored.scope.value_of(Expression.read(formula))
 
 
 @pytest.mark.parametrize(

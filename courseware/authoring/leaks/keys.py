@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable, Iterator
 from fractions import Fraction
 from functools import cache
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar, assert_never, cast
 
 from courseware.arithmetic.formulas import Node
 from courseware.authoring.leaks.formulas import is_computed_cell, is_given, resolve
@@ -13,12 +13,13 @@ from courseware.authoring.recovery import UNKNOWN
 from courseware.authoring.requirements import sources
 from courseware.course.fields import Expression
 from courseware.course.fixtures.parameters import Parameters
+from courseware.course.forms import GridForm, NumberForm, OrderForm, PickForm, TextForm
 from courseware.course.problem import Problem
 from courseware.course.scope import Scope
 from courseware.course.tasks.base import Question, Task
 from courseware.course.tasks.choice import ChoiceQuestion
 from courseware.course.tasks.number import NumberQuestion
-from courseware.course.values import Record, spoken
+from courseware.course.values import Record, Value, spoken
 from courseware.figures import Live
 from courseware.grading.marking import mark_one
 
@@ -37,8 +38,12 @@ class Sample:
         self.problems, self.lab_runs, self.lesson = problems, lab_runs, problems[0].lesson
         typed = set(numbers_typed(self.lesson.document.data.get("fixtures")))
         self.givens = typed | {100 * each for each in typed}
+        self._by_variant = {each.variant: each for each in problems}
         self.rows = cache(self._rows)
         self.numerals = cache(self._numerals)
+
+    def problem(self, question: Question[Any]) -> Problem:
+        return self._by_variant[question.scope.problem.variant]
 
     def able_to_compute(self, names: frozenset[str]) -> list[Problem]:
         return self.problems[: self.lab_runs if names & self.lesson.slow else None]
@@ -76,9 +81,14 @@ class Key(Generic[Q]):
         return [cast(Q, each.questions.get(self.task.id) or each.prediction) for each in problems]
 
     def clues(self, question: Q) -> Iterator[Hashable]:
-        """What to file this key under. Whatever shows it has one of these among its own clues."""
-        for option in question.describe().get("options", ()):
-            yield from (option["id"].casefold(), option["text"].casefold())
+        """What to index this key by: any text or figure that shows it holds one of these."""
+        match form := question.form:
+            case PickForm() | GridForm() | OrderForm():
+                yield from (word.casefold() for option in form.options for word in option)
+            case NumberForm() | TextForm():
+                pass
+            case _:
+                assert_never(form)
 
     def is_computed_by(self, node: Node) -> bool:
         return node in self.formulas
@@ -93,12 +103,12 @@ class Key(Generic[Q]):
         """Whether another value is unlikely to equal this key by chance."""
         return False
 
-    def passes(self, question: Q, values: list[object], style: str) -> bool:
+    def passes(self, question: Q, values: list[Value], style: str) -> bool:
         """Whether copying out these values would answer the question."""
         return mark_one(question, tuple(map(spoken, values))).status == "correct"
 
     def is_in_placeholder(self, formula: Expression, style: str, unstated: bool) -> bool:
-        """A given leaks only if the problem leaves it unstated: a task may ask to pick one out."""
+        """Whether a placeholder shows the key. A given counts only if no statement shows it."""
         node = resolve(self.lesson, formula.node)
         if is_given(self.lesson, node):
             return self.is_computed_by(node) and unstated and node.op == "name"
@@ -109,7 +119,7 @@ class Key(Generic[Q]):
         if not questions or not all(passed):
             return False
         first, is_input = questions[0], formula.node.op == "name" and formula.names <= self.inputs
-        if is_input and first.scope.evaluate(formula) is first.key:
+        if is_input and first.scope.value_of(formula) is first.key:
             return False  # The task is to pick this one out from others.
         related = bool(self.inputs & sources(self.lesson, formula))
         return _varies(questions) or (related and self.is_rare(first))
@@ -143,10 +153,10 @@ class NumberKey(Key[NumberQuestion]):
     def is_in_cells(self, figure: Node, questions: list[NumberQuestion]) -> bool:
         if self._is_looked_up(questions[0]):
             return False
-        cells = self.sample.numerals(questions[0].scope.problem, figure)
+        cells = self.sample.numerals(self.sample.problem(questions[0]), figure)
         places = set(cells)
         for question in questions:
-            there = self.sample.numerals(question.scope.problem, figure) if places else {}
+            there = self.sample.numerals(self.sample.problem(question), figure) if places else {}
             places = {place for place in places & there.keys() if there[place].gives(question)}
         if _varies(questions):
             return bool(places)
@@ -159,7 +169,7 @@ class NumberKey(Key[NumberQuestion]):
         """Whether the task is to find a number in a table: its key is then that very object."""
         if is_computed_cell(self.lesson, resolve(self.lesson, question.task.key.node)):
             return False
-        key, computed = question.key, question.scope.problem.values
+        key, computed = question.key, self.sample.problem(question).values
         fixtures = self.lesson.fixtures.items()
         tables = (computed.get(name) for name, each in fixtures if not isinstance(each, Parameters))
         return any(_holds(table, key, depth=3) for table in tables)
@@ -167,7 +177,7 @@ class NumberKey(Key[NumberQuestion]):
     def is_rare(self, question: NumberQuestion) -> bool:
         return distinctive(question.key)
 
-    def passes(self, question: NumberQuestion, values: list[object], style: str) -> bool:
+    def passes(self, question: NumberQuestion, values: list[Value], style: str) -> bool:
         numbers = [each for each in values if isinstance(each, Fraction)]
         return any(map(question.accepts, numbers)) or any(
             each.gives(question) for each in numerals(spoken(numbers, style))
@@ -198,14 +208,14 @@ class ChoiceKey(Key[ChoiceQuestion]):
     def _marks_of_right_options(self, figure: Node, question: ChoiceQuestion) -> set[str | None]:
         """The cells that stand in the rows of just those options. None stands for having no row."""
         options: dict[str | None, set[str]] = {None: set(question.offers)}
-        for row in self.sample.rows(question.scope.problem, figure):
+        for row in self.sample.rows(self.sample.problem(question), figure):
             named = question.offers.keys() & row
             options[None] -= named
             for cell in row:
                 options.setdefault(cell, set()).update(named)
         return {cell for cell, named in options.items() if named == {*question.right}}
 
-    def passes(self, question: ChoiceQuestion, values: list[object], style: str) -> bool:
+    def passes(self, question: ChoiceQuestion, values: list[Value], style: str) -> bool:
         return bool(values) and all(question.accepts(spoken(each)) for each in values)
 
 
@@ -220,9 +230,9 @@ def band(value: Fraction, scale: int) -> tuple[int, int]:
     return scale, (top << max(-scale, 0)) // (bottom << max(scale, 0))
 
 
-def values_of(formula: Expression, scope: Scope) -> list[object]:
+def values_of(formula: Expression, scope: Scope) -> list[Value]:
     """What a placeholder shows, as a list even if it is one value."""
-    value: object = scope.evaluate(formula)
+    value = scope.value_of(formula)
     return value if isinstance(value, list) else [value]
 
 

@@ -6,7 +6,7 @@ from operator import or_
 from typing import NamedTuple
 
 from courseware.authoring.requirements import is_figure
-from courseware.course.fields import Expression, Place, Sentence, walk
+from courseware.course.fields import Expression, Model, Place, Sentence, walk
 from courseware.course.lesson import Lesson
 from courseware.course.tasks.base import Task
 
@@ -40,7 +40,7 @@ def shown_parts(lesson: Lesson, tasks: list[Task]) -> Iterator[Shown]:
         implied |= {task.id: bits.get(task.id, 0) | opened[-1] for task in exercise.tasks}
         finished.append(accepted([task.id for task in exercise.tasks]))
     for place, part, _ in walk(lesson):
-        if not isinstance(part, Sentence) and not is_figure(place, part):
+        if isinstance(part, Model) or (isinstance(part, Expression) and not is_figure(place)):
             continue
         match place:
             case ("brief" | "show", *_) | ("prediction", "prompt" | "show", *_):

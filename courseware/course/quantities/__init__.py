@@ -1,11 +1,10 @@
 """The functions that formulas may call."""
 
-from typing import Any
-
 from courseware.course.quantities.base import Quantity
 from courseware.course.registry import Registry, functions
+from courseware.course.values import Value
 
-QUANTITIES: Registry[Quantity[..., Any]] = Registry(
+QUANTITIES: Registry[Quantity[..., Value]] = Registry(
     [
         *functions(
             f"{__name__}.general",

@@ -3,16 +3,18 @@
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from types import GenericAlias
-from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar
+from typing import Generic, NamedTuple, ParamSpec, TypeVar, cast
 
 from courseware.arithmetic.formulas import kind_of
 from courseware.arithmetic.operations import FormulaError
 from courseware.course.draws import Draws
-from courseware.course.values import Record, Rows, items
+from courseware.course.values import Record, Rows, Value, items
 
 P = ParamSpec("P")
-R = TypeVar("R")
+R = TypeVar("R", bound=Value | int)
+T = TypeVar("T")
 
+ANY_VALUE: object = Value  # As an annotation.
 WANTED = {
     Fraction: "a number",
     int: "a whole number",
@@ -29,15 +31,16 @@ class Slip(NamedTuple):
     long_shot: bool = False  # Rarer still: two digits that match it are likelier chance.
 
 
-Slips = Iterable[tuple[Slip, Any]]
+Slips = Iterable[tuple[Slip, Value]]
+Ratios = Iterable[tuple[Slip, Fraction | int, Fraction | int]]
 
 
-def quotients(ratios: Iterable[tuple[Slip, Any, Any]]) -> Slips:
+def quotients(ratios: Ratios) -> list[tuple[Slip, Fraction]]:
     """Slips written as (slip, top, bottom), less those that would divide by zero."""
     return [(slip, Fraction(top, bottom)) for slip, top, bottom in ratios if bottom]
 
 
-def long_shots(ratios: Iterable[tuple[Slip, Any, Any]]) -> Slips:
+def long_shots(ratios: Ratios) -> list[tuple[Slip, Fraction]]:
     """As `quotients`, for slips that take two mistakes at once or have no clear motive."""
     return [(Slip(slip.id, slip.feedback, True, True), x) for slip, x in quotients(ratios)]
 
@@ -86,20 +89,20 @@ class Quantity(Generic[P, R]):
             return None
         return f"{self.name} cannot take {count} argument(s). Write {self.signature}."
 
-    def call(self, args: list[Any], draws: Draws | None) -> Any:
-        function: Callable[..., Any] = self.function
+    def call(self, args: list[Value], draws: Draws | None) -> Value:
+        function: Callable[..., Value | int] = self.function
         value = self._run(function, args, *([draws] if self.random else []))
-        return Fraction(value) if type(value) is int else value
+        return Fraction(value) if type(value) is int else cast(Value, value)
 
-    def working_for(self, args: list[Any]) -> str:
-        return str(self._run(self._working, args))
+    def working_for(self, args: list[Value]) -> str:
+        return self._run(self._working, args)
 
-    def slips_for(self, args: list[Any], rare: bool) -> list[tuple[Slip, Any]]:
+    def slips_for(self, args: list[Value], rare: bool) -> list[tuple[Slip, Value]]:
         function = self._rare_slips if rare else self._slips
-        found: list[tuple[Slip, Any]] = self._run(lambda *each: list(function(*each)), args)
+        found = self._run(lambda *each: list(function(*each)), args)
         return [(Slip(s.id, s.feedback, True, s.long_shot), x) for s, x in found] if rare else found
 
-    def _run(self, function: Callable[..., Any], args: list[Any], *first: Any) -> Any:
+    def _run(self, function: Callable[..., T], args: list[Value], *first: Draws | None) -> T:
         kinds = self._kinds + self._kinds[-1:] * len(args) if self.variadic else self._kinds
         try:
             return function(*first, *map(self._argument, args, kinds))
@@ -109,10 +112,10 @@ class Quantity(Generic[P, R]):
             message = f"{self.signature} has no value for these arguments. {self.function.__doc__}"
             raise FormulaError(message) from None
 
-    def _argument(self, value: Any, kind: Any) -> Any:
-        if kind is type(value) or kind is Any:
+    def _argument(self, value: Value, kind: type | GenericAlias) -> object:
+        if kind is type(value) or kind is ANY_VALUE:
             return value
-        if type(kind) is GenericAlias and kind.__origin__ is list:
+        if isinstance(kind, GenericAlias):  # A list.
             (each,) = kind.__args__
             return [x if type(x) is each else self._argument(x, each) for x in items(value)]
         if kind is int and isinstance(value, Fraction) and value.denominator == 1:

@@ -3,20 +3,14 @@
 from collections.abc import Callable
 from fractions import Fraction
 from math import ceil, floor
-from typing import Any
 
+from courseware.arithmetic import operations
 from courseware.arithmetic.display import equals, rounded
 from courseware.arithmetic.formulas import number
-from courseware.arithmetic.operations import (
-    EXPONENT_LIMIT,
-    PRECISE,
-    FormulaError,
-    decimal,
-    square_root,
-)
+from courseware.arithmetic.operations import FormulaError
 from courseware.course.draws import Draws
 from courseware.course.quantities.base import Quantity, Slip, Slips
-from courseware.course.values import Record, items, listed, spoken
+from courseware.course.values import Record, Value, items, listed, spoken
 
 WRONG_BASE = Slip("log-base", "That uses a logarithm to another base. Which base is asked for?")
 OTHER_END = Slip("other-end", "That is the other extreme. Is more better here, or less?")
@@ -24,7 +18,7 @@ OTHER_END = Slip("other-end", "That is the other extreme. Is more better here, o
 LONGEST_LIST = 12  # Working counts a longer list, and does not write it out.
 
 
-def _numbers(values: tuple[Any, ...]) -> list[Fraction]:
+def _numbers(values: tuple[Value, ...]) -> list[Fraction]:
     return [number(item) for value in values for item in items(value)]
 
 
@@ -37,27 +31,25 @@ def abs_(x: Fraction) -> Fraction:
 @Quantity
 def sqrt(x: Fraction) -> Fraction:
     """The square root of x."""
-    return square_root(x)
+    return operations.square_root(x)
 
 
 @Quantity
 def exp(x: Fraction) -> Fraction:
     """e to the power x, for x within ±100."""
-    if abs(x) > EXPONENT_LIMIT:
-        raise OverflowError
-    return Fraction(PRECISE.exp(decimal(x)))
+    return operations.exp(x)
 
 
 @Quantity
 def ln(x: Fraction) -> Fraction:
     """The natural logarithm of x, which must be above 0."""
-    return Fraction(PRECISE.ln(decimal(x)))
+    return operations.ln(x)
 
 
 @Quantity
 def log2(x: Fraction) -> Fraction:
     """The logarithm to base 2 of x, which must be above 0."""
-    return rounded(ln(x) / ln(Fraction(2)), 25)  # Rounded, so that log2(8) is exactly 3.
+    return operations.log2(x)
 
 
 @log2.rare_slips
@@ -68,7 +60,7 @@ def _other_bases(x: Fraction) -> Slips:
 @Quantity
 def log10(x: Fraction) -> Fraction:
     """The logarithm to base 10 of x, which must be above 0."""
-    return Fraction(PRECISE.log10(decimal(x)))
+    return operations.log10(x)
 
 
 @Quantity
@@ -92,31 +84,31 @@ def ceil_(x: Fraction) -> int:
 
 
 @Quantity
-def min_(*values: Any) -> Fraction:
+def min_(*values: Value) -> Fraction:
     """The least of some numbers or lists of numbers."""
     return min(_numbers(values))
 
 
 @Quantity
-def max_(*values: Any) -> Fraction:
+def max_(*values: Value) -> Fraction:
     """The greatest of some numbers or lists of numbers."""
     return max(_numbers(values))
 
 
 @Quantity
-def sum_(*values: Any) -> Fraction:
+def sum_(*values: Value) -> Fraction:
     """The total of some numbers or lists of numbers."""
     return sum(_numbers(values), Fraction(0))
 
 
 @Quantity
-def mean(*values: Any) -> Fraction:
+def mean(*values: Value) -> Fraction:
     """The average of some numbers or lists of numbers."""
     return sum_(*values) / len(_numbers(values))
 
 
 @Quantity
-def count(things: list[Any]) -> int:
+def count(things: list[Value]) -> int:
     """How many items a list has, or how many rows a table."""
     return len(things)
 
@@ -124,7 +116,7 @@ def count(things: list[Any]) -> int:
 def _summary_working(quantity: Quantity[..., Fraction], word: str) -> None:
     """Over a list, it is a step of its own. Over plain numbers, it stays in the arithmetic."""
 
-    def step(*values: Any) -> str:
+    def step(*values: Value) -> str:
         if all(isinstance(value, Fraction) for value in values):
             return ""
         found = _numbers(values)
@@ -141,13 +133,13 @@ _summary_working(mean, "mean")
 
 
 @count.working
-def _count_working(things: list[Any]) -> str:
+def _count_working(things: list[Value]) -> str:
     short = 0 < len(things) <= LONGEST_LIST
     return f"Counting {spoken(things)} gives {len(things)}." if short else ""
 
 
 @Quantity
-def distinct(things: list[Any]) -> list[Any]:
+def distinct(things: list[Value]) -> list[Value]:
     """A list without its repeats."""
     return list({spoken(thing, "fraction"): thing for thing in things}.values())
 
@@ -159,7 +151,7 @@ def sort(rows: list[Record], column: str) -> list[Record]:
 
 
 @Quantity
-def where(rows: list[Record], column: str, value: Any) -> list[Record]:
+def where(rows: list[Record], column: str, value: Value) -> list[Record]:
     """The rows that have this value in a column."""
     return [row for row in rows if row[column] == value]
 
@@ -202,12 +194,12 @@ def between(draws: Draws, low: Fraction, high: Fraction, step: Fraction = Fracti
 
 
 @Quantity
-def one_of(draws: Draws, *options: Any) -> Any:
+def one_of(draws: Draws, *options: Value) -> Value:
     """A random one of some values, or of one list."""
     return draws.choice(items(options[0]) if len(options) == 1 else options)
 
 
 @Quantity
-def shuffled(draws: Draws, things: list[Any]) -> list[Any]:
+def shuffled(draws: Draws, things: list[Value]) -> list[Value]:
     """A list in random order."""
     return draws.shuffled(things)

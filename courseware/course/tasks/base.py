@@ -1,6 +1,6 @@
 """What every kind of task does. A Task is what the author wrote; a Question has its numbers."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar, Generic, Self, TypeVar
@@ -20,10 +20,12 @@ from courseware.course.fields import (
 from courseware.course.forms import Form
 from courseware.course.quantities.base import Slip
 from courseware.course.scope import Definition, Scope
+from courseware.course.values import Answer, Value
+from courseware.course.working import working
 
 # An answer as it was typed or saved: one text, or one for each part.
 Raw = str | tuple[str, ...]
-A = TypeVar("A", bound=Hashable)
+A = TypeVar("A", bound=Answer)
 
 
 class Incomplete(Exception):
@@ -79,21 +81,17 @@ class Task(Model):
     def pose(self, scope: Scope) -> "Question[Any]":
         raise NotImplementedError
 
-    def key_parts(self) -> list[Any]:
+    def key_parts(self) -> list[Expression | None]:
         """The parts of this task that its key depends on."""
         return [self.key]
 
     def definition(self) -> Definition:
-        def build(scope: Scope) -> Any:
-            question = scope.problem.questions[self.id]
-            return question.meaning(scope.problem.chosen.get(self.id, question.key))
-
-        needs = names_in(*self.key_parts()) - self.local_names()
-        return Definition(self, needs, build, given=False)
+        needs = names_in(self.key_parts()) - self.local_names()
+        return Definition(self, needs, lambda s: s.problem.right_value(self.id), given=False)
 
 
 class Question(Generic[A]):
-    """A is an answer once it has been read. Answers that mean the same are equal."""
+    """A task with one variant's numbers. A is its type of answer: two that agree are equal."""
 
     task: Task
     wrong: ClassVar[str] = "Not this one."
@@ -116,6 +114,21 @@ class Question(Generic[A]):
         raise NotImplementedError
 
     @property
+    def right_answers(self) -> Sequence[A]:
+        """The key, and any answers that tie with it and that later formulas may build on."""
+        return [self.key]
+
+    @property
+    def slips(self) -> Sequence[tuple[Slip, A]]:
+        """The wrong answers that are worked out only to be named, likeliest first."""
+        return []
+
+    @property
+    def scopes(self) -> list[Scope]:
+        """The scopes in which its headings, reasons and working are filled in."""
+        return [self.scope]
+
+    @property
     def wrong_answers(self) -> float:
         """How many different wrong answers can be given."""
         raise NotImplementedError
@@ -135,9 +148,9 @@ class Question(Generic[A]):
         """The answer in words, to show what was read."""
         return str(answer)
 
-    def meaning(self, answer: A) -> Any:
+    def meaning(self, answer: A) -> Value:
         """The answer as a value for other tasks' formulas."""
-        return answer
+        raise NotImplementedError
 
     def accepts(self, answer: A) -> bool:
         return answer == self.key
@@ -157,14 +170,12 @@ class Question(Generic[A]):
         """What to say of a wrong answer that no slip explains."""
         return self.wrong
 
-    def under(self, formula: Expression | None, names: Mapping[str, Any] | None = None) -> Self:
-        """This question with another formula for its key, or other values for some names."""
+    def under(self, formula: Expression | None, names: Mapping[str, Value] | None = None) -> Self:
+        """A copy of this question with another formula for its key, or other values for names."""
         return type(self)(self.task, self.scope.bind(names or {}), formula)
 
     def working(self) -> list[str]:
         """The steps to the key, a line each."""
-        from courseware.course.working import working
-
         if self.task.working or not (formula := self.formula):
             return self.scope.text(self.task.working).splitlines()
         return self.scope.evaluate(formula, lambda _: working(formula.node, self.scope))
@@ -181,6 +192,3 @@ class Question(Generic[A]):
         """Roughly how many guesses like this one it takes for one to pass."""
         # However many answers there are, few are likely.
         return int(min(self.wrong_answers + 1, 6))
-
-    def describe(self) -> dict[str, Any]:
-        return {"id": self.id, "kind": self.task.kind, "prompt": self.prompt}

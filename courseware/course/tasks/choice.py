@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 from courseware.arithmetic.typed import Unreadable
 from courseware.course.fields import Id
@@ -11,6 +11,7 @@ from courseware.course.quantities.base import Slip
 from courseware.course.scope import Scope
 from courseware.course.tasks.base import Raw
 from courseware.course.tasks.options import OptionQuestion, OptionTask
+from courseware.course.values import Value
 
 TIE = "Options tie here, though none do in the lesson as written. Change the numbers."
 
@@ -45,6 +46,10 @@ class ChoiceQuestion(OptionQuestion[str]):
         return self.right[0]
 
     @property
+    def right_answers(self) -> list[str]:
+        return self.right
+
+    @property
     def wrong_answers(self) -> float:
         return len(self.offers) - len(self.right)
 
@@ -56,7 +61,7 @@ class ChoiceQuestion(OptionQuestion[str]):
     def write(self, answer: str) -> str:
         return answer
 
-    def meaning(self, answer: str) -> Any:
+    def meaning(self, answer: str) -> Value:
         return self.offers[answer].value
 
     def accepts(self, answer: str) -> bool:

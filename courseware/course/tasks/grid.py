@@ -1,14 +1,14 @@
 """One option for each of several columns."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from math import prod
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 from pydantic import Field
 
 from courseware.arithmetic.typed import Unreadable
-from courseware.course.fields import Formula, Template
+from courseware.course.fields import Expression, Formula, Template
 from courseware.course.forms import GridForm
 from courseware.course.quantities.base import Slip
 from courseware.course.scope import Scope
@@ -16,7 +16,7 @@ from courseware.course.slips import quantity_slips
 from courseware.course.tasks.base import Incomplete, Raw
 from courseware.course.tasks.choice import TIE, ChoiceQuestion
 from courseware.course.tasks.options import OptionQuestion, OptionTask
-from courseware.course.values import column_style, items, listed, spoken
+from courseware.course.values import Value, column_style, items, listed, spoken
 
 Marks = tuple[str, ...]
 COLUMN_LIMIT = 12
@@ -32,7 +32,7 @@ class GridTask(OptionTask):
     def local_names(self) -> set[str]:
         return {self.each}
 
-    def key_parts(self) -> list[Any]:
+    def key_parts(self) -> list[Expression | None]:
         return [*super().key_parts(), self.columns]
 
     def pose(self, scope: Scope) -> "GridQuestion":
@@ -45,8 +45,8 @@ class GridQuestion(OptionQuestion[Marks]):
     task: GridTask
 
     @cached_property
-    def items(self) -> list[Any]:
-        found: list[Any] = self.scope.evaluate(self.task.columns, items)
+    def items(self) -> Sequence[Value]:
+        found = self.scope.evaluate(self.task.columns, items)
         if not 1 <= len(found) <= COLUMN_LIMIT:
             raise self.scope.error(self.task.columns, f"A grid has 1 to {COLUMN_LIMIT} columns.")
         return found
@@ -72,6 +72,10 @@ class GridQuestion(OptionQuestion[Marks]):
         return GridForm(self.shown_options, (*self.columns,), self.task.each, (*self._labels(),))
 
     @property
+    def scopes(self) -> list[Scope]:
+        return [cell.scope for cell in self.cells]
+
+    @property
     def key(self) -> Marks:
         return tuple(cell.key for cell in self.cells)
 
@@ -95,7 +99,7 @@ class GridQuestion(OptionQuestion[Marks]):
     def blank(self) -> Raw:
         return ("",) * len(self.items)
 
-    def meaning(self, answer: Marks) -> list[Any]:
+    def meaning(self, answer: Marks) -> list[Value]:
         return [self.offers[mark].value for mark in answer]
 
     def accepts(self, answer: Marks) -> bool:
@@ -134,9 +138,6 @@ class GridQuestion(OptionQuestion[Marks]):
             yield "A column has no right option. Correct the key, or the numbers."
         elif max(len(c.right) for c in self.cells) > max(len(c.right) for c in authored.cells):
             yield TIE
-
-    def describe(self) -> dict[str, Any]:
-        return {f"{self.task.each}s": self._labels(), **super().describe(), "columns": self.columns}
 
     def _labels(self) -> list[str]:
         style = column_style(self.items)

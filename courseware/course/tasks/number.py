@@ -1,7 +1,6 @@
 """A number, within a tolerance."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from math import inf
@@ -15,12 +14,12 @@ from courseware.arithmetic.operations import within
 from courseware.arithmetic.typed import PERCENT_UNITS, Unreadable, read_number
 from courseware.course.diagnosis import (
     OTHER_BOX,
-    Nearby,
+    SlipIndex,
     diagnose,
     doubled,
     general_slips,
+    in_exact_units,
     is_digit,
-    steps,
 )
 from courseware.course.fields import Formula, Number
 from courseware.course.forms import NumberForm
@@ -28,7 +27,7 @@ from courseware.course.quantities.base import Slip
 from courseware.course.scope import Scope
 from courseware.course.slips import formula_slips, quantity_slips
 from courseware.course.tasks.base import Question, Raw, Task
-from courseware.files import InputError
+from courseware.course.values import Value
 
 
 class NumberTask(Task):
@@ -82,6 +81,9 @@ class NumberQuestion(Question[Fraction]):
     def echo(self, answer: Fraction) -> str:
         return self.form.echo(answer)
 
+    def meaning(self, answer: Fraction) -> Fraction:
+        return answer
+
     def odds(self, answer: Fraction) -> int:
         places = exact_places(answer)
         step = max(2 * self.task.tolerance, Fraction(1, 10 ** (6 if places is None else places)))
@@ -97,7 +99,8 @@ class NumberQuestion(Question[Fraction]):
             (Slip(slip.id, self.scope.text(slip.feedback)), self.scope.evaluate(slip.value, number))
             for slip in self.task.slips
         ]
-        return [*authors, *quantity_slips(self.task.key.node, self.scope, rare=False)]
+        known = quantity_slips(self.task.key.node, self.scope, rare=False)
+        return [*authors, *((slip, x) for slip, x in known if isinstance(x, Fraction))]
 
     @cached_property
     def _general_slips(self) -> list[tuple[Slip, Fraction]]:
@@ -105,18 +108,12 @@ class NumberQuestion(Question[Fraction]):
 
     @cached_property
     def _likely_slips(self) -> list[tuple[Slip, Fraction]]:
+        keys = self.scope.problem.neighbouring_keys(self.id)
         return self._wrong(
             *self.common_slips,
-            *((OTHER_BOX, key) for key in self._neighbouring_keys() if not is_digit(key)),
+            *((OTHER_BOX, key) for key in keys if isinstance(key, Fraction) and not is_digit(key)),
             *(pair for pair in self._general_slips if not pair[0].rare),
         )
-
-    def _neighbouring_keys(self) -> Iterator[Fraction]:
-        problem = self.scope.problem
-        for task in problem.lesson.neighbours[self.id]:
-            if isinstance(other := problem.questions[task.id], NumberQuestion):
-                with suppress(InputError):  # It may have been added since these numbers were dealt.
-                    yield other.key
 
     @cached_property
     def slips(self) -> list[tuple[Slip, Fraction]]:
@@ -128,46 +125,40 @@ class NumberQuestion(Question[Fraction]):
             *doubled(self.common_slips),
         )
 
-    def _wrong(self, *found: tuple[Slip, Any]) -> list[tuple[Slip, Fraction]]:
+    def _wrong(self, *found: tuple[Slip, Value]) -> list[tuple[Slip, Fraction]]:
         return [(slip, x) for slip, x in found if type(x) is Fraction and not self.accepts(x)]
 
     def diagnose(self, answer: Fraction, raw: Raw) -> Slip | None:
-        if slip := self._exactly.get(answer.as_integer_ratio()):
+        if slip := self._by_value.get(answer.as_integer_ratio()):
             return slip  # No rarer slip could beat it, so those need not be worked out.
         reading = read_number(str(raw), self.task.unit)
-        return diagnose(reading, self.key, self._nearby.to(reading))
+        return diagnose(reading, self.key, self._index.near(reading))
 
     @cached_property
-    def _exactly(self) -> dict[tuple[int, int], Slip | None]:
+    def _by_value(self) -> dict[tuple[int, int], Slip | None]:
         """The likeliest slip at each value, unless it is rare."""
         found = reversed(self._likely_slips)
         return {x.as_integer_ratio(): None if slip.rare else slip for slip, x in found}
 
     @cached_property
-    def _nearby(self) -> Nearby:
-        return Nearby(self.slips)
+    def _index(self) -> SlipIndex:
+        return SlipIndex(self.slips)
 
     def flaws(self, authored: Self) -> Iterator[str]:
         for slip, value in self.common_slips:
             if self.accepts(value):
                 yield f"The slip {slip.id} gives an answer that passes. Change the numbers."
 
-    def describe(self) -> dict[str, Any]:
-        return super().describe() | {
-            "tolerance": plain(self.task.tolerance),
-            "unit": self.task.unit,
-        }
-
 
 def crowded(questions: Sequence[Question[Any]]) -> list[tuple[int, int]]:
-    """The pairs of places, in order, at which one answer could pass for both questions."""
+    """The indexes of each two questions that one number could answer, in order."""
     numbers = {at: each for at, each in enumerate(questions) if isinstance(each, NumberQuestion)}
     if len(numbers) < 2:
         return []
     # Whole steps, rounded outward, sort far faster than fractions. They only narrow the search.
     spans = []
     for at, each in numbers.items():
-        middle, reach = steps(each.key), steps(each.task.tolerance) + 2
+        middle, reach = in_exact_units(each.key), in_exact_units(each.task.tolerance) + 2
         spans.append((middle - reach, middle + reach, at))
     pairs = []
     still_open: list[tuple[int, int]] = []

@@ -3,27 +3,36 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, NamedTuple, Self
+from typing import Annotated, ClassVar, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
 from courseware.arithmetic.operations import FormulaError
 from courseware.arithmetic.typed import Unreadable, read_number
-from courseware.course.fields import Formula, Model, ReadBy, Template, exact, or_just
+from courseware.course.fields import (
+    Expression,
+    Formula,
+    Model,
+    ReadBy,
+    Template,
+    exact,
+    shorthand_for,
+)
 from courseware.course.forms import Option
 from courseware.course.quantities.base import Slip
 from courseware.course.slips import quantity_slips
 from courseware.course.tasks.base import A, Question, Raw, Task
-from courseware.course.values import items, listed, spoken
+from courseware.course.values import Value, items, listed, spoken
 from courseware.files import suggest
 
 OPTION_LIMIT = 100
 
 
-def _label(value: Any) -> str:
+def _label(value: object) -> str:
     if isinstance(value, bool):
         raise ValueError('An option is a word or a number. Write "true" and "false" in quotes.')
     label = value.strip() if isinstance(value, str) else spoken(exact(value))
@@ -44,8 +53,8 @@ class WrittenOption(Model):
 class OptionTask(Task):
     needs_key: ClassVar[bool] = True
 
-    options: list[Annotated[WrittenOption, or_just("id", WrittenOption | str | float)]] = Field(
-        [], max_length=OPTION_LIMIT, description="Each is a word, a number or a table."
+    options: list[Annotated[WrittenOption, shorthand_for("id", WrittenOption | str | float)]] = (
+        Field([], max_length=OPTION_LIMIT, description="Each is a word, a number or a table.")
     )
     options_from: Formula | None = Field(None, description="A table or list that gives them.")
     shuffle: bool = Field(False, description="In a variant, offer the options in a new order.")
@@ -60,13 +69,13 @@ class OptionTask(Task):
             raise ValueError('Nothing here is right. Add key = "…", or right = true on an option.')
         return self
 
-    def key_parts(self) -> list[Any]:
-        return [self.key, self.options_from, [option.right for option in self.options]]
+    def key_parts(self) -> list[Expression | None]:
+        return [self.key, self.options_from, *(option.right for option in self.options)]
 
 
 class Offer(NamedTuple):
     id: str
-    value: Any  # What it stands for in formulas.
+    value: Value  # What it stands for in formulas.
     written: WrittenOption | None = None
 
 
@@ -74,7 +83,7 @@ def _folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
-def _value(label: str) -> Any:
+def _value(label: str) -> Fraction | str:
     return Fraction(label) if re.fullmatch(r"-?[0-9]{1,30}(\.[0-9]{1,30})?", label) else label
 
 
@@ -113,7 +122,7 @@ class OptionQuestion(Question[A]):
             return problem.draws(f"{self.id} options").shuffled(list(self.offers))
         return list(self.offers)
 
-    def named(self, value: Any) -> list[str]:
+    def named(self, value: Value) -> list[str]:
         """The options that a formula's value stands for."""
         found = []
         for item in items(value):
@@ -146,7 +155,7 @@ class OptionQuestion(Question[A]):
         return next((slip for slip, value in self._slips if option in map(spoken, value)), None)
 
     @cached_property
-    def _slips(self) -> list[tuple[Slip, list[Any]]]:
+    def _slips(self) -> list[tuple[Slip, Sequence[Value]]]:
         if not (formula := self.formula):
             return []
         tiers = (quantity_slips(formula.node, self.scope, rare) for rare in (False, True))
@@ -177,7 +186,3 @@ class OptionQuestion(Question[A]):
         if len(parts) == 1 and not any(" " in text for text in self.offers):
             parts = parts[0].split()
         return [part.strip().strip("\"'") for part in parts]
-
-    def describe(self) -> dict[str, Any]:
-        options = [{"id": id, "text": text} for id, text in self.options.items()]
-        return super().describe() | {"options": options}

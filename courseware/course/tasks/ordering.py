@@ -3,7 +3,7 @@
 from functools import cached_property
 from itertools import pairwise
 from math import factorial
-from typing import Any, ClassVar, Literal, Self
+from typing import ClassVar, Literal, Self
 
 from pydantic import model_validator
 
@@ -12,7 +12,7 @@ from courseware.course.forms import OrderForm
 from courseware.course.scope import Scope
 from courseware.course.tasks.base import Raw
 from courseware.course.tasks.options import OptionQuestion, OptionTask
-from courseware.course.values import listed
+from courseware.course.values import Value, listed
 
 Order = tuple[str, ...]
 
@@ -70,7 +70,7 @@ class OrderingQuestion(OptionQuestion[Order]):
     def blank(self) -> Raw:
         return ()
 
-    def meaning(self, answer: Order) -> list[Any]:
+    def meaning(self, answer: Order) -> list[Value]:
         return [self.offers[option].value for option in answer]
 
     def feedback(self, answer: Order) -> str:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 from courseware.course.forms import PickForm
 from courseware.course.quantities.base import Slip
 from courseware.course.scope import Scope
 from courseware.course.tasks.base import Incomplete, Raw
 from courseware.course.tasks.options import OptionQuestion, OptionTask
+from courseware.course.values import Value
 
 Picked = frozenset[str]
 
@@ -45,7 +46,7 @@ class SeveralQuestion(OptionQuestion[Picked]):
     def blank(self) -> Raw:
         return ()
 
-    def meaning(self, answer: Picked) -> list[Any]:
+    def meaning(self, answer: Picked) -> list[Value]:
         return [offer.value for offer in self.offers.values() if offer.id in answer]
 
     def diagnose(self, answer: Picked, raw: Raw) -> Slip | None:

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from courseware.arithmetic.display import equals, plain
 from courseware.arithmetic.operations import FormulaError
-from courseware.course.quantities.base import Quantity, Slip, Slips, long_shots, quotients
+from courseware.course.quantities.base import Quantity, Ratios, Slip, Slips, long_shots, quotients
 from courseware.course.values import Record
 
 PER_SPLIT = "How many splits share the drop?"
@@ -90,7 +90,11 @@ def _drop_slips(before: Fraction, after: Fraction) -> Slips:
 @relative_drop.rare_slips
 def _drop_rare_slips(before: Fraction, after: Fraction) -> Slips:
     saved, both = before - after, before + after
-    ratios = [(OTHER_BASE, saved, after), (ERRORS_COMBINED, both, before), (ERRORS_LEFT, after, 1)]
+    ratios: Ratios = [
+        (OTHER_BASE, saved, after),
+        (ERRORS_COMBINED, both, before),
+        (ERRORS_LEFT, after, 1),
+    ]
     yield from quotients([*ratios, (BRACKETS, before - after / before, 1)])
     far = [(OTHER_BASE, saved, both), (OTHER_BASE, 2 * saved, both)]
     far += [(ERRORS_COMBINED, before, both), *((ERRORS_LEFT, after, n) for n in (both, saved))]
@@ -120,7 +124,7 @@ def _step_slips(root_errors: Fraction, errors: Fraction, leaves: Fraction) -> Sl
 @step_cp.rare_slips
 def _step_rare_slips(root_errors: Fraction, errors: Fraction, leaves: Fraction) -> Slips:
     drop, splits, saved = relative_drop(root_errors, errors), leaves - 1, root_errors - errors
-    ratios = [
+    ratios: Ratios = [
         (ERRORS_LEFT, 1 - drop, splits),
         *((MISCOUNTED, drop, n) for n in (leaves + 1, splits - 1)),
         (MULTIPLIED, drop * splits, 1),
@@ -130,7 +134,7 @@ def _step_rare_slips(root_errors: Fraction, errors: Fraction, leaves: Fraction) 
         (BRACKETS, drop / leaves - 1, 1),
         (BRACKETS, 1 - (1 - drop) / splits, 1),
     ]
-    far = [
+    far: Ratios = [
         *((ERRORS_LEFT, 1 - drop, n) for n in (leaves, 1)),
         *((MISCOUNTED, drop, n) for n in (2 * splits, 2 * splits + 1)),
         (MULTIPLIED, drop * leaves, 1),
@@ -171,7 +175,7 @@ def _rescaling(quantity: Quantity[[Fraction, Fraction, Fraction], Fraction], pow
         rate = errors / cases
         yield from ((ACCURACY, value * (1 - rate) ** power), (RATE_ALONE, rate))
         yield from ((ROOT_COUNT, value * n) for n in (errors**-power, cases, 1 / cases))
-        far = [
+        far: Ratios = [
             (ACCURACY, value, (1 - rate) ** power),
             *((NOT_SCALED, n, 1) for n in (value + rate, abs(value - rate))),
             (OTHER_BASE, value * errors**power, (cases - errors) ** power),

@@ -1,12 +1,10 @@
 """The price per leaf at which a branch stops paying its way, and the links that go first."""
 
-from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any
 
 from courseware.arithmetic.display import equals, plain, rounded
 from courseware.arithmetic.operations import FormulaError
-from courseware.course.quantities.base import Quantity, Slip, Slips, long_shots, quotients
+from courseware.course.quantities.base import Quantity, Ratios, Slip, Slips, long_shots, quotients
 from courseware.course.values import Record, column_style, listed, spoken
 from courseware.subject.quantities.price import (
     BRACKETS,
@@ -162,7 +160,7 @@ def _rare_slips(link: Record) -> Slips:
     return [*quotients(ratios), *long_shots(far)]
 
 
-def _tree_ratios(tree: Tree, node: Record) -> Iterator[tuple[Slip, Any, Any]]:
+def _tree_ratios(tree: Tree, node: Record) -> Ratios:
     whole, leaves, tips = tree.root["cases"], node["leaves"], tree.tips(node)
     saved, given_up = node["errors"] - node["branch_errors"], leaves - 1
     if tree.earlier:
@@ -182,7 +180,7 @@ def _tree_ratios(tree: Tree, node: Record) -> Iterator[tuple[Slip, Any, Any]]:
     yield from ((LEAF_RATES, own - rates / n, given_up) for n in (1, leaves))
 
 
-def _tree_long_shots(tree: Tree, node: Record) -> Iterator[tuple[Slip, Any, Any]]:
+def _tree_long_shots(tree: Tree, node: Record) -> Ratios:
     whole, leaves, tips = tree.root["cases"], node["leaves"], tree.tips(node)
     saved, given_up = node["errors"] - node["branch_errors"], leaves - 1
     yield ONE_SPLIT, tree.gain(node), node["cases"]

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from courseware.arithmetic.display import equals, plain
 from courseware.arithmetic.operations import FormulaError, square_root
-from courseware.course.quantities.base import Quantity, Slip, Slips, long_shots, quotients
+from courseware.course.quantities.base import Quantity, Ratios, Slip, Slips, long_shots, quotients
 from courseware.course.values import Record
 from courseware.figures import Bar, Bars, Table
 
@@ -140,7 +140,7 @@ def _variance_rare_slips(mse: Fraction, bias_squared: Fraction, noise: Fraction)
     yield from ((KNOWN_PARTS, bias + noise), (TOTAL, mse), (SQUARED_AGAIN, mse - bias - noise**2))
     yield from ((ROOTED, mse - square_root(bias) - noise), (ROOTED, square_root(left)))
     squared = (mse - bias**2 - noise**2, mse**2 - bias - noise, mse - bias**2, left**2)
-    far = [
+    far: Ratios = [
         *((ADDED, mse + part, 1) for part in (bias, noise)),
         *((KNOWN_PARTS, value, 1) for value in (bias, noise, abs(bias - noise))),
         *((SQUARED_AGAIN, value, 1) for value in squared),

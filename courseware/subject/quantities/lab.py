@@ -2,12 +2,11 @@
 
 from fractions import Fraction
 from itertools import pairwise
-from typing import Any
 
 from courseware.arithmetic.formulas import number
 from courseware.course.quantities.base import Quantity, Slip, Slips
 from courseware.course.quantities.general import lowest, where
-from courseware.course.values import Record, spoken
+from courseware.course.values import Record, Value, spoken
 
 TRAINING = Slip(
     "training-error",
@@ -70,7 +69,7 @@ def _defensible_slips(rows: list[Record], column: str) -> Slips:
 
 
 @Quantity
-def row_at(rows: list[Record], column: str, value: Any) -> Record:
+def row_at(rows: list[Record], column: str, value: Value) -> Record:
     """The first row that has this value in a column."""
     return where(rows, column, value)[0]
 

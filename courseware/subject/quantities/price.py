@@ -2,7 +2,6 @@
 
 from fractions import Fraction
 from itertools import combinations, pairwise
-from typing import Any
 
 from courseware.arithmetic.display import equals, plain, rounded
 from courseware.arithmetic.formulas import number
@@ -83,7 +82,7 @@ def price(larger: Record, smaller: Record) -> Fraction:
     return per_leaf(difference(smaller["error"], larger["error"]), given_up)
 
 
-def difference(first: Any, second: Any) -> tuple[int, int]:
+def difference(first: object, second: object) -> tuple[int, int]:
     """As a top and a bottom, so that a price is reduced to lowest terms only once."""
     (a, b), (c, d) = number(first).as_integer_ratio(), number(second).as_integer_ratio()
     return a * d - c * b, b * d

@@ -39,7 +39,7 @@ def _line_slips(best: Fraction, margin: Fraction, scores: list[Fraction]) -> Sli
     yield from ((SHARE, best * (1 + margin)), (SHARE, best * (1 - margin)))
     yield from ((SHARE, best * abs(margin)), (MARGIN_ONLY, abs(margin)))
     yield from ((WIDTH, best + margin / 100), (WRONG_SIDE, best - 2 * margin))
-    yield OTHER_START, sum(scores) / len(scores) + margin
+    yield OTHER_START, sum(scores, Fraction(0)) / len(scores) + margin
     if len(scores) <= 8:  # In a long table, any number is some row's.
         yield from ((OTHER_START, score + margin) for score in scores)
         yield from ((ROW_SCORE, score) for score in scores)

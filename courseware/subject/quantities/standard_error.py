@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from courseware.arithmetic.display import equals, plain, rounded
 from courseware.arithmetic.operations import FormulaError, square_root
-from courseware.course.quantities.base import Quantity, Slip, Slips, quotients
+from courseware.course.quantities.base import Quantity, Ratios, Slip, Slips, quotients
 
 NO_ROOT = Slip("no-square-root", "That is the variance of the rate. What turns it into an error?")
 ONE_ROW = Slip("one-row", "That is the spread of a single row. Where does the count of rows enter?")
@@ -54,7 +54,7 @@ def _slips(rate: Fraction, n: Fraction) -> Slips:
 @standard_error.rare_slips
 def _rare_slips(rate: Fraction, n: Fraction) -> Slips:
     spread, error = rate * (1 - rate), standard_error(rate, n)
-    under_the_root = [
+    under_the_root: Ratios = [
         *((NO_COMPLEMENT, share, n) for share in (rate, 1 - rate)),
         *((NO_COMPLEMENT, share**2, n) for share in (rate, 1 - rate)),
         (ROOT_MISPLACED, spread**2, n),

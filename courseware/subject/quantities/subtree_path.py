@@ -8,7 +8,7 @@ from courseware.arithmetic.formulas import number
 from courseware.arithmetic.operations import FormulaError
 from courseware.course.draws import Draws
 from courseware.course.quantities.base import Quantity, Slip, Slips
-from courseware.course.values import Record, Rows, column_style, listed, spoken
+from courseware.course.values import Record, Rows, Value, column_style, listed, spoken
 from courseware.pruning.subtrees import lower_envelope
 
 NO_PENALTY = Slip("no-penalty", "That goes by training error alone. What do the leaves cost?")
@@ -96,14 +96,15 @@ def _cheapest_slips(subtrees: list[Record], alpha: Fraction) -> Slips:
 @Quantity
 def path(subtrees: Rows) -> list[Record]:
     """The subtrees that a rising price keeps. Each gains `start` and, unless `last`, `end`."""
-    if subtrees.path is None:
-        subtrees.path = _path(subtrees)
-    return subtrees.path
+    if "path" not in subtrees.derived:  # Most of a lesson asks for it.
+        subtrees.derived["path"] = _path(subtrees)
+    return subtrees.derived["path"]
 
 
 def _path(subtrees: Rows) -> list[Record]:
     steps = lower_envelope(subtrees["leaves"], subtrees["error"])
-    ends = [{"end": alpha, "last": False} for alpha, _ in steps[1:]] + [{"last": True}]
+    ends: list[dict[str, Value]] = [{"end": alpha, "last": False} for alpha, _ in steps[1:]]
+    ends.append({"last": True})
     return [
         Record(subtrees.rows[index].name, {**subtrees.rows[index], "start": start, **end})
         for (start, index), end in zip(steps, ends, strict=True)

@@ -29,15 +29,16 @@ import sys
 from courseware.course.catalog import Course
 from courseware.course.variants import Poser
 from courseware.flow.state import State
+from courseware.view.tasks import Task
 labs = [lesson for lesson in Course().contents[0] if lesson.slow]
 assert len(labs) == 4
 for lesson in labs:
     problem = State(Poser(lesson).pose("Ada")).problem
-    problem.text(lesson.brief), problem.prediction.describe()
+    problem.text(lesson.brief), Task.of(problem.prediction)
     problem.figures([*lesson.show, *lesson.prediction.show])
     for exercise in lesson.exercises:
         problem.text(exercise.intro), problem.figures([] if exercise.after else exercise.show)
-        [problem.questions[task.id].describe() for task in exercise.tasks]
+        [Task.of(problem.questions[task.id]) for task in exercise.tasks]
 assert "numpy" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -1,4 +1,4 @@
-"""Cures for the habits that authors bring from spreadsheets, LaTeX and other quiz formats."""
+"""Suggestions for the habits that authors bring from spreadsheets, LaTeX and other quiz formats."""
 
 import re
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ from courseware.course.tasks.options import OptionTask
 from courseware.files import suggest
 
 CONDITION = "Write a condition as: a if a > b else b."
-# Each is a pattern, and the cure for text that matches it. The first match counts.
+# Each is a pattern, and the suggestion for text that matches it. The first match counts.
 FORMULA = [
     (r"^\s*=", "A formula starts without the = sign. Remove it."),
     (r"[{}]", "A formula takes names without braces: write a / 2, and not {a} / 2."),
@@ -72,14 +72,14 @@ EXAMPLES = {
 }
 
 
-def matching(cures: Iterable[tuple[str, str]], text: str) -> str | None:
-    for pattern, cure in cures:
+def first_suggestion(suggestions: Iterable[tuple[str, str]], text: str) -> str | None:
+    for pattern, suggestion in suggestions:
         if found := re.search(pattern, text[:2000]):
-            return found.expand(cure)
+            return found.expand(suggestion)
     return None
 
 
-def quantity_cure(name: str) -> str:
+def suggest_quantity(name: str) -> str:
     if name.casefold() == "if":
         return CONDITION
     near = get_close_matches(name.casefold()[:100], QUANTITIES, n=1, cutoff=0.75)
@@ -88,7 +88,7 @@ def quantity_cure(name: str) -> str:
     return "The manual's page on the lesson format lists them all."
 
 
-def name_cure(lesson: Lesson, name: str, place: Place, local: Iterable[str]) -> str:
+def suggest_name(lesson: Lesson, name: str, place: Place, local: Iterable[str]) -> str:
     around = [part for at, part, _ in walk(lesson) if at == place[: len(at)]]
     task = next((part for part in around if isinstance(part, Task)), None)
     words = [x for part in around if isinstance(part, Sentence) for x in part.parts]

@@ -52,16 +52,11 @@ def export(batch: Batch) -> bytes:
         for slot, item, linked in items:
             slots.setdefault(slot, []).append(item)
             pictures |= linked
-    root = element("section", *_groups(batch, ident, slots), ident="root_section")
-    quiz = element("assessment", root, ident=ident, title=one_line(lesson.title))
-    documents = {
-        "imsmanifest.xml": _manifest(ident, pictures),
-        f"{ident}/{ident}.xml": element(
-            "questestinterop", quiz, xmlns="http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
-        ),
-        f"{ident}/assessment_meta.xml": _settings(batch, ident, slots),
+    files = {
+        "imsmanifest.xml": f"{DECLARATION}{_manifest(ident, pictures)}",
+        f"{ident}/{ident}.xml": qti.assessment(ident, lesson.title, _groups(batch, ident, slots)),
+        f"{ident}/assessment_meta.xml": f"{DECLARATION}{_settings(batch, ident, slots)}",
     }
-    files = {name: f"{DECLARATION}{xml}" for name, xml in documents.items()}
     return zipped(files | {f"{IMAGES}/{name}": svg for name, svg in pictures.items()})
 
 
@@ -83,7 +78,7 @@ def _note(batch: Batch) -> None:
     )
 
 
-def _groups(batch: Batch, ident: str, slots: dict[Slot, list[Markup]]) -> Iterator[Markup]:
+def _groups(batch: Batch, ident: str, slots: dict[Slot, list[Markup]]) -> Iterator[str]:
     # A group draws its questions blindly, so with variants to draw from it can hold only one task.
     one_each = len(batch.variants) > 1
     runs = groupby(slots, lambda slot: slot if one_each else (slot.section, slot.points))
@@ -93,7 +88,7 @@ def _groups(batch: Batch, ident: str, slots: dict[Slot, list[Markup]]) -> Iterat
         if section and len(batch.lesson.exercises[section - 1].tasks) > len(members):
             title += f": {', '.join(slot.id for slot in members)}"
         items = (item for slot in members for item in slots[slot])
-        yield qti.group(f"{ident}_group{number}", title, len(members), points, items)
+        yield from qti.group(f"{ident}_group{number}", title, len(members), points, items)
 
 
 def _items(

@@ -41,6 +41,7 @@ def prose(markdown: str) -> Markup:
     return Markup(parser().render(text).strip())
 
 
+@lru_cache(256)
 def paragraphs(*lines: str) -> Markup:
     """Plain text, a paragraph a line."""
     return joined(element("p", one_line(line)) for line in lines if line)

@@ -23,7 +23,7 @@ from courseware.exports.quizzes import (
     QuestionText,
     drop_downs,
     for_quiz,
-    prompt,
+    in_bold,
     shared_title,
     typable,
 )
@@ -188,7 +188,9 @@ def _ladder(problem: Problem, rungs: Sequence[Hint], tasks: Sequence[PrintedTask
         hint = joined(due or [html for _, html in questions[:1]]) or paragraphs(NO_HINT)
         hints.append(_html("hint", _inert(hint), element("shownumcorrect")))
     solved = tasks if any(rung.answer for rung in rungs) else ()
-    working = joined(prompt(x) + paragraphs(*problem.questions[x.id].solution()) for x in solved)
+    working = joined(
+        in_bold(x.prompt) + paragraphs(*problem.questions[x.id].solution()) for x in solved
+    )
     return joined([_html("generalfeedback", _inert(working)), element("penalty", "0"), *hints])
 
 
@@ -204,6 +206,7 @@ def _inert(html: Markup) -> Markup:
     return html and element("span", Markup(text), class_="nolink")
 
 
+@lru_cache(256)
 def _in_gap(html: Markup) -> str:
     """A gap's entities are decoded once, and what is left is shown as HTML."""
     # With its bracket or colon as an entity, nothing is taken for an emoticon either.

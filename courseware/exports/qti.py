@@ -11,7 +11,7 @@ from courseware.course.forms import Option, PickForm
 from courseware.exports.fragments import decimal, joined
 from courseware.exports.keys import OptionKey
 from courseware.figures.letters import one_line
-from courseware.markup.xml import element
+from courseware.markup.xml import DECLARATION, element, tags
 
 RESPONSE, WRONG = "response1", "general_incorrect_fb"
 FULL_MARKS = element("setvar", "100", action="Set", varname="SCORE")
@@ -44,12 +44,23 @@ def item(
     )
 
 
-def group(ident: str, title: str, count: int, points: Fraction, items: Iterable[Markup]) -> Markup:
-    """A question group, which draws `count` of its items."""
+def assessment(ident: str, title: str, lines: Iterable[str]) -> str:
+    """The whole document. It is joined once, since each enclosing element would copy it."""
+    starts, ends = zip(
+        tags("questestinterop", xmlns="http://www.imsglobal.org/xsd/ims_qtiasiv1p2"),
+        tags("assessment", ident=ident, title=one_line(title)),
+        tags("section", ident="root_section"),
+        strict=True,
+    )
+    return "\n".join([DECLARATION, *starts, *lines, *reversed(ends)])
+
+
+def group(ident: str, title: str, count: int, points: Fraction, items: Iterable[str]) -> list[str]:
+    """The lines of a question group, which draws `count` of its items."""
     each = element("selection_extension", element("points_per_item", decimal(points)))
     selection = element("selection", element("selection_number", str(count)), each)
-    ordering, lines = element("selection_ordering", selection), Markup("\n").join(["", *items, ""])
-    return element("section", ordering, lines, ident=ident, title=one_line(title))
+    start, end = tags("section", ident=ident, title=one_line(title))
+    return [start, element("selection_ordering", selection), *items, end]
 
 
 def numerical(keys: Iterable[Fraction], tolerance: Fraction) -> Marking:
@@ -138,15 +149,18 @@ def _feedback(ident: str, material: Markup) -> Markup:
     return element("itemfeedback", element("flow_mat", material), ident=ident)
 
 
+@lru_cache(1024)
 def _test(name: str, value: str, response: str = RESPONSE) -> Markup:
     return element(name, value, respident=response)
 
 
+@lru_cache(1024)
 def _condition(test: Markup, *then: Markup, last: bool = True) -> Markup:
     goes_on = "No" if last else "Yes"
     return element("respcondition", element("conditionvar", test), *then, continue_=goes_on)
 
 
+@lru_cache(256)
 def _html(html: str) -> Markup:
     text = str(element("div", Markup(html)))
     return element("material", element("mattext", text, texttype="text/html"))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from hashlib import sha256
 
 from markupsafe import Markup
@@ -53,14 +54,16 @@ class QuestionText:
             return joined(self._figures(task.figures) + paragraphs(task.prompt) for task in tasks)
 
         title = element("h4", one_line(handout.sections[number].title if number else handout.title))
+        if not recalled:
+            return title + intro(number)
         before = joined(intro(n) + restated(n) for n in recalled if n != number)
         return joined([title, _aside(before), intro(number), _aside(restated(number))])
 
     def task(self, task: PrintedTask) -> Markup:
-        return self._figures(task.figures) + prompt(task)
+        return self._figures(task.figures) + in_bold(task.prompt)
 
     def _figures(self, figures: Iterable[Figure]) -> Markup:
-        parts = []
+        parts: list[Markup] = []
         for title, svg, table in draw_unseen(figures, self._seen):
             if svg:
                 name = f"{sha256(svg.encode()).hexdigest()[:16]}.svg"
@@ -75,14 +78,17 @@ def _aside(html: Markup) -> Markup:
     return html and element("blockquote", element("p", element("em", RESTATED)), html, style=ASIDE)
 
 
-def prompt(task: PrintedTask) -> Markup:
-    return element("p", element("strong", one_line(task.prompt)))
+@lru_cache(256)
+def in_bold(prompt: str) -> Markup:
+    return element("p", element("strong", one_line(prompt)))
 
 
 def for_quiz(html: Markup) -> str:
     """With ruled tables, and an invisible joiner inside each pair that would start MathJax."""
     # Cells inherit the commonest alignment, which halves the length of a table of numbers.
     text = str(html).replace("<table>", RULED).replace('<td style="text-align:right">', "<td>")
+    if "\\" not in text and "$" not in text:  # Far quicker than the search.
+        return text
     return re.sub(r"\\(?=[(\[])|\$(?=\$)", "\\g<0>\u2060", text)
 
 

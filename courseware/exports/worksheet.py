@@ -1,6 +1,8 @@
 """A page to print, with a sheet for each variant. It is drawn from handouts, which hold no key."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache
 from typing import assert_never
 
 from markupsafe import Markup
@@ -37,9 +39,9 @@ def _sheet(handout: Handout, name: str) -> Markup:
     for number, section in enumerate(handout.sections):
         if number:  # What the section before had is still near. Anything older is printed again.
             seen &= {*draw_unseen(handout.sections[number - 1].figures, set())}
-        blocks: list[DrawnFigure | PrintedTask] = [*draw_unseen(section.figures, seen)]
+        blocks: list[DrawnFigure | Markup] = [*draw_unseen(section.figures, seen)]
         for task in section.tasks:
-            blocks += [*draw_unseen(task.figures, seen), task]
+            blocks += [*draw_unseen(task.figures, seen), _task(replace(task, figures=()))]
         sections.append((section, blocks))
     return render(
         "exports/worksheet.html",
@@ -49,9 +51,13 @@ def _sheet(handout: Handout, name: str) -> Markup:
         brief_figures=brief_figures,
         sections=sections,
         prose=prose,
-        marks=marks,
-        macro_for=_macro_for,
     )
+
+
+@lru_cache(256)  # Most tasks read the same in every variant.
+def _task(task: PrintedTask) -> Markup:
+    worth = marks(task.weight) + ("" if task.required else ", optional") if task.weight else None
+    return render("exports/task.html", task=task, worth=worth, macro=_macro_for(task.form))
 
 
 def _macro_for(form: Form) -> str:

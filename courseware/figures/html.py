@@ -1,5 +1,6 @@
 """Figures as HTML fragments. A quiz holds thousands, so they are built without a template."""
 
+from functools import lru_cache
 from itertools import zip_longest
 
 from markupsafe import Markup
@@ -22,13 +23,16 @@ def _table(table: Table) -> Markup:
     columns = list(zip_longest(table.columns, *table.rows, fillvalue=""))
     sides = ["right" if all_numbers(list(column[1:])) else "left" for column in columns]
 
-    def row(cells: tuple[str, ...], tag: str, **scope: str) -> Markup:
-        inner = (
-            element(tag, one_line(cell), **scope, style=f"text-align:{side}")
-            for cell, side in zip(cells, sides, strict=True)
-        )
+    def row(cells: tuple[str, ...], heading: bool = False) -> Markup:
+        inner = (_cell(cell, side, heading) for cell, side in zip(cells, sides, strict=True))
         return element("tr", "", *inner)  # HTML reads <tr/> as left open, so each has a child.
 
-    heading, *rows = list(zip(*columns, strict=True)) or [()]
-    head = element("thead", row(heading, "th", scope="col"))
-    return element("table", head, element("tbody", "", *(row(cells, "td") for cells in rows)))
+    headings, *rows = list(zip(*columns, strict=True)) or [()]
+    head = element("thead", row(headings, heading=True))
+    return element("table", head, element("tbody", "", *map(row, rows)))
+
+
+@lru_cache(4096)  # Variants of one table share most of their cells.
+def _cell(text: str, side: str, heading: bool) -> Markup:
+    tag, scope = ("th", "col") if heading else ("td", None)
+    return element(tag, one_line(text), scope=scope, style=f"text-align:{side}")

@@ -29,13 +29,15 @@ class Background:
 
     def of(self, number: int, places: Sequence[int]) -> Recalled:
         """What a question builds on, if it asks the tasks at these places in this section."""
-        if number and (number, *places) not in self._found:
+        if not number:
+            return {}
+        if (number, *places) not in self._found:
             recalled = self._found[number, *places] = {}
             asked = {(number, place) for place in (INTRO, *places)}
             for section, place in sorted({*self._sources(number, places)} - asked):
                 if (section, place) < (number, places[-1]):
                     recalled.setdefault(section, []).extend([] if place == INTRO else [place])
-        return self._found.get((number, *places), {})
+        return self._found[number, *places]
 
     def _sources(self, number: int, places: Sequence[int]) -> Iterator[tuple[int, int]]:
         """The section and place of each task and each given that these tasks' keys rest on."""
@@ -58,7 +60,13 @@ class Background:
             elif name in pictured:
                 continue
             elif name not in worded:
-                uses = ((n, self._stated[n].get(name)) for n in range(number, -1, -1))
-                before = ((n, at) for n, at in uses if at is not None)
-                yield next((use for use in before if use <= (number, places[-1])), (number, INTRO))
+                yield self._where_stated(name, number, places[-1])
             wanted += lesson.definitions[name].needs
+
+    def _where_stated(self, name: str, number: int, place: int) -> tuple[int, int]:
+        """The nearest section that uses the name by this place, and where in it."""
+        for section in range(number, -1, -1):
+            first = self._stated[section].get(name)
+            if first is not None and (section, first) <= (number, place):
+                return section, first
+        return number, INTRO  # It is stated nowhere, and a question has its own intro anyway.

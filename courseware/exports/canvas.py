@@ -153,9 +153,9 @@ def _marked(batch: Batch, task: Task, key: TaskKey, start: Markup) -> tuple[str,
     assert_never(form)
 
 
-def _without_blanks(text: str) -> str:
+def _without_blanks(html: Markup) -> Markup:
     """With an invisible joiner after each bracket, R[t] cannot be taken for a blank."""
-    return text.replace("[", "[\u2060")
+    return html.replace("[", "[\u2060")
 
 
 def _settings(batch: Batch, ident: str, slots: Iterable[Slot]) -> Markup:

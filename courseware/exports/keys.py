@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from functools import cached_property
-from itertools import islice
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from courseware.course.diagnosis import general_slips
@@ -15,7 +14,8 @@ from courseware.course.tasks.grid import GridQuestion
 from courseware.course.tasks.number import NumberQuestion
 from courseware.course.tasks.options import OptionQuestion
 
-COMMONEST = 3  # Of the slips that any number can suffer: the sign, and percent either way.
+COMMONEST = 3  # Of the slips that any number can suffer, such as the sign and percent.
+_general_slips = lru_cache(4096)(general_slips)  # Keys recur from variant to variant.
 
 
 class OptionKey(NamedTuple):
@@ -56,9 +56,9 @@ class TaskKey:
         """The likely wrong numbers, with their feedback. Rarer ones show only in arithmetic."""
         question = self.question
         assert isinstance(question, NumberQuestion)
-        general = general_slips(question.key, question.task.in_percent)
+        general = _general_slips(question.key, question.task.in_percent)
         found: dict[Fraction, str] = {}
-        for slip, value in [*question.common_slips, *islice(general, COMMONEST)]:
+        for slip, value in [*question.common_slips, *general[:COMMONEST]]:
             if isinstance(value, Fraction):
                 found.setdefault(value, slip.feedback)
         return found

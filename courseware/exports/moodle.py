@@ -5,10 +5,11 @@ from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from html import escape
 from math import lcm
 from typing import NamedTuple, assert_never
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from courseware.arithmetic.display import plain
 from courseware.course.forms import GridForm, NumberForm, Option, OrderForm, PickForm, TextForm
@@ -41,12 +42,12 @@ ESSAY = element("defaultgrade", "0") + element("responseformat", "plain")
 class Gap(NamedTuple):
     kind: str
     answers: list[str]
-    label: str = ""
-    instructions: str = ""
+    before: Markup = Markup()
+    after: Markup = Markup()
 
     def html(self, weight: int) -> Markup:
         gap = Markup(f"{{{weight}:{self.kind}:{'~'.join(self.answers)}}}")
-        return element("div", _inert(escape(self.label)), gap, _inert(escape(self.instructions)))
+        return element("div", self.before, gap, self.after)
 
 
 def export(batch: Batch) -> bytes:
@@ -134,14 +135,14 @@ def _gaps(batch: Batch, task: PrintedTask, key: TaskKey, hints: str) -> list[Gap
     match form := task.form:
         case NumberForm():
             form = typable(batch, form, key, PLACES)
-            bands = [*_bands(key, form.tolerance, hints)]
-            return [Gap("NUMERICAL", bands, instructions=one_line(f" A number, {form.precision}."))]
+            instructions = _inert(element("span", one_line(f" A number, {form.precision}.")))
+            return [Gap("NUMERICAL", [*_bands(key, form.tolerance, hints)], after=instructions)]
         case PickForm():
             kind, wrong = ("MULTIRESPONSE", -100) if form.several else ("MULTICHOICE_V", 0)
             return [Gap(kind, [*_options(form.options, key.pick(form), hints, wrong)])]
         case GridForm() | OrderForm():
             return [
-                Gap("MULTICHOICE", [*_options(form.options, each, hints, 0)], f"{label}: ")
+                Gap("MULTICHOICE", [*_options(form.options, each, hints)], _inert(label + ": "))
                 for label, each in drop_downs(form, key)
             ]
         case TextForm():
@@ -169,13 +170,15 @@ def _slip_band(value: Fraction, tolerance: Fraction, *keys: Fraction) -> str:
     return f"{plain(value, 9)}:{plain(width, 3)}"
 
 
-def _options(options: Sequence[Option], key: OptionKey, hints: str, wrong: int) -> Iterator[str]:
+def _options(
+    options: Sequence[Option], key: OptionKey, hints: str, wrong_percent: int = 0
+) -> Iterator[str]:
     for id, text in options:
         if id in key.right:
             yield f"={_text_in_gap(text)}"
         else:
             feedback = _text_in_gap(key.feedback(id)) or hints
-            yield f"%{wrong}%{_text_in_gap(text)}{feedback and '#' + feedback}"
+            yield f"%{wrong_percent}%{_text_in_gap(text)}{feedback and '#' + feedback}"
 
 
 def _ladder(problem: Problem, rungs: Sequence[Hint], tasks: Sequence[PrintedTask]) -> Markup:
@@ -210,14 +213,14 @@ def _inert(html: Markup) -> Markup:
 def _in_gap(html: Markup) -> str:
     """A gap's entities are decoded once, and what is left is shown as HTML."""
     # With its bracket or colon as an entity, nothing is taken for an emoticon either.
-    special = r"[{}~\\]|(?<!&)#|(?<=[-:;^])[()]|\((?=\w\))"
+    special = r"[{}~#\\]|(?<=[-:;^])[()]|\((?=\w\))"
     text = re.sub(special, lambda found: f"&#{ord(found[0])};", for_quiz(html))
     return text.replace("&", "&amp;").replace("#", "\\#")
 
 
 @lru_cache(1024)
 def _text_in_gap(text: str) -> str:
-    return _in_gap(escape(one_line(text)))
+    return _in_gap(Markup(escape(one_line(text), quote=False)))
 
 
 def _html(tag: str, html: Markup, *rest: Markup) -> Markup:

@@ -1,12 +1,12 @@
 """What Moodle and Canvas share: a question's HTML, and how a form becomes boxes."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
 from hashlib import sha256
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from courseware.arithmetic.display import rounded
 from courseware.course.forms import GridForm, NumberForm, OrderForm
@@ -100,11 +100,12 @@ def shared_title(lesson: Lesson, number: int) -> str:
     return "".join(x if isinstance(x, str) else "…" for x in title.parts) if title else "Exercise"
 
 
-def drop_downs(form: GridForm | OrderForm, key: TaskKey) -> Sequence[tuple[str, OptionKey]]:
+def drop_downs(form: GridForm | OrderForm, key: TaskKey) -> list[tuple[Markup, OptionKey]]:
     """The label and key of each list."""
     if isinstance(form, GridForm):
-        return list(zip(map(one_line, form.columns), key.columns(), strict=False))
-    return [(f"Place {place}", each) for place, each in enumerate(key.places(), 1)]
+        labels = (escape(one_line(column)) for column in form.columns)
+        return list(zip(labels, key.columns(), strict=False))
+    return [(escape(f"Place {place}"), each) for place, each in enumerate(key.places(), 1)]
 
 
 def typable(batch: Batch, form: NumberForm, key: TaskKey, places: int) -> NumberForm:

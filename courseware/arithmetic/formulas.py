@@ -152,10 +152,9 @@ def bounded_list(items: list[T]) -> list[T]:
     size = len(items)
     inside: list[object] = [*items]
     while inside and size <= ITEM_LIMIT:
-        item = inside.pop()
-        if isinstance(item, str):
+        if type(item := inside.pop()) is str:
             size += len(item) // TEXT_ITEM
-        elif isinstance(item, list | dict):
+        elif isinstance(item, (list, dict)):
             size += len(item)
             inside += item.values() if isinstance(item, dict) else item
     if size > ITEM_LIMIT:

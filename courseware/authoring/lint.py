@@ -43,7 +43,7 @@ def _is_narrower_than_its_step(node: Node) -> bool:
 
 
 def _ladder_faults(exercise: Exercise) -> Iterator[tuple[int, str]]:
-    """Each fault, after the index of its hint."""
+    """Pairs of a hint's index and what is wrong with it."""
     for number, hint in enumerate(exercise.hints):
         if hint.answer and not hint.after:
             yield number, "This shows the answer before any attempt. Set after = 1 or more."

@@ -25,16 +25,11 @@ class Requirement(NamedTuple):
     sample_only: bool = False  # It is about the lesson's shape, so a few variants will do.
 
 
-def sources(lesson: Lesson, *parts: object) -> frozenset[str]:
-    """All the names that these parts of a lesson depend on."""
-    return lesson.sources(name for name in names_in(*parts) if name in lesson.definitions)
-
-
 def requirements(lesson: Lesson) -> list[Requirement]:
     found = []
 
     def add(check: Callable[[Problem], object], *parts: object, sample_only: bool = False) -> None:
-        found.append(Requirement(check, sources(lesson, *parts), sample_only))
+        found.append(Requirement(check, lesson.sources_of(*parts), sample_only))
 
     add(_check_outcome, lesson.prediction)
     add(lambda problem: _check_wording(problem.prediction), lesson.prediction, sample_only=True)
@@ -51,11 +46,7 @@ def requirements(lesson: Lesson) -> list[Requirement]:
         if isinstance(part, Expression) and is_figure(place) and part.node not in drawn:
             drawn.add(part.node)
             add(partial(_check_figure, part), part)
-        elif (
-            isinstance(part, Sentence | Paragraph)
-            and _is_whole_text(place, part)
-            and any(type(each) is Expression for _, each, _ in walk(part))
-        ):
+        elif isinstance(part, Sentence | Paragraph) and _needs_filling(place, part):
             by_column = names_in(part) & local and PER_COLUMN & {*place}
             grid = lesson.exercises[int(place[1])].tasks[int(place[3])] if by_column else None
             when, text = (part.when, part.text) if isinstance(part, Paragraph) else (None, part)
@@ -69,10 +60,11 @@ def is_figure(place: Place) -> bool:
     return place[-2:-1] in (("show",), ("paper",), ("verdict_show",)) and place[0] != "fixtures"
 
 
-def _is_whole_text(place: Place, part: Sentence | Paragraph) -> bool:
-    """Whether this is a paragraph, or a sentence that is in no paragraph."""
+def _needs_filling(place: Place, part: Sentence | Paragraph) -> bool:
+    """Whether this is a paragraph, or a sentence in no paragraph, that holds a formula."""
     in_paragraph = place[-1] == "text" and "options" not in place
-    return isinstance(part, Paragraph) or not (in_paragraph or place[0] == "fixtures")
+    is_whole = isinstance(part, Paragraph) or not (in_paragraph or place[0] == "fixtures")
+    return is_whole and any(type(each) is Expression for _, each, _ in walk(part))
 
 
 def _check_text(

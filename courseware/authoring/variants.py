@@ -34,7 +34,7 @@ def variant_faults(lesson: DraftLesson, variants: int, lab_runs: int) -> Iterato
     sample = []
     sound: dict[int, GridKeys] = {}
     for number in range(max(last, min(10 * last, DOUBT_LIMIT)) + 1):
-        if number > last and not any(0 < _excess(counts) <= 3 for counts in answers.values()):
+        if number > last and not any(0 < _excess_share(counts) <= 3 for counts in answers.values()):
             break
         if number == SAMPLE + 1:
             sound = checker.until_first_fault(range(number, min(variants, last) + 1))
@@ -51,7 +51,7 @@ def variant_faults(lesson: DraftLesson, variants: int, lab_runs: int) -> Iterato
     yield from checker.faults
     yield from leak_faults(sample, lab_runs) if sample else ()
     for task in checker.grids:
-        if _excess(counts := answers[task.id]) > 3:
+        if _excess_share(counts := answers[task.id]) > 3:
             ((key, count),) = counts.most_common(1)
             yield lesson.fault(
                 task,
@@ -60,7 +60,7 @@ def variant_faults(lesson: DraftLesson, variants: int, lab_runs: int) -> Iterato
             )
 
 
-def _excess(counts: Counter[T]) -> float:
+def _excess_share(counts: Counter[T]) -> float:
     """By how many standard errors the commonest answer is over a quarter of them."""
     tried = counts.total()
     return (max(counts.values()) - tried / 4) / sqrt(tried * 3 / 16) if tried >= SAMPLE else 0
@@ -172,6 +172,6 @@ class Checker:
             question = problem.questions[task.id]
             if not self.lesson.task_sources[task.id] & self._labs_not_run(number):
                 with suppress(InputError):
-                    if len(right := question.right_answers) > 1:
+                    if len(right := question.right) > 1:
                         problem = problem.choosing(task.id, right[-1])
         return problem

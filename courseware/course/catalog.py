@@ -64,7 +64,7 @@ class Course:
         return sorted(lessons.values(), key=lambda lesson: (lesson.order, lesson.id)), faults
 
     def lesson(self, lesson_id: str) -> Lesson:
-        """By id alone, so that an answer file can never name a path."""
+        """The lesson with this id. It takes no path, so that an answer file can never name one."""
         path = self.folder / f"{lesson_id}.toml"
         if re.fullmatch(ID, lesson_id) and path.is_file():
             lesson = load_lesson(path)
@@ -82,7 +82,7 @@ class Course:
         raise UnknownLesson(Fault(lesson_id, None, f"No lesson has this id. {cure}{broken}"))
 
     def find(self, name: str) -> Lesson:
-        """By id, or by the path of its file."""
+        """The lesson with this id, or in the file at this path."""
         if not re.fullmatch(ID, name):
             return load_lesson(Path(name))
         try:

@@ -18,7 +18,7 @@ from pydantic import (
     GetJsonSchemaHandler,
     TypeAdapter,
 )
-from pydantic.json_schema import JsonSchemaValue
+from pydantic.json_schema import JsonSchemaValue as JsonSchema
 from pydantic_core import CoreSchema, core_schema
 
 from courseware.arithmetic.formulas import Node, parse
@@ -51,9 +51,7 @@ class ReadBy:
     def __get_pydantic_core_schema__(self, _: object, __: GetCoreSchemaHandler) -> CoreSchema:
         return core_schema.no_info_plain_validator_function(self._validate)
 
-    def __get_pydantic_json_schema__(
-        self, _: CoreSchema, handler: GetJsonSchemaHandler
-    ) -> JsonSchemaValue:
+    def __get_pydantic_json_schema__(self, _: object, handler: GetJsonSchemaHandler) -> JsonSchema:
         return {"anyOf": [{"type": name} for name in self.json_types]}
 
     def _validate(self, value: object) -> object:
@@ -78,9 +76,7 @@ class Kinds(ReadBy):
             raise ValueError(f"There is no kind {kind}. {suggest(kind, self.models)}")
         return self.models[kind].model_validate(value)
 
-    def __get_pydantic_json_schema__(
-        self, _: CoreSchema, handler: GetJsonSchemaHandler
-    ) -> JsonSchemaValue:
+    def __get_pydantic_json_schema__(self, _: object, handler: GetJsonSchemaHandler) -> JsonSchema:
         models = list(self.models.values())
         for model in models:
             model.model_rebuild()
@@ -160,9 +156,8 @@ class Sentence:
             raise ValueError("This must be text, in quotes.")
         self.parts: list[str | tuple[Expression, str]] = []
         read: dict[str, tuple[Expression, str]] = {}  # One that is repeated is parsed once.
-        for index, part in enumerate(
-            re.split(r"(\{\{|\}\}|\{[^{}]*\}|[{}])", dedent(text).strip())
-        ):
+        pieces = re.split(r"(\{\{|\}\}|\{[^{}]*\}|[{}])", dedent(text).strip())
+        for index, part in enumerate(pieces):
             if index % 2 == 0 or part in ("{{", "}}"):
                 self.parts += [part[0] if index % 2 else part] if part else []
             else:
@@ -227,19 +222,19 @@ def walk(
     part: object, place: Place = (), local: frozenset[str] = frozenset()
 ) -> Iterator[tuple[Place, Part, frozenset[str]]]:
     """Every model, sentence and formula in a lesson, with its place and its local names."""
-    if isinstance(part, Model):
+    if isinstance(part, Expression):
+        yield place, part, local
+    elif isinstance(part, Sentence):
+        yield place, part, local
+        yield from ((place, each[0], local) for each in part.placeholders)
+    elif isinstance(part, (list, dict)):
+        for key, item in part.items() if isinstance(part, dict) else enumerate(part):
+            yield from walk(item, (*place, key), local)
+    elif not isinstance(part, str) and isinstance(part, Model):  # The second test is slow.
         local |= part.local_names()
         yield place, part, local
         for name in part.model_fields_set:
             yield from walk(getattr(part, name), (*place, name), local)
-    elif isinstance(part, Sentence):
-        yield place, part, local
-        yield from ((place, each[0], local) for each in part.placeholders)
-    elif isinstance(part, Expression):
-        yield place, part, local
-    elif isinstance(part, list | dict):
-        for key, item in part.items() if isinstance(part, dict) else enumerate(part):
-            yield from walk(item, (*place, key), local)
 
 
 def names_in(*parts: object) -> frozenset[str]:

@@ -147,20 +147,20 @@ class Lesson(Model):
         return found
 
     def sources(self, names: Iterable[str]) -> frozenset[str]:
-        return frozenset().union(*(self.upstream[name] for name in names))
+        """These names, with all that their values depend on."""
+        return frozenset().union(*(self.upstream.get(name, ()) for name in names))
+
+    def sources_of(self, *parts: object) -> frozenset[str]:
+        return self.sources(names_in(*parts))
 
     @cached_property
     def task_sources(self) -> dict[str, frozenset[str]]:
-        return {task.id: self.sources(names_in(task)) for task in self.tasks}
+        return {task.id: self.sources_of(task) for task in self.tasks}
 
     @cached_property
     def varying(self) -> frozenset[str]:
         """The names that a variant draws afresh."""
         return frozenset(name for name, each in self.definitions.items() if each.varies)
-
-    @cached_property
-    def exercise_of(self) -> dict[str, Exercise]:
-        return {task.id: exercise for exercise in self.exercises for task in exercise.tasks}
 
     @cached_property
     def neighbours(self) -> dict[str, list[Task]]:

@@ -47,10 +47,10 @@ def lesson_from(document: Document) -> Lesson:
         faults += [fault for _, fault in reference_faults(lesson)]
         if not faults:
             return lesson
-    raise InputError(*in_order(faults))
+    raise InputError(*sorted_faults(faults))
 
 
-def in_order(faults: Iterable[Fault]) -> list[Fault]:
+def sorted_faults(faults: Iterable[Fault]) -> list[Fault]:
     return sorted(set(faults), key=lambda fault: (fault.line or 0, fault.message))
 
 
@@ -59,7 +59,7 @@ def is_answer_file(document: Document) -> bool:
 
 
 def source_faults(document: Document) -> list[Fault]:
-    """The faults that need no model. One that makes reading on pointless is raised."""
+    """The faults in the file's text. Raises if it is no lesson that this version can read."""
     version = document.data.get("format")
     if type(version) is int and version > FORMAT:
         message = f"This lesson has format {version}, newer than {FORMAT}. Upgrade courseware."

@@ -22,7 +22,7 @@ def parser() -> "MarkdownIt":
 
 
 def _keep_maths(state: "StateCore") -> None:
-    """Give back as text what only looks like a mark: 2*a*b, and R[t](x)."""
+    """Turn back into text the maths that was read as emphasis or a link: 2*a*b, R[t](x)."""
     for block in state.tokens:
         endings: list[str] = []  # For each open mark, the text that ends it if it is no mark.
         last = ""

@@ -19,7 +19,7 @@ from courseware.files import InputError
 
 
 class Problem:
-    """Everything in it is computed on demand, so a lab runs only when something needs it."""
+    """A lesson's values and questions in one variant, each computed when it is first needed."""
 
     def __init__(
         self,
@@ -66,7 +66,7 @@ class Problem:
                     yield self.questions[task.id].key
 
     def draws(self, name: str) -> Draws:
-        """A stream for each name, so that editing one exercise leaves the others' numbers alone."""
+        """One name's own random stream, so that editing one exercise changes no other."""
         return Draws(self.lesson.id, self.variant or "", name, self.redraws.get(name, 0))
 
     def figures(self, formulas: Iterable[Expression]) -> list[Figure | Live]:
@@ -89,15 +89,14 @@ class Problem:
     def choosing(self, task_id: str, answer: Answer) -> "Problem":
         """This problem, with later formulas built on the right answer that the learner picked."""
         if (task_id, answer) not in self._branches:
-            branch = Problem(
-                self.lesson, self.variant, self.redraws, {**self.chosen, task_id: answer}
-            )
+            chosen = {**self.chosen, task_id: answer}
+            branch = Problem(self.lesson, self.variant, self.redraws, chosen)
             branch._inherit(self, {self.questions[task_id].task.name})
             self._branches[task_id, answer] = branch
         return self._branches[task_id, answer]
 
     def redrawn(self, redraws: Mapping[str, int]) -> "Problem":
-        """This problem, with these names drawn again so many times in all."""
+        """This problem, with each of these names at the given count of redraws."""
         changed = {name for name, count in redraws.items() if count != self.redraws.get(name, 0)}
         if not changed:
             return self

@@ -45,9 +45,8 @@ def formula_slips(node: Node, scope: Scope) -> Iterator[tuple[Slip, Value]]:
     def changes(part: Node) -> Iterator[tuple[str, Node]]:
         yield from miscalculations(part)
         with suppress(FormulaError):
-            yield from (
-                (k, Node("literal", value=v)) for k, v in _misreadings(part, part is node, scope)
-            )
+            for label, value in _misreadings(part, part is node, scope):
+                yield label, Node("literal", value=value)
 
     for label, changed in rewrites(node, changes):
         with suppress(FormulaError):

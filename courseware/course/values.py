@@ -88,6 +88,10 @@ def _number(value: Fraction, style: str) -> str:
     return fixed(value, int(style[1])) if style else plain(value)
 
 
+def as_heading(column: str) -> str:
+    return column.replace("_", " ").capitalize()
+
+
 def column_style(values: Iterable[Value], least: int = 0) -> str:
     """One style for a column, with decimals enough to show its numbers exactly."""
     needs = [exact_places(value) for value in values if isinstance(value, Fraction)]

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from courseware.course.deals import Deal, Dealer
-from courseware.course.fields import Part, names_in
+from courseware.course.fields import Part
 from courseware.course.lesson import Lesson
 from courseware.course.problem import Problem
 from courseware.course.tasks.number import crowded
@@ -35,7 +35,7 @@ class Poser:
         self.lesson = lesson
         self.authored = Problem(lesson)
         self._rules = [
-            (rule, lesson.sources(names_in(rule)))
+            (rule, lesson.sources_of(rule))
             for fixture in lesson.fixtures.values()
             for rule in fixture.require
         ]

@@ -43,7 +43,7 @@ def fixture_of(lesson: Lesson, formula: Expression) -> Fixture | None:
 def parameters_shown(lesson: Lesson, figure: Expression) -> list[Expression]:
     """The name of each value in a table of parameters. Other figures have none."""
     fixture = fixture_of(lesson, figure)
-    names = fixture.labels or fixture.values if isinstance(fixture, Parameters) else ()
+    names = fixture.names_on_show(figure.node.value) if isinstance(fixture, Parameters) else ()
     return [Expression(Node("name", value=name)) for name in names]
 
 

@@ -10,7 +10,6 @@ from courseware.arithmetic.formulas import Node
 from courseware.authoring.leaks.formulas import is_computed_cell, is_given, resolve
 from courseware.authoring.leaks.numerals import Numeral, distinctive, numbers_typed, numerals
 from courseware.authoring.recovery import UNKNOWN
-from courseware.authoring.requirements import sources
 from courseware.course.fields import Expression
 from courseware.course.fixtures.parameters import Parameters
 from courseware.course.forms import GridForm, NumberForm, OrderForm, PickForm, TextForm
@@ -68,7 +67,7 @@ class Key(Generic[Q]):
 
     def __init__(self, task: Task, sample: Sample) -> None:
         self.task, self.sample, self.lesson = task, sample, sample.lesson
-        self.inputs = sources(self.lesson, task.key_parts())
+        self.inputs = self.lesson.sources_of(task.key_parts())
         self.formulas = {Node("name", value=task.name)}  # Those known to give it.
         if task.key and task.key.names:
             node = resolve(self.lesson, task.key.node)
@@ -77,7 +76,7 @@ class Key(Generic[Q]):
 
     def questions(self, formula: Expression | None = None) -> list[Q]:
         """The task in each problem that can compute both its key and this formula."""
-        problems = self.sample.able_to_compute(self.inputs | sources(self.lesson, formula))
+        problems = self.sample.able_to_compute(self.inputs | self.lesson.sources_of(formula))
         return [cast(Q, each.questions.get(self.task.id) or each.prediction) for each in problems]
 
     def clues(self, question: Q) -> Iterator[Hashable]:
@@ -121,7 +120,7 @@ class Key(Generic[Q]):
         first, is_input = questions[0], formula.node.op == "name" and formula.names <= self.inputs
         if is_input and first.scope.value_of(formula) is first.key:
             return False  # The task is to pick this one out from others.
-        related = bool(self.inputs & sources(self.lesson, formula))
+        related = bool(self.inputs & self.lesson.sources_of(formula))
         return _varies(questions) or (related and self.is_rare(first))
 
     def is_in_figure(self, formula: Expression) -> bool:
@@ -160,10 +159,8 @@ class NumberKey(Key[NumberQuestion]):
             places = {place for place in places & there.keys() if there[place].gives(question)}
         if _varies(questions):
             return bool(places)
-        found = (cells[place].value for place in places)
-        return any(
-            abs(x) not in self.sample.givens and (distinctive(x) or 0 < x < 1) for x in found
-        )
+        found = (x for place in places if abs(x := cells[place].value) not in self.sample.givens)
+        return any(distinctive(x) or 0 < x < 1 for x in found)
 
     def _is_looked_up(self, question: NumberQuestion) -> bool:
         """Whether the task is to find a number in a table: its key is then that very object."""

@@ -19,7 +19,6 @@ from courseware.authoring.leaks.formulas import fixture_of, parameters_shown, re
 from courseware.authoring.leaks.keys import Key, Sample
 from courseware.authoring.leaks.numerals import numerals
 from courseware.authoring.leaks.visibility import Shown, shown_parts
-from courseware.authoring.requirements import sources
 from courseware.course.fields import Expression, Sentence
 from courseware.course.fixtures.parameters import Parameters
 from courseware.course.fixtures.scores import Scores
@@ -134,7 +133,7 @@ class Search:
             for each in parameters_shown(self.lesson, formula):
                 yield from self._clues((each, ""))
         with suppress(*UNCOMPUTABLE):
-            for problem in self.sample.able_to_compute(sources(self.lesson, formula))[:1]:
+            for problem in self.sample.able_to_compute(self.lesson.sources_of(formula))[:1]:
                 if isinstance(piece, Node):
                     cells = self.sample.numerals(problem, piece).values()
                     yield from self._bands(each.value for each in cells)

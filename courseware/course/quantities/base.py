@@ -66,8 +66,9 @@ class Quantity(Generic[P, R]):
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         return self.function(*args, **kwargs)
 
-    def working(self, function: Callable[P, str]) -> None:
+    def working(self, function: Callable[P, str]) -> Callable[P, str]:
         self._working = function
+        return function
 
     def slips(self, function: Callable[P, Slips]) -> None:
         """The common slips. Leave out any that cannot differ from the value.

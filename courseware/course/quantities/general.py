@@ -1,6 +1,5 @@
 """Functions for lessons on any subject."""
 
-from collections.abc import Callable
 from fractions import Fraction
 from math import ceil, floor
 
@@ -114,7 +113,7 @@ def count(things: list[Value]) -> int:
 
 
 def _summary_working(quantity: Quantity[..., Fraction], word: str) -> None:
-    """Over a list, it is a step of its own. Over plain numbers, it stays in the arithmetic."""
+    """Give the quantity a line of working for lists. Plain numbers stay in the arithmetic."""
 
     def step(*values: Value) -> str:
         if all(isinstance(value, Fraction) for value in values):
@@ -156,12 +155,6 @@ def where(rows: list[Record], column: str, value: Value) -> list[Record]:
     return [row for row in rows if row[column] == value]
 
 
-def _extreme(
-    pick: Callable[[list[Fraction]], Fraction], rows: list[Record], column: str
-) -> list[Record]:
-    return where(rows, column, pick([number(row[column]) for row in rows]))
-
-
 def _compared(rows: list[Record], column: str, word: str, found: list[Record]) -> str:
     scores = listed(f"{row.name} has {spoken(row[column])}" for row in rows)
     return f"In {column.replace('_', ' ')}, {scores}. The {word} is at {spoken(found)}."
@@ -170,13 +163,13 @@ def _compared(rows: list[Record], column: str, word: str, found: list[Record]) -
 @Quantity
 def highest(rows: list[Record], column: str) -> list[Record]:
     """The rows with the greatest value in a column: a list, since there may be a tie."""
-    return _extreme(max, rows, column)
+    return where(rows, column, max(number(row[column]) for row in rows))
 
 
 @Quantity
 def lowest(rows: list[Record], column: str) -> list[Record]:
     """The rows with the least value in a column: a list, since there may be a tie."""
-    return _extreme(min, rows, column)
+    return where(rows, column, min(number(row[column]) for row in rows))
 
 
 highest.working(lambda rows, column: _compared(rows, column, "highest", highest(rows, column)))

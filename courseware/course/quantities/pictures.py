@@ -5,7 +5,7 @@ from fractions import Fraction
 from courseware.arithmetic.formulas import number
 from courseware.arithmetic.operations import FormulaError
 from courseware.course.quantities.base import Quantity
-from courseware.course.values import Record, Rows, column_style, spoken
+from courseware.course.values import Record, Rows, as_heading, column_style, spoken
 from courseware.figures import Axis, Live, Plot, Series, Table
 
 
@@ -16,20 +16,16 @@ def chart(table: Rows, x: str, label: str, *columns: str) -> Plot:
     names = [] if all(isinstance(each, Fraction) for each in xs) else list(map(spoken, xs))
     places = [float(each) for each in (range(len(xs)) if names else xs)]
     series = [
-        Series(_heading(column), places, [float(number(row[column])) for row in table.rows])
+        Series(as_heading(column), places, [float(number(row[column])) for row in table.rows])
         for column in columns
     ]
     styles = {key: column_style(row[key] for row in table.rows) for key in (x, *columns)}
     cells = [[spoken(row[key], style) for key, style in styles.items()] for row in table.rows]
-    title = f"{label} by {_heading(x).lower()}"
-    numbers = Table(title, list(map(_heading, styles)), cells, table.note)
+    title = f"{label} by {as_heading(x).lower()}"
+    numbers = Table(title, list(map(as_heading, styles)), cells, table.note)
     return Plot(
-        title, Axis(_heading(x), names=names), Axis(label), series, numbers, note=table.note
+        title, Axis(as_heading(x), names=names), Axis(label), series, numbers, note=table.note
     )
-
-
-def _heading(column: str) -> str:
-    return column.replace("_", " ").capitalize()
 
 
 @Quantity

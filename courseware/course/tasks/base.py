@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar, cast
 
 from pydantic import Field, field_validator
 
@@ -26,6 +26,7 @@ from courseware.course.working import working
 # An answer as it was typed or saved: one text, or one for each part.
 Raw = str | tuple[str, ...]
 A = TypeVar("A", bound=Answer)
+SLIP_PASSES = "The slip {} gives an answer that passes. Change the numbers."
 
 
 class Incomplete(Exception):
@@ -114,7 +115,7 @@ class Question(Generic[A]):
         raise NotImplementedError
 
     @property
-    def right_answers(self) -> Sequence[A]:
+    def right(self) -> Sequence[A]:
         """The key, and any answers that tie with it and that later formulas may build on."""
         return [self.key]
 
@@ -138,8 +139,8 @@ class Question(Generic[A]):
         raise NotImplementedError
 
     def write(self, answer: A) -> Raw:
-        """The answer as it would stand in an answer file."""
-        raise NotImplementedError
+        """The answer as it would stand in an answer file. Text and tuples stand as they are."""
+        return cast(Raw, answer)
 
     def blank(self) -> Raw:
         return ""
@@ -150,14 +151,14 @@ class Question(Generic[A]):
 
     def meaning(self, answer: A) -> Value:
         """The answer as a value for other tasks' formulas."""
-        raise NotImplementedError
+        return answer if isinstance(answer, Fraction | str) else list(answer)
 
     def accepts(self, answer: A) -> bool:
         return answer == self.key
 
     def branches(self, answer: A) -> bool:
         """Whether later formulas should build on this right answer in place of the key."""
-        return False
+        return answer in self.right[1:]
 
     def diagnose(self, answer: A, raw: Raw) -> Slip | None:
         """The slip behind a wrong answer."""

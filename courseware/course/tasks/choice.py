@@ -9,9 +9,8 @@ from courseware.course.fields import Id
 from courseware.course.forms import PickForm
 from courseware.course.quantities.base import Slip
 from courseware.course.scope import Scope
-from courseware.course.tasks.base import Raw
+from courseware.course.tasks.base import SLIP_PASSES, Raw
 from courseware.course.tasks.options import OptionQuestion, OptionTask
-from courseware.course.values import Value
 
 TIE = "Options tie here, though none do in the lesson as written. Change the numbers."
 
@@ -46,10 +45,6 @@ class ChoiceQuestion(OptionQuestion[str]):
         return self.right[0]
 
     @property
-    def right_answers(self) -> list[str]:
-        return self.right
-
-    @property
     def wrong_answers(self) -> float:
         return len(self.offers) - len(self.right)
 
@@ -58,17 +53,8 @@ class ChoiceQuestion(OptionQuestion[str]):
             raise Unreadable("That is a list, and one option is asked for.")
         return self.read_option(raw if isinstance(raw, str) else raw[0])
 
-    def write(self, answer: str) -> str:
-        return answer
-
-    def meaning(self, answer: str) -> Value:
-        return self.offers[answer].value
-
     def accepts(self, answer: str) -> bool:
         return answer in self.right
-
-    def branches(self, answer: str) -> bool:
-        return answer != self.key
 
     def diagnose(self, answer: str, raw: Raw) -> Slip | None:
         if why := self.why(answer):
@@ -82,4 +68,4 @@ class ChoiceQuestion(OptionQuestion[str]):
             yield TIE
         for slip in self.task.slips:
             if set(self.under(slip.value).right) & set(self.right):
-                yield f"The slip {slip.id} gives an answer that passes. Change the numbers."
+                yield SLIP_PASSES.format(slip.id)

@@ -62,10 +62,8 @@ class GridQuestion(OptionQuestion[Marks]):
     @cached_property
     def columns(self) -> list[str]:
         """The headings."""
-        labels = self._labels()
-        return [
-            c.scope.text(self.task.heading) or x for c, x in zip(self.cells, labels, strict=True)
-        ]
+        labelled = zip(self.scopes, self._labels(), strict=True)
+        return [scope.text(self.task.heading) or label for scope, label in labelled]
 
     @property
     def form(self) -> GridForm:
@@ -81,7 +79,7 @@ class GridQuestion(OptionQuestion[Marks]):
 
     @property
     def wrong_answers(self) -> float:
-        every = prod(len(self.offers) for _ in self.cells)
+        every: int = len(self.offers) ** len(self.cells)
         return every - prod(len(cell.right) for cell in self.cells)
 
     def read(self, raw: Raw) -> Marks:
@@ -93,14 +91,8 @@ class GridQuestion(OptionQuestion[Marks]):
             raise Incomplete(f"Every column needs a mark. Still blank: {listed(blank)}.")
         return marks
 
-    def write(self, answer: Marks) -> Marks:
-        return answer
-
     def blank(self) -> Raw:
         return ("",) * len(self.items)
-
-    def meaning(self, answer: Marks) -> list[Value]:
-        return [self.offers[mark].value for mark in answer]
 
     def accepts(self, answer: Marks) -> bool:
         return all(map(ChoiceQuestion.accepts, self.cells, answer))

@@ -26,7 +26,7 @@ from courseware.course.forms import NumberForm
 from courseware.course.quantities.base import Slip
 from courseware.course.scope import Scope
 from courseware.course.slips import formula_slips, quantity_slips
-from courseware.course.tasks.base import Question, Raw, Task
+from courseware.course.tasks.base import SLIP_PASSES, Question, Raw, Task
 from courseware.course.values import Value
 
 
@@ -81,9 +81,6 @@ class NumberQuestion(Question[Fraction]):
     def echo(self, answer: Fraction) -> str:
         return self.form.echo(answer)
 
-    def meaning(self, answer: Fraction) -> Fraction:
-        return answer
-
     def odds(self, answer: Fraction) -> int:
         places = exact_places(answer)
         step = max(2 * self.task.tolerance, Fraction(1, 10 ** (6 if places is None else places)))
@@ -104,7 +101,7 @@ class NumberQuestion(Question[Fraction]):
 
     @cached_property
     def _general_slips(self) -> list[tuple[Slip, Fraction]]:
-        return list(general_slips(self.key, self.task.in_percent))
+        return general_slips(self.key, self.task.in_percent)
 
     @cached_property
     def _likely_slips(self) -> list[tuple[Slip, Fraction]]:
@@ -147,7 +144,7 @@ class NumberQuestion(Question[Fraction]):
     def flaws(self, authored: Self) -> Iterator[str]:
         for slip, value in self.common_slips:
             if self.accepts(value):
-                yield f"The slip {slip.id} gives an answer that passes. Change the numbers."
+                yield SLIP_PASSES.format(slip.id)
 
 
 def crowded(questions: Sequence[Question[Any]]) -> list[tuple[int, int]]:

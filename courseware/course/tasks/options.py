@@ -122,7 +122,7 @@ class OptionQuestion(Question[A]):
             return problem.draws(f"{self.id} options").shuffled(list(self.offers))
         return list(self.offers)
 
-    def named(self, value: Value) -> list[str]:
+    def options_for(self, value: Value) -> list[str]:
         """The options that a formula's value stands for."""
         found = []
         for item in items(value):
@@ -136,22 +136,26 @@ class OptionQuestion(Question[A]):
         return found
 
     def right_options(self) -> list[str]:
-        scope = self.scope
         if self.formula:
-            return scope.evaluate(self.formula, self.named)
-        return [each.id for each in self.task.options if each.right and scope.holds(each.right)]
+            return self.scope.evaluate(self.formula, self.options_for)
+        return [x.id for x in self.task.options if x.right and self.scope.holds(x.right)]
 
     def echo(self, answer: A) -> str:
         raw = self.write(answer)
         texts = [self.options[id] for id in ([raw] if isinstance(raw, str) else raw)]
         return ("; " if any(" " in text for text in texts) else ", ").join(texts)
 
+    def meaning(self, answer: A) -> Value:
+        if isinstance(ids := self.write(answer), str):
+            return self.offers[ids].value
+        return [self.offers[id].value for id in ids]
+
     def why(self, option: str) -> str:
         written = self.offers[option].written
         return self.scope.text(written.why) if written else ""
 
     def slip_to(self, option: str) -> Slip | None:
-        """The slip, of those that the key's quantities know, that leads to a wrong option."""
+        """The first slip of the key's quantities that leads to this option."""
         return next((slip for slip, value in self._slips if option in map(spoken, value)), None)
 
     @cached_property
@@ -175,6 +179,9 @@ class OptionQuestion(Question[A]):
                     return offer.id
         shown = text.strip() if len(text) < 60 else f"{text[:60]}…"
         raise Unreadable(f"{shown} is not an option. Choose from {listed(self.options, 'or')}.")
+
+    def read_options(self, raw: Raw) -> tuple[str, ...]:
+        return tuple(self.read_option(part) for part in self.parts(raw) if part.strip())
 
     def parts(self, raw: Raw) -> list[str]:
         """A list, or one text with commas, semicolons, arrows or spaces between its items."""

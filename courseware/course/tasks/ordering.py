@@ -12,7 +12,7 @@ from courseware.course.forms import OrderForm
 from courseware.course.scope import Scope
 from courseware.course.tasks.base import Raw
 from courseware.course.tasks.options import OptionQuestion, OptionTask
-from courseware.course.values import Value, listed
+from courseware.course.values import listed
 
 Order = tuple[str, ...]
 
@@ -59,19 +59,13 @@ class OrderingQuestion(OptionQuestion[Order]):
         return order
 
     def read(self, raw: Raw) -> Order:
-        order = tuple(self.read_option(part) for part in self.parts(raw) if part.strip())
+        order = self.read_options(raw)
         if sorted(order) != sorted(self.offers):
             raise Unreadable(f"List each of these exactly once: {listed(self.options)}.")
         return order
 
-    def write(self, answer: Order) -> Order:
-        return answer
-
     def blank(self) -> Raw:
         return ()
-
-    def meaning(self, answer: Order) -> list[Value]:
-        return [self.offers[option].value for option in answer]
 
     def feedback(self, answer: Order) -> str:
         swapped = sum(self.key.index(a) > self.key.index(b) for a, b in pairwise(answer))

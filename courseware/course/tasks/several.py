@@ -35,8 +35,7 @@ class SeveralQuestion(OptionQuestion[Picked]):
         return float(2 ** len(self.offers) - 2)
 
     def read(self, raw: Raw) -> Picked:
-        picked = frozenset(self.read_option(part) for part in self.parts(raw) if part.strip())
-        if not picked:
+        if not (picked := frozenset(self.read_options(raw))):
             raise Incomplete("Choose at least one option.")
         return picked
 

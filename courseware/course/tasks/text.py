@@ -39,9 +39,3 @@ class TextQuestion(Question[str]):
 
     def read(self, raw: Raw) -> str:
         return raw if isinstance(raw, str) else ", ".join(raw)
-
-    def meaning(self, answer: str) -> str:
-        return answer
-
-    def write(self, answer: str) -> str:
-        return answer

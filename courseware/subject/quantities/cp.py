@@ -90,12 +90,8 @@ def _drop_slips(before: Fraction, after: Fraction) -> Slips:
 @relative_drop.rare_slips
 def _drop_rare_slips(before: Fraction, after: Fraction) -> Slips:
     saved, both = before - after, before + after
-    ratios: Ratios = [
-        (OTHER_BASE, saved, after),
-        (ERRORS_COMBINED, both, before),
-        (ERRORS_LEFT, after, 1),
-    ]
-    yield from quotients([*ratios, (BRACKETS, before - after / before, 1)])
+    yield from quotients([(OTHER_BASE, saved, after), (ERRORS_COMBINED, both, before)])
+    yield from ((ERRORS_LEFT, after), (BRACKETS, before - after / before))
     far = [(OTHER_BASE, saved, both), (OTHER_BASE, 2 * saved, both)]
     far += [(ERRORS_COMBINED, before, both), *((ERRORS_LEFT, after, n) for n in (both, saved))]
     yield from long_shots(far)

@@ -43,12 +43,10 @@ def gap(model: Record) -> Fraction:
     return points
 
 
+@gap.working
 def _gap_working(model: Record) -> str:
     train, validation = (plain(100 * model[key]) for key in ("train", "validation"))
     return f"training − validation = {train} − {validation} {equals(gap(model))} points"
-
-
-gap.working(_gap_working)
 
 
 @gap.slips

@@ -29,15 +29,13 @@ def band(rows: list[Record], column: str) -> Fraction:
     return number(best[column]) + number(best["standard_error"])
 
 
+@band.working
 def _band_working(rows: list[Record], column: str) -> str:
     best = lowest(rows, column)[0]
     return (
         f"The least is {spoken(best[column])}, and its standard error is "
         f"{spoken(best['standard_error'])}. Together they make {spoken(band(rows, column))}."
     )
-
-
-band.working(_band_working)
 
 
 @Quantity

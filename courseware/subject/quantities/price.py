@@ -83,7 +83,7 @@ def price(larger: Record, smaller: Record) -> Fraction:
 
 
 def difference(first: object, second: object) -> tuple[int, int]:
-    """As a top and a bottom, so that a price is reduced to lowest terms only once."""
+    """first − second as a numerator and a denominator, so that a price is reduced only once."""
     (a, b), (c, d) = number(first).as_integer_ratio(), number(second).as_integer_ratio()
     return a * d - c * b, b * d
 
@@ -103,7 +103,7 @@ def _working(larger: Record, smaller: Record) -> str:
     )
 
 
-def _rows(larger: Record, smaller: Record) -> list[Record]:
+def _table_rows(larger: Record, smaller: Record) -> list[Record]:
     same_table = larger.owner and larger.owner is smaller.owner
     return larger.owner.rows if larger.owner and same_table else [larger, smaller]
 
@@ -112,7 +112,7 @@ def _rows(larger: Record, smaller: Record) -> list[Record]:
 def _slips(larger: Record, smaller: Record) -> Slips:
     many, few = larger["leaves"], smaller["leaves"]
     added, given_up = smaller["error"] - larger["error"], many - few
-    first, *_, last = _rows(larger, smaller)
+    first, *_, last = _table_rows(larger, smaller)
     if "validation" in larger:
         yield VALIDATION, abs(larger["validation"] - smaller["validation"]) / given_up
     if first is not larger:
@@ -132,7 +132,7 @@ def _slips(larger: Record, smaller: Record) -> Slips:
 
 @price.rare_slips
 def _rare_slips(larger: Record, smaller: Record) -> Slips:
-    rows = _rows(larger, smaller)
+    rows = _table_rows(larger, smaller)
     low, high, many, few = larger["error"], smaller["error"], larger["leaves"], smaller["leaves"]
     added, given_up, alpha = high - low, many - few, price(larger, smaller)
     ratios = [

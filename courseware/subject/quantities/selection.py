@@ -98,9 +98,8 @@ def _limit_rare_slips(best: Record) -> Slips:
         yield from ((OTHER_MARGIN, error + row["xstd"]) for row in rows)
     yield from _line_slips(error, spread, [row["xerror"] for row in rows])
     yield from ((WIDTH, error + n) for n in (spread * Fraction(196, 100), spread**2, Fraction(1)))
-    yield from (
-        (WIDTH, error + n) for n in (square_root(spread), spread / square_root(Fraction(10)))
-    )
+    yield WIDTH, error + square_root(spread)
+    yield WIDTH, error + spread / square_root(Fraction(10))
     if "cp" in best:
         yield CP_ADDED, error + best["cp"]
     if table and "root_errors" in table:

@@ -104,12 +104,12 @@ class Tree(Rows):
 
     def _table(self) -> Table:
         cells = [
-            [row.name, spoken(row["cases"]), spoken(row["errors"]), self._fate(row)]
+            [row.name, spoken(row["cases"]), spoken(row["errors"]), self._below(row)]
             for row in self.rows
         ]
         return Table(self.title, ["Node", "Rows", "Errors as a leaf", "Below it"], cells, self.note)
 
-    def _fate(self, node: Record) -> str:
+    def _below(self, node: Record) -> str:
         if children := self._children(node.name):
             return listed(children)
         return "leaf (cut)" if node.name in self.cuts else "leaf"

@@ -90,9 +90,8 @@ class Checker:
             tables = any(isinstance(each, Scores) for each in self.lesson.fixtures.values())
             for fault in error.faults:
                 in_cell = tables and "A number is needed here, and this gives text" in fault.message
-                self.faults.append(
-                    fault._replace(message=fault.message + CELLS) if in_cell else fault
-                )
+                message = fault.message + CELLS if in_cell else fault.message
+                self.faults.append(fault._replace(message=message))
         self._blamed.add(id(part))
         return part
 

@@ -77,10 +77,9 @@ class Kinds(ReadBy):
         return self.models[kind].model_validate(value)
 
     def __get_pydantic_json_schema__(self, _: object, handler: GetJsonSchemaHandler) -> JsonSchema:
-        models = list(self.models.values())
-        for model in models:
+        for model in self.models.values():
             model.model_rebuild()
-        schemas = [handler(TypeAdapter(model).core_schema) for model in models]
+        schemas = [handler(TypeAdapter(model).core_schema) for model in self.models.values()]
         return {
             "type": "object",
             "required": ["kind"],

@@ -107,8 +107,8 @@ class Scope:
         if isinstance(text, Sentence):
             pieces = (part if isinstance(part, str) else self.fill(*part) for part in text.parts)
             return self._joined(text, "", pieces)
-        shown = (each for each in text or () if not each.when or self.holds(each.when))
-        return self._joined(text[0], "\n\n", (self.text(x.text) for x in shown)) if text else ""
+        shown = (self.text(x.text) for x in text or () if not x.when or self.holds(x.when))
+        return self._joined(text[0], "\n\n", shown) if text else ""
 
     def _joined(self, part: Part, between: str, pieces: Iterable[str]) -> str:
         kept, length = [], 0

@@ -23,9 +23,8 @@ def chart(table: Rows, x: str, label: str, *columns: str) -> Plot:
     cells = [[spoken(row[key], style) for key, style in styles.items()] for row in table.rows]
     title = f"{label} by {as_heading(x).lower()}"
     numbers = Table(title, list(map(as_heading, styles)), cells, table.note)
-    return Plot(
-        title, Axis(as_heading(x), names=names), Axis(label), series, numbers, note=table.note
-    )
+    across = Axis(as_heading(x), names=names)
+    return Plot(title, across, Axis(label), series, numbers, note=table.note)
 
 
 @Quantity

@@ -54,6 +54,7 @@ class NumberTask(Task):
 class NumberQuestion(Question[Fraction]):
     task: NumberTask
     wrong = "Not right yet. Which of the numbers on show does the question need, and how?"
+    wrong_answers = inf
 
     @cached_property
     def form(self) -> NumberForm:
@@ -62,10 +63,6 @@ class NumberQuestion(Question[Fraction]):
     @cached_property
     def key(self) -> Fraction:
         return self.scope.evaluate(self.formula or self.task.key, number)
-
-    @property
-    def wrong_answers(self) -> float:
-        return inf
 
     def read(self, raw: Raw) -> Fraction:
         if not isinstance(raw, str):

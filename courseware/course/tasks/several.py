@@ -22,6 +22,8 @@ class SeveralTask(OptionTask):
 
 
 class SeveralQuestion(OptionQuestion[Picked]):
+    wrong = "Not this set. Does each one that you chose apply, and none that you left?"
+
     @property
     def form(self) -> PickForm:
         return PickForm(self.shown_options, several=True)
@@ -54,9 +56,6 @@ class SeveralQuestion(OptionQuestion[Picked]):
             if why := self.why(option):
                 return Slip(option, why)
         return super().diagnose(answer, raw) or next(filter(None, map(self.slip_to, extra)), None)
-
-    def feedback(self, answer: Picked) -> str:
-        return "Not this set. Does each one that you chose apply, and none that you left?"
 
     def flaws(self, authored: Self) -> Iterator[str]:
         if not self.key:

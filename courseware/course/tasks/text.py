@@ -25,17 +25,9 @@ class TextTask(Task):
 
 
 class TextQuestion(Question[str]):
-    @property
-    def form(self) -> TextForm:
-        return TextForm()
-
-    @property
-    def key(self) -> str:
-        return ""
-
-    @property
-    def wrong_answers(self) -> float:
-        return 0
+    form = TextForm()
+    key = ""
+    wrong_answers = 0
 
     def read(self, raw: Raw) -> str:
         return raw if isinstance(raw, str) else ", ".join(raw)

@@ -10,8 +10,8 @@ from courseware.course.variants import Poser
 from courseware.flow.store import Store
 from courseware.grading.writing import key_answers
 from courseware.tui.app import BaseApp
-from courseware.tui.lesson.desk import Desk
 from courseware.tui.lesson.screen import LessonScreen
+from courseware.view.source import LocalSource
 
 VARIANT = "picture"  # Not the lesson as written, whose answers the README must not show.
 
@@ -23,8 +23,8 @@ async def picture() -> str:
     keys = key_answers(problem)
     (slip, *_) = (x for slip, x in problem.questions["price-2"].slips if slip.id == "no-division")
     arithmetic = f"({small[2]}-{big[2]})/{int(big[1]) - int(small[1])}"
-    desk = Desk(lesson, VARIANT, Store(None))
-    app = BaseApp(lambda: LessonScreen(desk))
+    source = LocalSource(lesson, VARIANT, Store(None))
+    app = BaseApp(lambda: LessonScreen(lesson.title, source))
     async with app.run_test(size=(140, 33)) as pilot:
         await pilot.press("n", "3", "enter")
         for answer in [arithmetic, plain(slip), keys["price-2"], keys["price-3"]]:

@@ -1,13 +1,11 @@
 """`courseware learn`: open a lesson, or resume it."""
 
 from argparse import ArgumentParser, Namespace
-from functools import partial
 
 from courseware.cli.common import add_lesson
 from courseware.course.catalog import Course
 from courseware.course.variants import variant_name
 from courseware.flow.store import Store, default_path
-from courseware.view.course_map import unmet_prerequisites
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -16,16 +14,10 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from courseware.tui.app import BaseApp, launch
-    from courseware.tui.lesson.desk import Desk
-    from courseware.tui.lesson.screen import LessonScreen
+    from courseware.tui.local import lesson_screen
 
     course, store = Course(args.course), Store(default_path())
     lesson = course.find(args.lesson)
     store.variants(lesson.id)  # A damaged store is reported here, before the screen is taken.
-    address = [args.lesson, *([f"--course={args.course}"] if args.course else [])]
-    desk = Desk(lesson, variant_name(args.variant), store, address)
-    return launch(
-        lambda: BaseApp(
-            lambda: LessonScreen(desk, partial(unmet_prerequisites, lesson, course, store))
-        )
-    )
+    opening = args.lesson, lesson, variant_name(args.variant), course, store
+    return launch(lambda: BaseApp(lambda: lesson_screen(*opening, from_map=False)))

@@ -3,6 +3,8 @@
 from functools import lru_cache
 
 from textual.binding import Binding
+from textual.message import Message
+from textual.widget import Widget
 
 from courseware.tui.text import SPACE, Block, Text, clickable, line, plain
 
@@ -35,9 +37,8 @@ def key_name(name: str) -> str:
 class KeyBar(Text):
     """What does not fit is left to the help screen. The last two keys, help and quit, stay."""
 
-    DEFAULT_CSS = "KeyBar { dock: bottom; padding: 0 1; background: $surface; min-height: 1; }"
-
     notice: Block | None = None
+    _said_at = 0.0
     _stale = False
 
     def on_mount(self) -> None:
@@ -51,10 +52,14 @@ class KeyBar(Text):
     def on_resize(self) -> None:
         self.redraw()
 
-    def say(self, text: str = "", *, error: bool = False) -> None:
-        if text or self.notice:
-            style, lead = ("bold $error", "✗ ") if error else ("$accent", "› ")
-            self.notice = line(text, style, lead) if text else None
+    def say(self, notice: Block) -> None:
+        self.notice, self._said_at = notice, Message().time  # On the clock that times the keys.
+        self.redraw()
+
+    def forget_notice(self, before: float) -> None:
+        """A key that was typed ahead of a notice leaves it to be read."""
+        if self.notice and self._said_at < before:
+            self.notice = None
             self.redraw()
 
     def redraw(self) -> None:
@@ -67,6 +72,12 @@ class KeyBar(Text):
             tuple(sorted(shown.items(), key=lambda pair: pair[0] in LAST)), self.app.size.width - 2
         )
         self.show([self.notice, keys] if self.notice else [keys])
+
+
+def say(widget: Widget, text: str, *, error: bool = False) -> None:
+    """Show a notice above the keys, until the next key is pressed."""
+    for bar in widget.app.screen.query_children(KeyBar):
+        bar.say(line(text, "bold $error", "✗ ") if error else line(text, "$accent", "› "))
 
 
 @lru_cache(64)

@@ -10,18 +10,18 @@ from textual.containers import Vertical
 from textual.geometry import Region
 from textual.screen import Screen
 
-from courseware.course.catalog import BUNDLED, Course, no_lessons
+from courseware.course.catalog import Course, no_lessons
 from courseware.course.lesson import Lesson
 from courseware.files import Fault, InputError
 from courseware.flow.progress import Progress, progress_in
 from courseware.flow.store import Store
 from courseware.tui.app import WIDE
+from courseware.tui.dialog import Dialog, key_table
 from courseware.tui.keys import KeyBar, key
 from courseware.tui.map_text import course_tree, detail, heading, outline, row, takeaways, troubles
 from courseware.tui.pane import FigurePane, height_for
-from courseware.tui.sheet import Sheet, key_table
-from courseware.tui.text import GAP, Text, height_of, line, spaced
-from courseware.view.course_map import Entry, course_map, unmet_prerequisites
+from courseware.tui.text import Text, height_of, line, spaced
+from courseware.view.course_map import Entry, course_map
 
 KEYS = [
     ("↑↓  1-9", "Choose a lesson"),
@@ -37,16 +37,6 @@ MARKS = (
 
 
 class MapScreen(Screen[None]):
-    DEFAULT_CSS = """
-    MapScreen #strip { padding: 0 1; background: $surface; }
-    MapScreen #body { padding: 1 1 0 1; }
-    MapScreen #list { height: auto; max-height: 55%; overflow-y: auto; }
-    MapScreen #about { overflow-y: auto; border-top: solid $line; padding: 0 1; }
-    MapScreen #body.wide { layout: horizontal; align-horizontal: center; }
-    MapScreen .wide #list { width: 1fr; max-width: 84; height: 1fr; max-height: 100%; }
-    MapScreen .wide #side { width: 1fr; max-width: 76; margin-left: 2; }
-    MapScreen .wide #about { padding: 1 2; border: round $line; }
-    """
     BINDINGS: ClassVar[list[BindingType]] = [
         key("up", "step(-1)", "choose"),
         key("down", "step(1)"),
@@ -73,7 +63,7 @@ class MapScreen(Screen[None]):
         self.pane = FigurePane()
         self.pane.can_focus = False
         self.pane.roles = {"accent": "plain", "strong": "plain"}  # Green would read as passed.
-        self.body = Vertical(self.list, Vertical(self.panel, self.pane, id="side"), id="body")
+        self.body = Vertical(self.list, Vertical(self.panel, self.pane, id="details"), id="map")
 
     def compose(self) -> ComposeResult:
         yield self.strip
@@ -134,7 +124,7 @@ class MapScreen(Screen[None]):
         self.body.set_class(wide, "wide")
         known = [not self.unknown & {e.id, *e.needs} for e in entries]
         rows = [
-            row(entry, n, chosen=n == cursor, known=known[n], roomy=wide) + [GAP] * wide
+            row(entry, n, chosen=n == cursor, known=known[n], roomy=wide)
             for n, entry in enumerate(entries)
         ]
         self.strip.show([heading(entries)])
@@ -144,7 +134,8 @@ class MapScreen(Screen[None]):
             *(fault for each in self.failed.values() for fault in each),
         ]
         about = detail(entries[cursor], entries, known=known[cursor], roomy=wide)
-        self.about.show(spaced(about, troubles(faults), takeaways(entries)))
+        remarks = [line(remark, "$warning", "! ")] if (remark := self.store.remark()) else []
+        self.about.show(spaced(remarks, about, troubles(faults), takeaways(entries)))
         self.pane.display = wide and any(lesson.needs for lesson in self.lessons)
         if self.pane.display:
             self.pane.show(tree := course_tree(entries, entries[cursor]))
@@ -173,12 +164,9 @@ class MapScreen(Screen[None]):
         self.panel.scroll_relative(y=step * max(self.panel.size.height - 1, 1), animate=False)
 
     async def action_open(self) -> None:
-        from courseware.tui.lesson.desk import Desk
-        from courseware.tui.lesson.screen import LessonScreen
+        from courseware.tui.local import lesson_screen
 
         lesson = self.lessons[self.cursor]
-        folder = self.course.folder
-        address = [lesson.id, *([] if folder == BUNDLED else [f"--course={folder}"])]
         variant = next(iter(self.store.variants(lesson.id)), None)
 
         def returned(_: None) -> None:
@@ -186,11 +174,7 @@ class MapScreen(Screen[None]):
             self.failed.pop(lesson.id, None)
             self.run_worker(self._come_back(lesson))
 
-        screen = LessonScreen(
-            Desk(lesson, variant, self.store, address),
-            lambda: unmet_prerequisites(lesson, self.course, self.store),
-            from_map=True,
-        )
+        screen = lesson_screen(lesson.id, lesson, variant, self.course, self.store, from_map=True)
         self.chosen = self.cursor
         await self.app.push_screen(screen, returned)
 
@@ -203,4 +187,4 @@ class MapScreen(Screen[None]):
             self.redraw()
 
     async def action_help(self) -> None:
-        await self.app.push_screen(Sheet("Keys", spaced(key_table(KEYS), [line(MARKS, "$muted")])))
+        await self.app.push_screen(Dialog("Keys", spaced(key_table(KEYS), [line(MARKS, "$muted")])))

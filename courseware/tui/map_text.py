@@ -33,7 +33,8 @@ def outline(folder: Path, *, roomy: bool) -> list[Block]:
     blocks = []
     for number, (*_, title, summary) in enumerate(sorted(found), 1):
         blocks.append(line(title, "$muted", f"{number:>2}    "))
-        blocks += [line(summary, "$muted", " " * 6), GAP] * roomy
+        if roomy:
+            blocks += [line(summary, "$muted", " " * 6), GAP]
     return blocks
 
 
@@ -56,15 +57,17 @@ def row(entry: Entry, number: int, *, chosen: bool, known: bool, roomy: bool) ->
     lead = plain(f"{number + 1:>2} ", "$muted") + plain(f"{glyph} ", style)
     dim = "$muted" if glyph == "·" else "bold"
     title = plain(f" {entry.title} ", "bold reverse $primary" if chosen else dim)
-    kinds = ["lab"] * bool(entry.lab) + ["optional"] * entry.optional
+    kinds = [
+        kind for kind, applies in (("lab", entry.lab), ("optional", entry.optional)) if applies
+    ]
     title += plain(f" {', '.join(kinds)}", "$muted")
-    tail = plain("→ next  " * entry.next, "bold $accent") + plain(f"{words} ", style)
+    tail = plain("→ next  " if entry.next else "", "bold $accent") + plain(f"{words} ", style)
     blocks = [
         Block(clickable(title, action), clickable(lead, action), tail=clickable(tail, action))
     ]
     if roomy and entry.summary:
         blocks.append(Block(clickable(plain(entry.summary, "$muted"), action), plain(" " * 6)))
-    return blocks
+    return [*blocks, GAP] if roomy else blocks
 
 
 def detail(entry: Entry, entries: Sequence[Entry], *, known: bool, roomy: bool) -> list[Block]:
@@ -77,7 +80,7 @@ def detail(entry: Entry, entries: Sequence[Entry], *, known: bool, roomy: bool) 
     verbs = {"started": "Resume", "not-started": "Start" if entry.open else "Open it anyway"}
     verb = verbs.get(progress.standing, "Look again") if known else "Open"
     groups = [
-        [line(entry.title, "bold $primary")] * roomy,
+        [line(entry.title, "bold $primary")] if roomy else [],
         [line(entry.summary)] if entry.summary else [],
         [line(" ".join(facts), "$muted")],
         [Block(button(f"Enter: {verb}", "screen.open"))],

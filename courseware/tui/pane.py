@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import ClassVar
 
 from rich.segment import Segment
-from rich.style import Style
 from textual import events
 from textual.binding import BindingType
-from textual.content import Content
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
@@ -18,19 +16,17 @@ from textual.widget import Widget
 
 from courseware.figures import Drawing, Figure, Plot, Staircase, Table
 from courseware.figures.cells import Line, Role, Span, draw
-from courseware.figures.cells.canvas import line_width
+from courseware.figures.cells.canvas import SERIES, line_width
 from courseware.figures.cells.table import is_rule
-from courseware.figures.letters import width_of, wrap
+from courseware.figures.letters import clip, width_of, wrap
 from courseware.figures.stairs import nudge, price_at
 from courseware.files import InputError
 from courseware.files.writing import printable
-from courseware.tui.app import say
-from courseware.tui.keys import key
-from courseware.tui.parts import Part
-from courseware.tui.text import plain
+from courseware.tui.keys import key, say
 from courseware.tui.theme import inks
 
 FRAME_WIDTH, FRAME_HEIGHT = 4, 2
+LIGHT_FRAME, HEAVY_FRAME = "╭╮╰╯─│", "┏┓┗┛━┃"
 PLOT_HEIGHT = 11  # The least in which a plot reads well.
 
 
@@ -56,17 +52,12 @@ def height_for(figure: Figure, width: int, most: int) -> int:
     return min(inner + around, most)
 
 
-class FigurePane(Part, can_focus=True):
-    """Its keys work while it has the focus. A screen may also call its actions."""
+class FigurePane(Widget, can_focus=True):
+    """Its keys work while it has the focus. A screen may also call its actions.
 
-    DEFAULT_CSS = """
-    FigurePane {
-        height: 1fr; padding: 0 1; border: round $line; background: $background;
-        border-title-color: $foreground; border-subtitle-color: $muted;
-        border-subtitle-align: left;
-    }
-    FigurePane:focus { border: heavy $primary; }
+    It draws its own frame, since a new border title would have the whole picture painted again.
     """
+
     BINDINGS: ClassVar[list[BindingType]] = [
         key("left", "nudge(-1)", "price"),
         key("right", "nudge(1)"),
@@ -91,15 +82,13 @@ class FigurePane(Part, can_focus=True):
         self.whole = False  # Scroll a large tree, in place of folding it.
         self.advice = ""  # Follows the count of lines that do not fit.
         self.roles: dict[Role, Role] = {}  # Roles to draw as others.
+        self.held = False  # The keys act on it, so its frame is heavy.
         self.top = 0
         self._placed: Size | None = None
         self._drawn: list[Line] = []
         self._note: list[Line] = []
         self._heading = 0  # Lines of a table that stay while its rows scroll.
         self._painted: list[Line] = []
-        self._labels: tuple[str, ...] = ()
-        self._relabelling = False
-        self._ground: Style | None = None
 
     @property
     def shown(self) -> Figure:
@@ -107,13 +96,14 @@ class FigurePane(Part, can_focus=True):
 
     @property
     def inner(self) -> Size:
-        return self.size if self._placed is None else self._placed
+        width, height = self.size if self._placed is None else self._placed
+        return Size(max(width - FRAME_WIDTH, 0), max(height - FRAME_HEIGHT, 0))
 
     def place(self, region: Region) -> None:
         """With its size known ahead of the layout, the next `show` is in the first paint."""
         self.styles.offset = region.offset
         self.styles.width, self.styles.height = region.size
-        self._placed = region.shrink((0, FRAME_WIDTH, FRAME_HEIGHT, 0)).size
+        self._placed = region.size
 
     @property
     def hidden(self) -> int:
@@ -130,6 +120,14 @@ class FigurePane(Part, can_focus=True):
     def on_resize(self) -> None:
         if self._placed is None:
             self.redraw()
+
+    def on_focus(self) -> None:
+        self.held = True
+        self._repaint()
+
+    def on_blur(self) -> None:
+        self.held = False
+        self._repaint()
 
     def picture(self, width: int, height: int) -> list[Line]:
         return draw(self.shown, width, height, alpha=self.alpha, whole=self.whole)
@@ -159,42 +157,44 @@ class FigurePane(Part, can_focus=True):
         width, height = self.inner
         room = max(height - len(self._note), 0)
         lines = self._drawn[: self._heading] + self._drawn[self._heading + self.top :][:room]
-        before, self._painted = self._painted, (lines + [[]] * room)[:room] + self._note
+        counts = {"↑": self.top, "↓": self.hidden - self.top}
+        more = "".join(f" {way} {n} more" for way, n in counts.items() if n)
+        more += self.advice if more else ""
+        title = clip(printable(self.figure.title), max(width - 2 - width_of(more), 1))
+        note = "" if self._note else note_of(self.figure)
+        before, self._painted = (
+            self._painted,
+            [
+                self._edge([Span(title, "strong"), Span(more, "marker")], top=True),
+                *(lines + [[]] * room)[:room],
+                *self._note[:height],
+                self._edge([Span(note, "dim")], top=False),
+            ],
+        )
         pairs = enumerate(zip_longest(before, self._painted))
-        if rows := [Region(0, y, width, 1) for y, (old, new) in pairs if old != new]:
+        if rows := [Region(0, y, width + FRAME_WIDTH, 1) for y, (a, b) in pairs if a != b]:
             self.refresh(*rows)
 
-    def _relabel(self, title: str, more: str, note: str) -> None:
-        width, height = self.inner
-        ending = plain(more, "$accent")
-        name = plain(title, "bold").truncate(max(width - 2 - ending.cell_length, 1), ellipsis=True)
-        if (labels := (name.plain, more, note)) != self._labels:
-            self._labels, self._relabelling = labels, True
-            self.border_title, self.border_subtitle = name + ending, Content(note)
-            self._relabelling = False
-            self.refresh(Region(0, -1, width, 1), Region(0, height, width, 1))
-
-    def refresh(self, *regions: Region, **options: Any) -> Self:
-        # Textual answers a new border title by painting the whole widget.
-        return self if self._relabelling else super().refresh(*regions, **options)
-
     @property
-    def rich_style(self) -> Style:
-        """Worked out once a frame, and not once a line."""
-        self._ground = self._ground or super().rich_style
-        return self._ground
+    def _frame(self) -> tuple[str, Role]:
+        return (HEAVY_FRAME, SERIES[0]) if self.held else (LIGHT_FRAME, "band")
 
-    def render_lines(self, crop: Region) -> list[Strip]:
-        self._ground = None
-        return super().render_lines(crop)
+    def _edge(self, label: Line, *, top: bool) -> Line:
+        glyphs, role = self._frame
+        left, right, rule = glyphs[0 if top else 2], glyphs[1 if top else 3], glyphs[4]
+        label = [Span(" "), *label, Span(" ")] if line_width(label) else []
+        rest = rule * (self.inner.width + 1 - line_width(label))
+        return [Span(left + rule, role), *label, Span(rest + right, role)]
 
     def render_line(self, y: int) -> Strip:
-        ground, styles = self.rich_style, inks(self.app.theme)
+        ground, styles = self.visual_style.rich_style, inks(self.app.theme)
         spans = self._painted[y] if y < len(self._painted) else []
-        strip = Strip(
-            Segment(text, ground + styles[self.roles.get(role, role)]) for text, role in spans
-        )
-        return strip.adjust_cell_length(self.inner.width, ground)
+        if not 0 < y < len(self._painted) - 1:
+            return Strip(Segment(text, ground + styles[role]) for text, role in spans)
+        inside = [Segment(text, ground + styles[self.roles.get(x, x)]) for text, x in spans]
+        glyphs, role = self._frame
+        left, right = (Segment(x.format(glyphs[5]), ground + styles[role]) for x in ("{} ", " {}"))
+        return Strip([left, *Strip(inside).adjust_cell_length(self.inner.width, ground), right])
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return {
@@ -210,10 +210,6 @@ class FigurePane(Part, can_focus=True):
 
     def action_slide(self, lines: int) -> None:
         self.top = max(min(self.top + lines, self.hidden), 0)
-        counts = {"↑": self.top, "↓": self.hidden - self.top}
-        words = "".join(f" {way} {n} more" for way, n in counts.items() if n)
-        note = "" if self._note else note_of(self.figure)
-        self._relabel(printable(self.figure.title), words and words + self.advice, note)
         self._repaint()
 
     def action_nudge(self, steps: int) -> None:
@@ -237,11 +233,9 @@ class FigurePane(Part, can_focus=True):
         self.action_slide(-2)
 
     def _point(self, event: events.MouseEvent) -> None:
-        if (
-            isinstance(figure := self.shown, Staircase)
-            and event.get_content_offset(self) is not None
-        ):
-            self._move(price_at(figure, event.x - self.gutter.left, self.inner.width))
+        x, y = event.x - FRAME_WIDTH // 2, event.y - FRAME_HEIGHT // 2
+        if isinstance(figure := self.shown, Staircase) and self.inner.contains(x, y):
+            self._move(price_at(figure, x, self.inner.width))
 
     def _move(self, alpha: Fraction) -> None:
         if alpha != self.alpha:

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from functools import cached_property, partial
 from pathlib import Path
 from typing import ClassVar
 
@@ -14,28 +13,22 @@ from courseware.course.lesson import Lesson
 from courseware.course.loading import load_lesson
 from courseware.files import Fault, InputError
 from courseware.flow.events import Check
-from courseware.flow.session import Refused, Session
+from courseware.flow.session import Refused
 from courseware.flow.state import Rules
 from courseware.flow.store import Store
 from courseware.grading.writing import key_answers
+from courseware.tui.dialog import Dialog
 from courseware.tui.keys import key
-from courseware.tui.lesson.desk import Desk
-from courseware.tui.lesson.page import Place
-from courseware.tui.lesson.working import Working
-from courseware.tui.sheet import Sheet
+from courseware.tui.lesson.screen import LessonScreen
 from courseware.tui.text import Block, clickable, fault_line, plain
+from courseware.view.page import Place
+from courseware.view.source import LocalSource
 
 VARIANTS = 20  # Tried after each save. `courseware check` tries more.
 FAULTS_SHOWN = 2
 
 
-class UnlockedDesk(Desk):
-    @cached_property
-    def session(self) -> Session:
-        return Session(self.lesson, self.variant, self.store, Rules(all_open=True))
-
-
-class PreviewScreen(Working):
+class PreviewScreen(LessonScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("v,f12", "variant(1)", "variant"),
         key("V,shift+f12", "variant(-1)"),
@@ -51,7 +44,7 @@ class PreviewScreen(Working):
     )
 
     def __init__(self, path: Path, variant: str | None, course: Path | None = None) -> None:
-        super().__init__(path.name)
+        super().__init__(path.name, None)
         self.path, self.course, self.store = path, course, Store(None)
         self.named, self.number = variant, 0
         self.locked = False
@@ -61,7 +54,7 @@ class PreviewScreen(Working):
 
     async def on_mount(self) -> None:
         self.run_worker(self._watch())
-        await self.perform(self._reload)
+        await self.controller.perform(self._reload)
 
     async def _watch(self) -> None:
         # The folder, since an editor may save by renaming another file over this one.
@@ -73,7 +66,7 @@ class PreviewScreen(Working):
             step=15,
         )
         async for _ in changes:
-            await self.perform(self._reload)
+            await self.controller.perform(self._reload)
 
     async def _reload(self) -> None:
         self.faults, self.checking = (), True
@@ -99,10 +92,10 @@ class PreviewScreen(Working):
     async def _reopen(self) -> None:
         if self.lesson:
             variant = f"preview-{self.number}" if self.number else self.named
-            kind = Desk if self.locked else UnlockedDesk
-            desk = kind(self.lesson, variant, self.store, [str(self.path)])
-            same = self.page is not None and self.page.variant == variant
-            await self.begin(desk, self.page.place if self.page else Place(), same=same)
+            rules, page = Rules(all_open=not self.locked), self.panels.page
+            source = LocalSource(self.lesson, variant, self.store, [str(self.path)], rules)
+            same = page is not None and page.variant == variant
+            await self.controller.begin(source, page.place if page else Place(), keep=same)
 
     def fail(self, error: InputError | Refused) -> None:
         if isinstance(error, InputError):
@@ -114,7 +107,8 @@ class PreviewScreen(Working):
     def _show_banner(self) -> None:
         if self.faults:
             found = clickable(plain(counted(len(self.faults), "fault"), "$error"), "screen.faults")
-            found += plain(" (^O lists all)" * (len(self.faults) > FAULTS_SHOWN), "$muted")
+            if len(self.faults) > FAULTS_SHOWN:
+                found += plain(" (^O lists all)", "$muted")
         else:
             found = (
                 plain("checking…", "$muted") if self.checking else plain("✓ no faults", "$success")
@@ -122,34 +116,35 @@ class PreviewScreen(Working):
         locks = "locked as for a learner" if self.locked else "all open"
         about = plain(f" {self.path.name} · {locks} · F12 variant", "$muted")
         title = Block(plain("Preview", "bold $accent") + about, tail=found)
-        self.banner.show([title, *map(fault_line, self.faults[:FAULTS_SHOWN])])
-        self.lay_out()
+        self.panels.show_banner([title, *map(fault_line, self.faults[:FAULTS_SHOWN])])
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "faults":
             return bool(self.faults)
         if action == "solve":
-            return bool(self.page and self.page.place.stage == "work" and self.column.cards)
+            return bool(self.work and self.panels.tasks.fields)
         return super().check_action(action, parameters)
 
     async def action_variant(self, step: int) -> None:
         self.number = max(self.number + step, 0)
-        await self.perform(self._reopen)
+        await self.controller.perform(self._reopen)
 
     async def action_again(self) -> None:
         await self.action_variant(1)
 
     async def action_lock(self) -> None:
         self.locked = not self.locked
-        await self.perform(self._reopen)
+        await self.controller.perform(self._reopen)
         self._show_banner()
 
     async def action_solve(self) -> None:
         async def solve(ids: list[str]) -> None:
-            keys = await self.desk.do(lambda: key_answers(self.desk.session.state.problem))
-            await self.send(Check({id: keys[id] for id in ids if id in keys}))
+            source = self.controller.source
+            assert isinstance(source, LocalSource)
+            keys = await self.controller.call(lambda: key_answers(source.session.state.problem))
+            await self.controller.send(Check({id: keys[id] for id in ids if id in keys}))
 
-        await self.perform(partial(solve, [card.item.id for card in self.column.cards]))
+        await self.controller.perform(solve, list(self.panels.tasks.fields))
 
     async def action_faults(self) -> None:
-        await self.app.push_screen(Sheet("Faults", map(fault_line, self.faults)))
+        await self.app.push_screen(Dialog("Faults", map(fault_line, self.faults)))

@@ -4,15 +4,16 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from rich.segment import Segment
 from textual.content import Content
 from textual.events import Click
-from textual.geometry import Size
+from textual.geometry import Region, Size
+from textual.strip import Strip
 from textual.style import Style
 from textual.widget import Widget
 
 from courseware.files import Fault
 from courseware.files.writing import printable
-from courseware.tui.parts import Part
 
 EMPTY, SPACE = Content(""), Content("  ")
 TIE = "\uf8f0"  # Stands for a space until the lines are broken. Textual breaks at U+00A0.
@@ -80,40 +81,37 @@ def _untied(text: Content) -> Content:
     return Content(text.plain.replace(TIE, " "), list(text.spans)) if TIE in text.plain else text
 
 
-def _same(one: Block, other: Block) -> bool:
-    # Content's own equality leaves styles out.
-    pairs = zip(one, other, strict=True)
-    return one == other and all(a.spans == b.spans for a, b in pairs if a and b)
-
-
 def height_of(blocks: Iterable[Block], width: int) -> int:
     return sum(len(wrap(block, width)) for block in blocks)
 
 
-class Text(Part, inherit_css=False):
-    DEFAULT_CSS = "Text { height: auto; text-wrap: nowrap; text-overflow: clip; }"
+class Text(Widget):
+    """Blocks of text. When they change, only the lines that differ are painted again."""
 
     def __init__(
         self, blocks: Iterable[Block] = (), id: str | None = None, owner: Widget | None = None
     ) -> None:
         super().__init__(id=id)
-        self.set_reactive(Widget.auto_links, False)
         self.owner = owner  # Whose actions the clicks run, if not its own.
         self.blocks = list(blocks)
         self._wrapped: dict[int, list[Content]] = {}
 
     def show(self, blocks: Iterable[Block]) -> None:
-        blocks = list(blocks)
-        if len(blocks) == len(self.blocks) and all(map(_same, blocks, self.blocks)):
-            return
         width = self.size.width
-        before = self.lines(width) if width else []
-        self.blocks, self._wrapped = blocks, {}
-        after = self.lines(width) if width else []
-        if not width or len(before) != len(after):
+        before = self.lines(width) if width else None
+        self.blocks, self._wrapped = list(blocks), {}
+        if before is None:
             self.refresh(layout=True)
-        elif not all(map(Content.is_same, before, after)):
-            self.refresh()
+        else:
+            self.repaint(before, self.lines(width))
+
+    def repaint(self, before: list[Content], after: list[Content]) -> None:
+        if len(before) != len(after):
+            self.refresh(layout=True)
+            return
+        changed = (y for y, old in enumerate(before) if not old.is_same(after[y]))
+        if rows := [Region(0, y, self.size.width, 1) for y in changed]:
+            self.refresh(*rows)
 
     def lines(self, width: int) -> list[Content]:
         if width not in self._wrapped:
@@ -123,8 +121,11 @@ class Text(Part, inherit_css=False):
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return len(self.lines(width))
 
-    def render(self) -> Content:
-        return Content("\n").join(self.lines(self.size.width))
+    def render_line(self, y: int) -> Strip:
+        lines = self.lines(self.size.width)
+        text = lines[y] if y < len(lines) else EMPTY
+        parts = text.render(self.visual_style, "", self.app.stylesheet.parse_style)
+        return Strip(Segment(words, style.rich_style) for words, style in parts)
 
     def on_click(self, event: Click) -> None:
         if action := event.style.meta.get("action"):

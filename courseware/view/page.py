@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from courseware.course.tasks.base import Raw
+from courseware.course.values import listed
 from courseware.figures import Figure, Knob
 from courseware.flow.events import Check, ReadHint, Stage, Visit
+from courseware.flow.state import TAKEAWAY as TAKEAWAY  # The task that a takeaway is drafted as.
 from courseware.flow.state import Standing
 from courseware.grading.marking import is_blank
 from courseware.view.tasks import Task
@@ -92,12 +94,15 @@ class Work:
         return [item for item in self.items if isinstance(item, WorkedTask)]
 
     def check(self, task: str, typed: Mapping[str, Raw]) -> Check:
-        """The check of one task, which takes in any other answer that has been changed."""
+        """The check of one task, which takes in any other answer that has been changed.
+
+        An outdated answer is left out, so that it costs no attempt until it is checked by itself.
+        """
         changed = {
             each.id: raw
             for each in self.tasks
             if (raw := typed.get(each.id, each.typed)) != each.checked
-            and each.status != "correct"
+            and each.status not in ("correct", "outdated")
             and not is_blank(raw)
         }
         return Check(changed | {task: typed[task]})
@@ -137,6 +142,10 @@ class Gate:
     assisted: str  # What to say of a pass that was.
     rows: tuple[GateRow, ...]
     hand_in: str  # The command that writes the answer file, where there is one to hand in.
+
+    @property
+    def still_missing(self) -> str:
+        return f"Still missing: {listed(self.missing)}."
 
 
 @dataclass(frozen=True)

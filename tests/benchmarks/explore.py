@@ -1,7 +1,6 @@
 """Time `courseware explore`: a repaint on a large tree, and 100,000 rows beside scikit-learn."""
 
 import asyncio
-import gc
 import os
 import sys
 import time
@@ -72,7 +71,6 @@ async def repaints(data, size):
 
 
 def main(rows):
-    gc.set_threshold(100_000)  # As the command does.
     with TemporaryDirectory() as folder:
         for task, count in ("classification", 8500), ("regression", 1120):
             data = read_data(write(folder, count, task), "y")

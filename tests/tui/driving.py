@@ -11,8 +11,8 @@ from courseware.course.catalog import Course
 from courseware.flow.session import Session
 from courseware.flow.store import Store
 from courseware.tui.app import BaseApp
-from courseware.tui.lesson.desk import Desk
 from courseware.tui.lesson.screen import LessonScreen
+from courseware.view.source import LocalSource
 
 KINDS = str(Path(__file__).with_name("kinds.toml"))
 
@@ -80,4 +80,4 @@ def learning(name="cost-complexity", *events, store=None, size=(80, 24)):
     store = store or Store(None)
     for event in events:
         session_of(store, name).send(event)
-    return facing(lambda: LessonScreen(Desk(Course().find(name), None, store)), size)
+    return facing(lambda: LessonScreen(name, LocalSource(Course().find(name), None, store)), size)

@@ -73,7 +73,7 @@ async def test_repainting_only_what_changed_leaves_nothing_stale():
 async def test_the_mouse_moves_the_price_turns_knobs_and_opens_tabs():
     async with playing(size=(160, 45)) as (pilot, screen):
         prune = screen.prune
-        await pilot.click(prune.stairs, offset=(prune.stairs.size.width, 4))
+        await pilot.click(prune.stairs, offset=(prune.stairs.inner.width, 4))
         await press(pilot)
         assert "The tree · 1 leaf" in seen(pilot)
         await click(pilot, " least CV")

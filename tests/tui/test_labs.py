@@ -6,15 +6,19 @@ from textual.geometry import Size
 from courseware.figures import Knob, Live, Table
 from courseware.flow.events import Predict, Visit
 from courseware.flow.store import Store
-from courseware.tui.lesson.desk import Desk
+from courseware.view.page import Experiment
+from courseware.view.source import LocalSource
 from tests.tui.driving import KINDS, driven, learning, session_of
 
 
 async def show(me, figures, height=14):
     await me.sees("2*a*b")
-    screen = me.app.screen
-    screen.lay_out = lambda: None  # A late resize would bring the lesson's own figures back.
-    screen.gallery.show(figures, Size(78, height), flowing=False, whole=False)
+    panels = me.app.screen.panels
+    panels.lay_out = lambda: None  # A late resize would bring the lesson's own figures back.
+    lives = {each.title: each for each in figures if isinstance(each, Live)}
+    panels.figures.use(lambda id, *rest: lives[id].run(*rest))
+    shown = [Experiment(x.title, x.title, x.knobs, "") if x.title in lives else x for x in figures]
+    panels.figures.show(tuple(shown), Size(78, height), flowing=False, whole=False)
 
 
 def in_a_real_lab(store):
@@ -64,11 +68,11 @@ async def test_turning_a_knob_of_a_real_lab_is_no_evaluated_run():
 
 @driven
 async def test_the_screen_answers_while_marking_is_slow(monkeypatch):
-    gate, send = Event(), Desk.send
-    monkeypatch.setattr(Desk, "send", lambda d, event: d.do(gate.wait) and send(d, event))
+    gate, send = Event(), LocalSource.send
+    monkeypatch.setattr(LocalSource, "send", lambda *arguments: gate.wait() and send(*arguments))
     async with learning("cost-complexity", Predict("4"), Visit("work")) as me:
         await me.sees("0 of 4")
-        me.app.screen.patience = 0.05
+        me.app.screen.controller.patience = 0.05
         try:
             await me.press(*"2/375", "enter", "f1")
             await me.sees("Start over")
@@ -98,7 +102,7 @@ async def test_a_scrolled_table_keeps_its_headings():
     async with learning(KINDS) as me:
         await show(me, [long_table(30)], height=10)
         await me.sees("Square", "row 0.", "↓ 23 more")
-        me.app.screen.gallery.slide(99)
+        me.app.screen.panels.figures.slide(99)
         await me.sees("Square", "row 23.", "row 29.", without=["row 22."])
 
 

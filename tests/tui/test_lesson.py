@@ -176,7 +176,7 @@ async def test_any_size_of_terminal_keeps_the_work(size):
         await me.press("z", "f", "t", "z", "d", "up", "up", "right", "tab")
         await me.pilot.resize_terminal(80, 24)
         await me.sees("3 of 4 accepted")
-        assert me.app.screen.column.cards[0].field.raw == ("T0", "", "", "")
+        assert me.app.screen.panels.tasks.fields["grid"].raw == ("T0", "", "", "")
 
 
 @driven
@@ -196,7 +196,7 @@ async def test_a_price_stays_where_it_was_left():
 async def test_a_figure_is_drawn_to_its_new_size_ahead_of_the_layout():
     async with learning("cost-complexity", *WORK, PRICES) as me:
         await me.sees("Which tree has the smallest")
-        pane = me.app.screen.gallery.panes[0]
+        pane = me.app.screen.panels.figures.panes[0]
         pane.place(Region(0, 0, 40, 12))
         pane.show(Table("Placed", ["word"], [["long " * 12]]))
-        assert [pane.render_line(y).text.count("long") for y in (2, 3)] == [7, 5]
+        assert [pane.render_line(y).text.count("long") for y in (3, 4)] == [7, 5]

@@ -11,7 +11,7 @@ from courseware.explore.model import Pruning, Settings, Subtree
 from courseware.explore.views import error_text, errors_of, price_text
 from courseware.figures.letters import clip
 from courseware.files.writing import printable
-from courseware.tui.sheet import key_table
+from courseware.tui.dialog import key_table
 from courseware.tui.text import EMPTY, Block, button, clickable, line, plain, spaced
 
 TABS = ("Prune", "Compare")
@@ -125,7 +125,8 @@ def status(pruning: Pruning) -> Block:
     parts = [f"grown on {pruning.training_rows:,} rows"]
     if fit := pruning.fit:
         parts += [f"{len(fit.held_out):,} held out", f"seed {fit.settings.seed}"]
-        parts += [f"{fit.data.left_out:,} incomplete left out"] * bool(fit.data.left_out)
+        if fit.data.left_out:
+            parts.append(f"{fit.data.left_out:,} incomplete left out")
     count = len(pruning.notes)
     notes = plain(f"? {counted(count, 'note')}" if count else "", "$accent")
     return Block(plain(" · ".join(parts), "$muted"), tail=clickable(notes, "screen.help"))

@@ -21,23 +21,18 @@ from courseware.explore.views import Pictures, compare, pictures
 from courseware.figures import Progress
 from courseware.figures.stairs import nudge, roundest
 from courseware.subject.labs.data import Dataset
+from courseware.tui.dialog import Dialog
 from courseware.tui.explore import lines
 from courseware.tui.explore.tabs import CompareTab, PruneTab, Tab
 from courseware.tui.jobs import Job
 from courseware.tui.keys import KeyBar, key
 from courseware.tui.pane import FigurePane
-from courseware.tui.sheet import Sheet
 from courseware.tui.text import Text
 
 NEED_DATA = {"choose", "depth", "size", "reseed", "tab"}
 
 
 class Playground(Screen[None]):
-    DEFAULT_CSS = """
-    Playground > Text { padding: 0 1; height: 1; }
-    Playground > KeyBar { height: auto; }
-    Playground > #heading { background: $surface; }
-    """
     BINDINGS: ClassVar[list[BindingType]] = [
         key("left", "price(-1)", "price"),
         key("right", "price(1)"),
@@ -61,7 +56,7 @@ class Playground(Screen[None]):
         super().__init__()
         self.source, self.settings = source, settings
         self.caption = f"{name} → {source.target}" if isinstance(source, Dataset) else name
-        self.heading, self.knobs, self.status = Text(id="heading"), Text(), Text()
+        self.heading, self.knobs, self.status = Text(id="strip"), Text(), Text()
         self.prune, self.comparison = PruneTab(), CompareTab()
         self.comparison.display = False
         self.growing: Job[tuple[Pruning, Pictures]] = Job(self, "Growing", self.show_lines)
@@ -148,7 +143,7 @@ class Playground(Screen[None]):
 
     def action_price(self, way: int) -> None:
         if (prune := self.prune).pruning:
-            self.move(nudge(prune.staircase, prune.alpha, way, prune.stairs.size.width or 32))
+            self.move(nudge(prune.staircase, prune.alpha, way, prune.stairs.inner.width or 32))
 
     def action_step(self, way: int) -> None:
         self.action_go(self.prune.step + way)
@@ -194,4 +189,4 @@ class Playground(Screen[None]):
     def action_help(self) -> None:
         pruning = self.prune.pruning
         about = [pruning.about, *pruning.notes] if pruning else []
-        self.app.push_screen(Sheet("About this tree", lines.help_text(about)))
+        self.app.push_screen(Dialog("About this tree", lines.help_text(about)))

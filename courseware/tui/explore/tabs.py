@@ -22,8 +22,6 @@ TALL, WIDE = 30, 132  # From this height all pictures are on show; from this wid
 class Tab(Widget):
     """On a small screen it has room for only one of its two charts."""
 
-    DEFAULT_CSS = "Tab { height: 1fr; }"
-
     charts: tuple[FigurePane, FigurePane]
     swapped = False
 
@@ -45,19 +43,6 @@ class Tab(Widget):
 
 
 class PruneTab(Tab):
-    DEFAULT_CSS = """
-    PruneTab { layout: horizontal; }
-    PruneTab FigurePane { width: 1fr; }
-    PruneTab > Vertical { width: 42%; min-width: 36; }
-    PruneTab #legend { display: none; padding-top: 1; }
-    PruneTab.wide #legend { display: block; }
-    PruneTab #board { height: auto; padding: 0 1; border: round $line; }
-    PruneTab #board { border-title-color: $foreground; }
-    PruneTab.wide { layout: vertical; }
-    PruneTab.wide > Vertical { layout: horizontal; width: 100%; height: 40%; max-height: 20; }
-    PruneTab.wide #board { width: 44; height: 100%; }
-    """
-
     def __init__(self) -> None:
         super().__init__()
         self.tree_pane, self.stairs, self.curves = TreePane(), FigurePane(), CurvesPane()
@@ -107,15 +92,6 @@ class PruneTab(Tab):
 
 
 class CompareTab(Tab):
-    DEFAULT_CSS = """
-    CompareTab { layout: vertical; }
-    CompareTab #verdict { padding: 1 1 0 1; }
-    CompareTab > Vertical { height: 1fr; }
-    CompareTab #table, CompareTab.tall #bars { height: 8; }
-    CompareTab.wide > Vertical { layout: grid; grid-size: 2; grid-rows: 8 1fr; }
-    CompareTab.wide #rounds { column-span: 2; }
-    """
-
     def __init__(self) -> None:
         super().__init__()
         self.table, self.bars, self.rounds = (FigurePane(id=x) for x in ("table", "bars", "rounds"))

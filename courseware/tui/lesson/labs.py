@@ -1,15 +1,19 @@
 """A running experiment: its knobs, its progress and its latest figures."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from time import monotonic
 
 from textual.content import Content
 from textual.widget import Widget
 
-from courseware.figures import Figure, Knob, Live, Progress
+from courseware.figures import Figure, Knob, Progress
 from courseware.files import InputError
+from courseware.flow.session import Refused
 from courseware.tui.jobs import Job
 from courseware.tui.text import EMPTY, Block, button, clickable, line, plain, unbroken
+from courseware.view.page import Experiment
+
+Run = Callable[[str, Mapping[str, str], Progress], Sequence[Figure]]  # A source's `run`.
 
 BAR = 16
 BLINK = 0.1  # Seconds. A bar for a shorter run would only flicker.
@@ -18,10 +22,12 @@ BLINK = 0.1  # Seconds. A bar for a shorter run would only flicker.
 class Lab:
     """`figures` always belong to `settled`: turned knobs go back if the run is stopped."""
 
-    def __init__(self, live: Live, owner: Widget, moved: Callable[[], None]) -> None:
-        self.live = live
-        self.job: Job[Sequence[Figure] | InputError] = Job(owner, live.title, moved)
-        self.settings = {knob.name: knob.start for knob in live.knobs}
+    def __init__(
+        self, experiment: Experiment, run: Run, owner: Widget, moved: Callable[[], None]
+    ) -> None:
+        self.experiment, self.run = experiment, run
+        self.job: Job[Sequence[Figure] | str] = Job(owner, experiment.title, moved)
+        self.settings = {knob.name: knob.start for knob in experiment.knobs}
         self.settled = self.settings
         self.figures: Sequence[Figure] = ()
         self.trouble = ""
@@ -30,15 +36,15 @@ class Lab:
     def start(self, done: Callable[[], None]) -> None:
         self.trouble, self.began, settings = "", monotonic(), self.settings
 
-        def work(progress: Progress) -> Sequence[Figure] | InputError:
+        def work(progress: Progress) -> Sequence[Figure] | str:
             try:
-                return self.live.run(settings, progress)
-            except InputError as error:
-                return error
+                return self.run(self.experiment.id, settings, progress)
+            except (InputError, Refused) as error:
+                return str(error)
 
-        def finish(result: Sequence[Figure] | InputError) -> None:
-            if isinstance(result, InputError):
-                self.stop(str(result))
+        def finish(result: Sequence[Figure] | str) -> None:
+            if isinstance(result, str):  # Why there are none.
+                self.stop(result)
             else:
                 self.figures, self.settled = result, settings
             done()
@@ -92,5 +98,5 @@ def progress_line(lab: Lab) -> Block | None:
         bar = plain("█" * done, "$primary") + plain("░" * (BAR - done), "$line")
         return Block(bar + plain(f" {share:.0%} ") + button("Stop", "stop"), plain("Running "))
     if not lab.figures:
-        return Block(plain(f"Stopped: {lab.live.title}  ") + button("Run", "run"))
+        return Block(plain(f"Stopped: {lab.experiment.title}  ") + button("Run", "run"))
     return None

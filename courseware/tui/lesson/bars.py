@@ -3,33 +3,25 @@
 from textual.content import Content
 
 from courseware.arithmetic.display import counted
-from courseware.flow.events import Stage
-from courseware.tui.lesson.page import Ask, Page, Place
 from courseware.tui.text import EMPTY, SPACE, Block, button, clickable, plain
+from courseware.view.page import Page, Work
 
-ONWARD: dict[Stage, str] = {
-    "commit": "Make a prediction",
-    "work": "Start the work",
-    "verdict": "See the verdict",
-    "gate": "Go to the gate",
-    "carry": "Write a takeaway",
-}
 PIPS = 12  # With more exercises than this, only the count is shown.
 
 
 def strip(page: Page, width: int, *, wide: bool) -> Block:
     steps = []
-    for stage, shut in page.shut.items():
+    for stage, done, shut, place in page.steps:
         if stage == page.place.stage:
             step = plain(f" {stage.title()} ", "bold reverse $primary")
-        elif stage in page.done:
+        elif done:
             step = plain("✓ ", "$success") + plain(stage.title())
         else:
             step = plain(f"{'·' if shut else '○'} {stage.title()}", "$muted" if shut else "")
-        steps.append(clickable(step, f"screen.go({stage!r})"))
+        steps.append(clickable(step, f"screen.go({stage!r}, {place.exercise})"))
     title = plain(" ".join(page.title.split()), "bold")
     variant = plain(f" · {page.variant}", "$accent") if page.variant else EMPTY
-    for gap in [" ── "] * wide + ["  ", " "]:
+    for gap in (" ── ", "  ", " ") if wide else ("  ", " "):
         stages = plain(gap, "$line").join(steps)
         if (room := width - stages.cell_length - 2) >= title.cell_length + variant.cell_length:
             break
@@ -38,22 +30,15 @@ def strip(page: Page, width: int, *, wide: bool) -> Block:
     return Block(title.truncate(max(room, 1), ellipsis=True), tail=stages)
 
 
-def onward_label(page: Page, place: Place) -> str:
-    if place.stage != "work" or page.place.stage == "commit":
-        return ONWARD[place.stage]
-    return "Next exercise" if page.place.stage == "work" else "Back to the work"
-
-
 def status(page: Page, action: str, flash: Content, more: str, width: int) -> Block:
     """One line: what does not fit is dropped from the end."""
     parts = [button(f"Enter: {action}", "screen.onward"), flash]
-    if page.place.stage == "work":
+    if isinstance(page.body, Work):
         tally = page.tallies[page.place.exercise]
         if tally.tasks and not tally.shut:
             ink = "$success" if tally.accepted == tally.tasks else ""
             parts.append(plain(f"{tally.accepted} of {tally.tasks} accepted", ink))
-        stuck = any(isinstance(item, Ask) and item.history for item in page.body.items)
-        if stuck and any(not r.why_shut and not r.read for r in page.body.rungs):
+        if page.body.hint_waiting:
             parts.append(clickable(plain("◈ F2: hint open", "bold $accent"), "screen.hints"))
         elif tally.runs and not flash:
             parts.append(plain(counted(tally.runs, "run"), "$muted"))
@@ -68,7 +53,7 @@ def _pips(page: Page) -> Content:
     if page.place.stage != "work" or len(page.tallies) < 2:
         return EMPTY
     pips = []
-    for number, tally in enumerate(page.tallies[: PIPS * (len(page.tallies) <= PIPS)]):
+    for number, tally in enumerate(page.tallies if len(page.tallies) <= PIPS else ()):
         if number == page.place.exercise:
             pip = plain("●", "$primary")
         elif tally.shut:

@@ -5,11 +5,11 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
+from courseware.tui.dialog import Dialog, key_table
 from courseware.tui.keys import key
-from courseware.tui.lesson.page import Body
-from courseware.tui.sheet import Sheet, key_table
+from courseware.tui.lesson.bodies import hint_ladder
 from courseware.tui.text import Block, button, line, plain, spaced
-from courseware.view.page import Hint
+from courseware.view.page import Work
 
 KEYS = [
     ("Enter", "Check the answer, or go on"),
@@ -36,11 +36,11 @@ RULES = (
 )
 
 
-def help_sheet(extra: Sequence[tuple[str, str]] = ()) -> Sheet:
-    return Sheet("Keys", spaced(key_table([*extra, *KEYS]), [line(RULES, "$muted")]))
+def help_dialog(extra: Sequence[tuple[str, str]] = ()) -> Dialog:
+    return Dialog("Keys", spaced(key_table([*extra, *KEYS]), [line(RULES, "$muted")]))
 
 
-class StartOver(Sheet):
+class StartOver(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("y", "dismiss(True)", "start over"),
         key("n", "dismiss(False)"),
@@ -58,43 +58,27 @@ class StartOver(Sheet):
         super().__init__("Start over?", spaced([line(text)], [Block(plain("  ").join(choices))]))
 
 
-class Hints(Sheet):
-    # Low, and with no shade, so that the fixture can be read along with the hint.
-    DEFAULT_CSS = """
-    Hints { align: center bottom; background: transparent; }
-    Hints > Vertical { border: round $accent; }
-    """
+class Hints(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("r", "next(False)", "read the next hint"),
         key("a", "next(True)", "read the answer"),
         key("h,f2", "dismiss(False)"),
     ]
 
-    def __init__(self, body: Body, read: Callable[[int], Awaitable[None]]) -> None:
-        super().__init__("Hints", body.ladder)
-        self.rungs, self.read = body.rungs, read
+    def __init__(self, work: Work, read: Callable[[int], Awaitable[None]]) -> None:
+        super().__init__("Hints", hint_ladder(work))
+        self.work, self.action_read = work, read
 
-    def follow(self, body: Body) -> None:
-        self.rungs = body.rungs
-        self.text.show(body.ladder)
+    def follow(self, work: Work) -> None:
+        self.work = work
+        self.text.show(hint_ladder(work))
         self.call_after_refresh(self.refresh_bindings)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "next":
-            return unread(self.rungs, answer=bool(parameters[0])) is not None
+            return self.work.unread(answer=bool(parameters[0])) is not None
         return super().check_action(action, parameters)
 
     async def action_next(self, answer: bool) -> None:
-        if (rung := unread(self.rungs, answer=answer)) is not None:
-            await self.read(rung)
-
-    async def action_read(self, rung: int) -> None:
-        await self.read(rung)
-
-
-def unread(rungs: Sequence[Hint], *, answer: bool) -> int | None:
-    """The first rung of this sort that is open and has not been read."""
-    found = (
-        n for n, r in enumerate(rungs) if not r.why_shut and not r.read and r.event.answer == answer
-    )
-    return next(found, None)
+        if hint := self.work.unread(answer=answer):
+            await self.action_read(self.work.hints.index(hint))

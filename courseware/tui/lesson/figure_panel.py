@@ -1,8 +1,6 @@
 """The figures beside the work, and the knobs of any experiment among them."""
 
 from bisect import bisect_right
-from collections import deque
-from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate
 from typing import ClassVar
@@ -10,39 +8,39 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.geometry import Size
+from textual.widget import Widget
 
-from courseware.figures import Figure, Knob, Live, Staircase, Table
+from courseware.figures import Figure, Knob, Staircase, Table
 from courseware.tui.keys import key
-from courseware.tui.lesson.labs import BLINK, Lab, dial, progress_line
+from courseware.tui.lesson.labs import BLINK, Lab, Run, dial, progress_line
 from courseware.tui.lesson.packing import Slot, pack
-from courseware.tui.lesson.page import Shown
 from courseware.tui.pane import FigurePane, height_for, note_of, save
-from courseware.tui.parts import Ground
 from courseware.tui.text import Block, Text, clickable, height_of, line, plain
+from courseware.view.page import Experiment, Shown
 
 ROOMY = 28  # From this height, each knob has a line and a track.
 ENDLESS = 10_000
 FREE = "Turn the knobs freely: it costs no attempt."
 
 
-class Gallery(Ground, can_focus=True):
-    DEFAULT_CSS = """
-    Gallery { height: 0; }
-    Gallery > Text { padding: 0 1; }
-    Gallery > FigurePane { position: absolute; }
-    Gallery:focus > FigurePane { border: heavy $primary; }
-    """
+class FigurePanel(Widget, can_focus=True):
     FOCUS_ON_CLICK = False
     BINDINGS: ClassVar[list[BindingType]] = [
+        key("left", "price(-1)", "price"),
+        key("right", "price(1)"),
+        key("left", "knob(-1)", "turn"),
+        key("right", "knob(1)"),
         key("up", "upright(-1)", "move"),
         key("down", "upright(1)"),
     ]
+
+    run: Run
 
     def __init__(self) -> None:
         super().__init__()
         self.bar = Text(owner=self)
         self.panes: list[FigurePane] = []
-        self.shown: Sequence[Shown] = ()
+        self.shown: Shown = ()
         self.labs: list[Lab] = []
         self.tabs: list[list[Slot]] = []
         self.tab = self.knob = 0
@@ -50,19 +48,32 @@ class Gallery(Ground, can_focus=True):
         self.as_table = self.flowing = self.whole = False
         self.room = Size(0, 0)
         self.table_room = 0  # The height that a table may take, if that is more.
-        self._known: deque[Lab] = deque(maxlen=64)  # So that knobs stay as they were left.
+        self._known: dict[str, Lab] = {}  # So that knobs stay as they were left.
         self._prices: dict[str, Fraction] = {}  # And so does each staircase's price.
 
     def compose(self) -> ComposeResult:
         yield self.bar
 
-    def show(self, shown: Sequence[Shown], room: Size, *, flowing: bool, whole: bool) -> None:
+    def use(self, run: Run) -> None:
+        """Forget every run, since an experiment's id means something only within one source."""
+        for lab in self.labs:
+            lab.stop()
+        self.run, self._known, self.labs = run, {}, []
+        self.shown, self.room = (
+            tuple(x for x in self.shown if not isinstance(x, Experiment)),
+            Size(),
+        )
+
+    def show(self, shown: Shown, room: Size, *, flowing: bool, whole: bool) -> None:
         """`flowing` stacks every figure, for a parent that scrolls. `whole` unfolds trees."""
         if (shown, room, flowing, whole) == (self.shown, self.room, self.flowing, self.whole):
             return
         if shown != self.shown:
             self.first, self.knob, self.as_table = 0, 0, False
-            before, self.labs = self.labs, [self._lab(x) for x in shown if isinstance(x, Live)]
+            before, self.labs = (
+                self.labs,
+                [self._lab(x) for x in shown if isinstance(x, Experiment)],
+            )
             for lab in before:
                 if lab not in self.labs:
                     lab.stop()
@@ -72,26 +83,30 @@ class Gallery(Ground, can_focus=True):
         self.shown, self.room, self.flowing, self.whole = shown, room, flowing, whole
         self.lay_out()
 
-    def _lab(self, live: Live) -> Lab:
-        if not (lab := next((each for each in self._known if each.live == live), None)):
-            self._known.append(lab := Lab(live, self, self._show_controls))
-        return lab
+    def _lab(self, experiment: Experiment) -> Lab:
+        if experiment.id not in self._known:
+            self._known[experiment.id] = Lab(experiment, self.run, self, self._show_controls)
+        return self._known[experiment.id]
 
     @property
     def figures(self) -> list[Figure]:
-        each = (self._lab(x).figures if isinstance(x, Live) else [x] for x in self.shown)
+        each = (self._lab(x).figures if isinstance(x, Experiment) else [x] for x in self.shown)
         return [figure for figures in each for figure in figures]
 
     @property
     def knobs(self) -> list[tuple[Lab, Knob]]:
         """A knob that several experiments have is shown once, and turns them all."""
-        every = [(lab, knob) for lab in self.labs for knob in lab.live.knobs]
+        every = [(lab, knob) for lab in self.labs for knob in lab.experiment.knobs]
         knobs = [knob for _, knob in every]
         return [every[n] for n, knob in enumerate(knobs) if knobs.index(knob) == n]
 
     @property
     def visible_panes(self) -> list[FigurePane]:
         return self.panes[: len(self.tabs[self.tab])] if self.tabs else []
+
+    @property
+    def held(self) -> bool:
+        return self.screen.focused is self
 
     @property
     def running(self) -> bool:
@@ -110,7 +125,7 @@ class Gallery(Ground, can_focus=True):
             top = height_of(self._controls(), width - 2)
             if cramped:
                 height = min(self.table_room, wanted + top)
-                top *= wanted + top <= height
+                top = top if wanted + top <= height else 0
             most = max(height - top, 4)
             self.tabs = pack(seen, width, ENDLESS if self.flowing else most, most)
             if len(self.tabs) < 2 or self.knobs:
@@ -127,6 +142,7 @@ class Gallery(Ground, can_focus=True):
             pane.display = False
         for pane, figure, (_, region) in zip(self.panes, figures, slots, strict=False):
             pane.display, pane.as_table, pane.whole = True, self.as_table, self.whole
+            pane.held = self.held
             pane.advice = "" if self.whole else ": PgUp/Dn" if cramped else ": F5"
             pane.place(region.translate((0, top)))
             pane.show(figure, self._prices.get(figure.title))
@@ -149,7 +165,7 @@ class Gallery(Ground, can_focus=True):
         label = max((len(knob.label) for _, knob in knobs), default=0) if roomy else 0
         track = self.room.width - label - 24 if roomy or len(knobs) == 1 else 0
         dials = [
-            dial(lab, knob, n, label, track, held=self.has_focus and n == self.knob)
+            dial(lab, knob, n, label, track, held=self.held and n == self.knob)
             for n, (lab, knob) in enumerate(knobs)
         ]
         blocks = [Block(x) for x in (dials if roomy else [plain("  ").join(dials)]) if x]
@@ -172,9 +188,8 @@ class Gallery(Ground, can_focus=True):
             labels.append(clickable((plain(f"{glyph} ") + title).stylize(style), f"tab({number})"))
         return Block(plain("  ").join(labels))
 
-    def watch_has_focus(self, _has_focus: bool) -> None:
-        super().watch_has_focus(_has_focus)
-        self._show_controls()
+    def on_blur(self) -> None:
+        self.lay_out()
 
     def _start(self, lab: Lab) -> None:
         lab.start(self.lay_out)
@@ -231,7 +246,7 @@ class Gallery(Ground, can_focus=True):
         self.knob = number
         _, knob = self.knobs[number]
         for lab in self.labs:
-            if knob in lab.live.knobs and lab.turn(knob, place):
+            if knob in lab.experiment.knobs and lab.turn(knob, place):
                 self._start(lab)
                 self.refresh_bindings()
         self._show_controls()

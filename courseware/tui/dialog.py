@@ -13,14 +13,7 @@ from courseware.tui.keys import KeyBar, key
 from courseware.tui.text import Block, Text, line, plain
 
 
-class Sheet(ModalScreen[bool]):
-    DEFAULT_CSS = """
-    Sheet { align: center middle; background: $background 50%; }
-    Sheet > Vertical {
-        width: 84; max-width: 100%; height: auto; max-height: 100%; padding: 0 2;
-        overflow-y: auto; background: $background; border: round $primary;
-    }
-    """
+class Dialog(ModalScreen[bool]):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("up", "page(-1)", "scroll"),
         key("down", "page(1)"),
@@ -55,7 +48,7 @@ class Sheet(ModalScreen[bool]):
 
 
 def key_table(rows: Sequence[tuple[str, str]]) -> list[Block]:
-    """Keys and what they do, for a help sheet. A row with no keys is a heading."""
+    """Keys and what they do, for a help dialog. A row with no keys is a heading."""
     width = max(len(keys) for keys, _ in rows) + 2
     return [
         Block(plain(does), plain(keys.ljust(width), "bold $primary"))

@@ -1,13 +1,11 @@
 """One option for each of several columns."""
 
-from typing import ClassVar
-
-from textual.binding import BindingType
 from textual.content import Content
 
-from courseware.tui.keys import key
-from courseware.tui.lesson.options import Options
-from courseware.tui.text import EMPTY, Block, clickable, plain, unbroken
+from courseware.course.forms import GridForm
+from courseware.course.tasks.base import Raw
+from courseware.tui.lesson.fields.options import CHOSEN, CURSOR, Options
+from courseware.tui.text import EMPTY, Block, clickable, height_of, plain, unbroken
 
 
 def _centred(text: Content, size: int) -> Content:
@@ -18,17 +16,18 @@ def _centred(text: Content, size: int) -> Content:
 class Grid(Options):
     """Options down the side and columns along the top; if that is too wide, a column a line."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        key("left", "cross(-1)", "column"),
-        key("right", "cross(1)"),
-        key("space", "press", "mark"),
-    ]
-
-    column = 0
+    def __init__(self, form: GridForm, raw: Raw) -> None:
+        self.columns, self.column = form.columns, 0
+        super().__init__(form.options, raw)
+        self.inline = False
 
     def restore(self, saved: list[str]) -> list[str]:
-        padded = (saved + [""] * len(self.ask.columns))[: len(self.ask.columns)]
+        padded = (saved + [""] * len(self.columns))[: len(self.columns)]
         return [id if id in self.ids else "" for id in padded]
+
+    @property
+    def keys(self) -> set[str]:
+        return {"column", "mark"}
 
     def choose(self, row: int) -> None:
         self.chosen[self.column] = self.ids[row]
@@ -37,32 +36,32 @@ class Grid(Options):
     def prepare(self) -> bool:
         if self.cursor < 0 or not self.aimed or self.chosen[self.column]:
             return True
-        self.action_press()
+        self.press()
         return all(self.chosen)
 
-    def action_cross(self, step: int) -> None:
+    def offer_retry(self) -> None:
+        super().offer_retry()
+        self.column = 0 if all(self.chosen) else self.chosen.index("")
+
+    def across(self, step: int) -> None:
         self.column = max(min(self.column + step, len(self.chosen) - 1), 0)
         self.cursor, self.aimed = max(self.cursor, 0), True
-        self.changed()
 
-    def action_mark(self, row: int, column: int) -> None:
+    def mark(self, row: int, column: int) -> None:
         self.column = column
-        self.action_pick(row)
+        self.pick(row)
 
-    def on_resize(self) -> None:
-        self.show(self.draw())
-
-    def draw(self) -> list[Block]:
-        names = [self.number(n) + plain(text) for n, text in enumerate(self.ask.options.values())]
+    def draw(self, width: int, *, held: bool) -> list[Block]:
+        names = [self.number(row) + plain(text) for row, text in enumerate(self.texts)]
         heads = [
-            plain(text, "bold reverse" if self.has_focus and n == self.column else "bold")
-            for n, text in enumerate(self.ask.columns)
+            plain(text, "bold reverse" if held and column == self.column else "bold")
+            for column, text in enumerate(self.columns)
         ]
         side = max(name.cell_length for name in names)
         sizes = [max(head.cell_length, 3) + 2 for head in heads]
-        if side + sum(sizes) + 2 * len(sizes) <= (self.size.width or 72):
+        if side + sum(sizes) + 2 * len(sizes) <= width:
             sizes = [size + 2 for size in sizes]
-        if side + sum(sizes) > (self.size.width or 72):
+        if side + sum(sizes) > width:
             return [
                 Block(plain(" ").join([head, *self._flowing(column)]), hang=plain("  "))
                 for column, head in enumerate(heads)
@@ -75,15 +74,13 @@ class Grid(Options):
         return blocks
 
     def _flowing(self, column: int) -> list[Content]:
-        texts = enumerate(self.ask.options.values())
-        return [self._cell(row, column, f"{text} ", 0) for row, text in texts]
+        return [self._cell(row, column, f"{text} ", 0) for row, text in enumerate(self.texts)]
 
     def _cell(self, row: int, column: int, text: str, size: int) -> Content:
         on = self.chosen[column] == self.ids[row]
-        ink = self.ink(row if column == self.column else -2, on) or "$muted"
+        ink = CURSOR if (row, column) == (self.cursor, self.column) else CHOSEN if on else "$muted"
         cell = unbroken(plain(f" {self.glyphs[on]} {text}", ink))
-        return clickable(_centred(cell, size), f"mark({row}, {column})")
+        return clickable(_centred(cell, size), f"use('mark', [{row}, {column}])")
 
-    @property
-    def cursor_line(self) -> int:
-        return self.size.height - 1
+    def cursor_line(self, width: int) -> int:
+        return height_of(self.draw(width, held=True), width) - 1

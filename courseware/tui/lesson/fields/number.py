@@ -1,0 +1,91 @@
+"""A typed number, with what was read from it."""
+
+from typing import ClassVar
+
+from textual.binding import BindingType
+from textual.events import Paste
+from textual.widgets import Input
+from textual.widgets.input import Selection
+
+from courseware.arithmetic.typed import Unreadable, read_number
+from courseware.course.forms import NumberForm
+from courseware.course.tasks.base import Raw
+from courseware.files.writing import printable
+from courseware.flow.refusals import ANSWER_LIMIT
+from courseware.tui.keys import key, say
+from courseware.tui.lesson.fields.base import TOO_LONG, Edited, Field, in_turn
+from courseware.tui.text import Block, plain
+
+PLACEHOLDER = "a number, or arithmetic"
+CARET = "› "
+
+
+class NumberBox(Input, inherit_css=False, inherit_bindings=False):
+    """One box serves every number: it lies over the field in hand."""
+
+    COMPONENT_CLASSES = Input.COMPONENT_CLASSES
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *in_turn(Input.BINDINGS),
+        key("up", "screen.move(-1)"),
+        key("down", "screen.move(1)"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__(placeholder=PLACEHOLDER, select_on_focus=False)
+        self.cursor_blink = False
+
+    def on_paste(self, event: Paste) -> None:
+        event.stop().prevent_default()  # Input would keep the first line, and drop the others.
+        self.replace(event.text.strip("\r\n"), *sorted(self.selection))
+
+    def replace(self, text: str, start: int, end: int) -> None:
+        if len(self.value) - abs(end - start) + len(text) > max(ANSWER_LIMIT, len(self.value)):
+            say(self, TOO_LONG, error=True)
+        elif (lines := len(text.splitlines())) > 1:
+            say(self, f"That was not taken: it has {lines} lines, and a number has 1.", error=True)
+        else:
+            super().replace(printable(text.replace("\t", " ")), start, end)
+
+    def on_input_changed(self) -> None:
+        self.post_message(Edited())
+
+
+def box_width(width: int) -> int:
+    """The share of a field's width that is for typing in."""
+    return max(min((width - len(CARET) - 1) // 2, 30), 1)
+
+
+class NumberField(Field):
+    def __init__(self, form: NumberForm, raw: Raw) -> None:
+        self.form, self.text = form, printable(str(raw))
+        self.selection = Selection.cursor(len(self.text))
+        self.box: NumberBox | None = None
+
+    @property
+    def raw(self) -> str:
+        return self.box.value if self.box else self.text
+
+    def take(self, box: NumberBox) -> None:
+        self.box = box
+        with box.prevent(Input.Changed):
+            box.value, box.selection = self.text, self.selection
+
+    def let_go(self) -> None:
+        if self.box:
+            self.text, self.selection, self.box = self.raw, self.box.selection, None
+
+    def offer_retry(self) -> None:
+        self.selection = Selection(0, len(self.raw))
+        if self.box:
+            self.box.select_all()
+
+    def draw(self, width: int, *, held: bool) -> list[Block]:
+        size = box_width(width)
+        typed = plain(self.raw) if self.raw else plain(PLACEHOLDER, "$muted")
+        box = plain(CARET, "$primary") + typed.truncate(size, ellipsis=True, pad=True)
+        try:
+            value = self.form.echo(read_number(self.raw, self.form.unit).value)
+            echo = plain("read as ", "$muted") + plain(value, "$primary")
+        except Unreadable:
+            echo = plain(self.form.precision if self.blank else "not a number yet", "$muted")
+        return [Block((box.stylize("on $surface") + " " + echo).truncate(width, ellipsis=True))]

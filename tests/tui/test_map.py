@@ -39,3 +39,12 @@ async def test_a_pass_opens_what_follows_and_the_last_variant_is_resumed(tmp_pat
         await me.sees("1 of 2 passed", "because you passed Lesson one", "Mine [/]\\x1b")
         await me.press("up", "enter")
         await me.sees("variant Ada")
+
+
+@driven
+async def test_an_empty_store_is_remarked_on_by_the_map_and_the_lesson(tmp_path):
+    (path := tmp_path / "progress.sqlite").touch()
+    async with facing(lambda: MapScreen(Course(), Store(path)), (160, 45)) as me:
+        await me.sees("Course map", "bytes).")
+        await me.press("enter")
+        await me.sees("Make a prediction", "bytes).")

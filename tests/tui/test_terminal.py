@@ -1,5 +1,6 @@
 """The real program, in a real pseudo-terminal."""
 
+import os
 import re
 import signal
 import subprocess
@@ -97,3 +98,28 @@ def test_the_map_says_plainly_what_stops_it(tmp_path):
     with Terminal(*COMMAND) as terminal:
         assert terminal.wait() == 2
         assert "The progress store is damaged" in terminal.text
+
+
+def test_a_byte_that_is_not_utf_8_is_shown_and_said_and_costs_no_attempt():
+    store = Store(default_path())
+    for event in (Predict("4"), Visit("work")):
+        session_of(store).send(event)
+    with Terminal(*COMMAND, "learn", "cost-complexity") as terminal:
+        terminal.expect("overtake")
+        os.write(terminal.master, "0·03".encode("latin-1"))
+        terminal.expect("not UTF-8")
+        terminal.send("\r")
+        terminal.expect("cost no attempt")
+        terminal.send("\x11")
+        assert terminal.wait() == 0
+    assert session_of(store).state.drafts == {"price-1": "0\ufffd03"}
+
+
+def test_a_crash_while_reading_keys_fails_too():
+    broken = "import textual.driver; textual.driver.Driver.process_message = lambda *_: 1 / 0"
+    program = f"{broken}; from courseware.cli import run; run()"
+    with Terminal(sys.executable, "-c", program) as terminal:
+        terminal.expect("Course map")
+        terminal.send("j")
+        assert terminal.wait() == 2
+        assert "a fault of its own" in terminal.text

@@ -6,7 +6,7 @@ from textual.binding import Binding
 from textual.message import Message
 from textual.widget import Widget
 
-from courseware.tui.text import SPACE, Block, Text, clickable, line, plain
+from courseware.tui.text import Block, Text, clickable, line, plain, side_by_side
 
 NAMES = {
     "enter": "Enter",
@@ -89,7 +89,7 @@ def _keys(shown: tuple[tuple[str, str], ...], width: int) -> Block:
         )
         for does, name in shown
     ]
-    keys, last = labels[:-2], SPACE.join(labels[-2:])
-    while keys and SPACE.join([*keys, last]).cell_length > width:
+    keys, last = labels[:-2], side_by_side(labels[-2:])
+    while keys and side_by_side([*keys, last]).cell_length > width:
         keys.pop()
-    return Block(SPACE.join(keys), tail=last)
+    return Block(side_by_side(keys), tail=last)

@@ -162,15 +162,14 @@ class FigurePane(Widget, can_focus=True):
         more += self.advice if more else ""
         title = clip(printable(self.figure.title), max(width - 2 - width_of(more), 1))
         note = "" if self._note else note_of(self.figure)
-        before, self._painted = (
-            self._painted,
-            [
-                self._edge([Span(title, "strong"), Span(more, "marker")], top=True),
-                *(lines + [[]] * room)[:room],
-                *self._note[:height],
-                self._edge([Span(note, "dim")], top=False),
-            ],
-        )
+        glyphs, role = self._frame
+        side = Span(glyphs[5], role)
+        before = self._painted
+        self._painted = [
+            self._edge([Span(title, "strong"), Span(more, "marker")], top=True),
+            *([side, *line] for line in (lines + [[]] * room)[:room] + self._note[:height]),
+            self._edge([Span(note, "dim")], top=False),
+        ]
         pairs = enumerate(zip_longest(before, self._painted))
         if rows := [Region(0, y, width + FRAME_WIDTH, 1) for y, (a, b) in pairs if a != b]:
             self.refresh(*rows)
@@ -191,10 +190,10 @@ class FigurePane(Widget, can_focus=True):
         spans = self._painted[y] if y < len(self._painted) else []
         if not 0 < y < len(self._painted) - 1:
             return Strip(Segment(text, ground + styles[role]) for text, role in spans)
-        inside = [Segment(text, ground + styles[self.roles.get(x, x)]) for text, x in spans]
-        glyphs, role = self._frame
-        left, right = (Segment(x.format(glyphs[5]), ground + styles[role]) for x in ("{} ", " {}"))
-        return Strip([left, *Strip(inside).adjust_cell_length(self.inner.width, ground), right])
+        side, *inside = (Segment(text, ground + styles[self.roles.get(x, x)]) for text, x in spans)
+        space = Segment(" ", ground)
+        picture = Strip(inside).adjust_cell_length(self.inner.width, ground)
+        return Strip([side, space, *picture, space, side])
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return {

@@ -15,7 +15,7 @@ from textual.widget import Widget
 from courseware.files import Fault
 from courseware.files.writing import printable
 
-EMPTY, SPACE = Content(""), Content("  ")
+EMPTY = Content("")
 TIE = "\uf8f0"  # Stands for a space until the lines are broken. Textual breaks at U+00A0.
 
 
@@ -58,6 +58,11 @@ def unbroken(content: Content) -> Content:
 def button(label: str, action: str, colour: str = "$primary") -> Content:
     # Reverse video shows it without colour.
     return clickable(unbroken(plain(f" {label} ", f"bold reverse {colour}")), action)
+
+
+def side_by_side(parts: Iterable[Content]) -> Content:
+    """The parts that hold anything, two spaces apart."""
+    return Content("  ").join(filter(None, parts))
 
 
 def spaced(*groups: Iterable[Block]) -> list[Block]:

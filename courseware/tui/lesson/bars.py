@@ -3,7 +3,7 @@
 from textual.content import Content
 
 from courseware.arithmetic.display import counted
-from courseware.tui.text import EMPTY, SPACE, Block, button, clickable, plain
+from courseware.tui.text import EMPTY, Block, button, clickable, plain, side_by_side
 from courseware.view.page import Page, Work
 
 PIPS = 12  # With more exercises than this, only the count is shown.
@@ -43,10 +43,10 @@ def status(page: Page, action: str, flash: Content, more: str, width: int) -> Bl
         elif tally.runs and not flash:
             parts.append(plain(counted(tally.runs, "run"), "$muted"))
     tail = [clickable(plain(more, "$accent"), "screen.page(1)"), _pips(page)]
-    right = SPACE.join(filter(None, tail))
-    while len(parts) > 1 and SPACE.join(filter(None, [*parts, right])).cell_length > width:
+    right = side_by_side(tail)
+    while len(parts) > 1 and side_by_side([*parts, right]).cell_length > width:
         parts.pop()
-    return Block(SPACE.join(filter(None, parts)), tail=right)
+    return Block(side_by_side(parts), tail=right)
 
 
 def _pips(page: Page) -> Content:

@@ -19,13 +19,13 @@ from courseware.tui.lesson.fields.number import CARET, NumberBox, NumberField, b
 from courseware.tui.lesson.fields.options import Choice, Options, Prediction, Several
 from courseware.tui.lesson.fields.ordering import Ordering
 from courseware.tui.lesson.fields.text import PLACEHOLDER, TextField
-from courseware.tui.text import EMPTY, SPACE, Block, Text, height_of, line, plain, wrap
+from courseware.tui.text import EMPTY, Block, Text, height_of, line, plain, wrap
 
 if TYPE_CHECKING:
     from courseware.tui.lesson.fields.text_box import TextBox
 
 MARGIN = 2  # Left of the text, for the bar that marks the item in hand; and again left of a field.
-BAR = plain("▌ ", "$primary")
+INDENT, BAR = plain(" " * MARGIN), plain("▌ ", "$primary")
 
 
 def field_for(form: Form, raw: Raw, *, binding: bool) -> Field:
@@ -158,7 +158,7 @@ class TaskList(Text, can_focus=True):
         return self._lines
 
     def _draw(self, item: Item) -> list[Content]:
-        margin = BAR if item is self.held else SPACE
+        margin = BAR if item is self.held else INDENT
         lines = self._wrapped_at(item.blocks, margin)
         if not (field := self.fields.get(item.id)):
             return lines
@@ -168,9 +168,9 @@ class TaskList(Text, can_focus=True):
             answer += item.feedback
         if item.footnote:
             answer.append(line(item.footnote, "$muted"))
-        return lines + self._wrapped_at(answer, margin + SPACE)
+        return lines + self._wrapped_at(answer, margin + INDENT)
 
-    def _wrapped_at(self, blocks: Iterable[Block], margin: Content = SPACE) -> list[Content]:
+    def _wrapped_at(self, blocks: Iterable[Block], margin: Content = INDENT) -> list[Content]:
         width = self.text_width + MARGIN - margin.cell_length
         return [margin + each for block in blocks for each in wrap(block, width)]
 

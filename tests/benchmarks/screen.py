@@ -21,7 +21,7 @@ from tests.benchmarks.timing import COURSEWARE, race, report
 from tests.tui.terminal import Terminal
 
 ROUNDS = 9
-WRONG = ["0.5", "0.6", "0.7"]
+WRONG = [f"0.{tenths}" for tenths in range(51, 64)]  # Enough checks for a 95th percentile.
 UP, DOWN, RIGHT, LEFT, F7 = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[18~"
 EMPTY_APP = """
 from textual.app import App
@@ -133,7 +133,7 @@ def keys(folder):
             terminal.send("\r")
             terminal.expect("α × leaves")
             kinds["grid"] = repaints(terminal, [RIGHT, DOWN, LEFT, UP] * 4)
-            stages = repaints(terminal, "npppnn" * 3, "Verdict")
+            stages = repaints(terminal, "npppnn" * 10, "Verdict")
             for kind, taken in kinds.items():
                 spread(f"{name}, {kind}", [waited for waited, _ in taken])
             waits, costs = zip(*(pair for taken in kinds.values() for pair in taken), strict=True)

@@ -142,3 +142,16 @@ async def test_an_answer_on_numbers_that_have_changed_says_so_and_costs_no_attem
         await me.press(*"2/375", "enter")
         await me.sees("1 of 4 accepted", "! The lesson's numbers have changed")
     assert not session_of(store, lesson).state.attempts["price-3"]
+
+
+@driven
+async def test_a_draft_that_is_refused_on_quitting_is_said_and_the_others_are_saved(monkeypatch):
+    monkeypatch.setattr("courseware.flow.refusals.TOTAL_LIMIT", 5)
+    monkeypatch.setattr("courseware.tui.lesson.controller.PAUSE", 60)
+    store = Store(None)
+    async with learning("cost-complexity", *WORK, store=store) as me:
+        await me.press(*"123456", "tab", "7")
+        await me.sees("read as 7")
+        await me.app.action_quit()
+        assert "price-1: This draft is not saved." in str(me.app.failure)
+    assert session_of(store).state.drafts == {"price-2": "7"}

@@ -10,10 +10,9 @@ from textual.timer import Timer
 
 from courseware.course.forms import TextForm
 from courseware.course.tasks.base import Raw
-from courseware.files import InputError
+from courseware.files import Fault, InputError
 from courseware.flow.events import Action, Check, Draft, Predict, Restart
 from courseware.flow.session import Refused
-from courseware.tui.keys import say
 from courseware.tui.lesson.dialogs import Hints
 from courseware.tui.lesson.layout import Layout
 from courseware.tui.text import EMPTY, line, plain
@@ -161,13 +160,16 @@ class Controller:
     async def save_drafts(self) -> None:
         """One that is refused is reported once, and does not hold up the others."""
         self._collect()
+        refused = []
         for id, raw in list(self._typed.items()):
             if self._saved.get(id) != raw:
                 try:
                     await self.call(self.source.send, Draft({id: raw}))
                 except Refused as refusal:
-                    say(self.layout, f"{id} is not saved. {refusal}", error=True)
+                    refused.append(Fault(id, None, f"This draft is not saved. {refusal}"))
                 self._saved[id] = raw
+        if refused:
+            raise InputError(*refused)
 
     def save_later(self, *actions: Action) -> None:
         async def save() -> None:

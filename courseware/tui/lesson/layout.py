@@ -41,7 +41,7 @@ class Layout(Widget):
         self.page: Page | None = None
         self.flash: Content = EMPTY  # Stands beside Enter until the next change.
         self.zoomed = False
-        self.mode = ""
+        self.mode = "pinned"
         self._measured = False  # Until then, the sizes are those of the page before.
         self.strip, self.banner = Text([line(title, "bold")], id="strip"), Text(id="banner")
         self.tasks, self.figures = TaskList(), FigurePanel()
@@ -49,7 +49,7 @@ class Layout(Widget):
         # The status follows the column where there is room, and otherwise keeps to the bottom.
         self.below, self.status = Text(id="below"), Text(id="status")
         self.side = Widget(self.column, self.below, id="side")
-        self.body = Widget(self.side, self.figures, id="body")
+        self.body = Widget(self.side, self.figures, id="body", classes=self.mode)
 
     def compose(self) -> ComposeResult:
         yield from (self.strip, self.banner, self.body, self.status)
@@ -142,8 +142,9 @@ class Layout(Widget):
         else:
             room = Size(width, height - max(WORK_LINES, height * 2 // 5 if height > 21 else 0))
         if mode != self.mode:
+            self.body.update_classes({self.mode: False, mode: True}, update=False)
+            self.app.stylesheet.update_nodes([self.body, self.side, self.column, self.figures])
             self.mode = mode
-            self.body.set_classes(mode)
         head, pinned = body.head, mode == "pinned"
         if pinned and head:
             head = _run_in(head) if figures else [GAP, *head]

@@ -58,11 +58,15 @@ class LessonScreen(Screen[None]):
         lab: bool = False,
         from_map: bool = False,
     ) -> None:
-        """`notices` gives lines to stand above the first page. It may be slow."""
+        """`notices` gives lines to stand above the first page, and may be slow.
+
+        With no source, the screen waits for its controller to be given one.
+        """
         super().__init__()
         self.first_source, self.notices, self.from_map = source, notices, from_map
         self.panels = Layout(title, "Back to the map" if from_map else "Finish")
         self.controller = Controller(self.panels, self.fail, lab=lab)
+        self._showing_notices = False
 
     def compose(self) -> ComposeResult:
         yield self.panels
@@ -77,6 +81,7 @@ class LessonScreen(Screen[None]):
         texts = await asyncio.to_thread(self.notices)
         async with self.controller.turn:  # A slow lesson's first page may still be on its way.
             if not self.work:  # Whoever is at work has read them already, and needs the lines.
+                self._showing_notices = True
                 self.panels.show_banner([line(text, "$warning", "! ") for text in texts if text])
 
     def on_resize(self) -> None:
@@ -162,7 +167,7 @@ class LessonScreen(Screen[None]):
             await controller.perform(controller.send, Carry(str(field.raw)))
 
     def _clear_notices(self) -> None:
-        if self.first_source:
+        if self._showing_notices:
             self.panels.show_banner([])
 
     async def action_go(self, stage: Stage, exercise: int) -> None:

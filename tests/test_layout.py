@@ -32,7 +32,6 @@ def imported(path, modules):
 def test_no_files_import_each_other_in_a_circle():
     graph = imports(Path(courseware.__file__).parent)
     assert "courseware.course.scope" in graph["courseware.course.problem"]
-    graph["courseware.trees.family"].discard("courseware.trees.tree")  # For one annotation.
     TopologicalSorter(graph).prepare()
 
 

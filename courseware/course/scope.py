@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from courseware.arithmetic.formulas import Node, bounded_list, evaluate, truth
 from courseware.arithmetic.operations import FormulaError
@@ -36,8 +36,6 @@ class Posed(Protocol):
 
     @property
     def lesson(self) -> LessonFile: ...
-    @property
-    def questions(self) -> Mapping[str, Any]: ...  # Never read here: `Question` is built on this.
     def value(self, name: str) -> Value: ...
     def draws(self, name: str) -> Draws: ...
     def right_value(self, task_id: str) -> Value: ...

@@ -74,7 +74,7 @@ class Marker:
             if (mark := seen.get((question, raw))) is None:
                 mark = seen[question, raw] = mark_one(question, raw)
             if mark.status == "wrong" and self._leads[id]:
-                mark = self._follow(question, mark, marks, answers)
+                mark = self._follow(problem, question, mark, marks, answers)
             elif (
                 mark.status == "correct"
                 and id in self._mentioned
@@ -95,6 +95,7 @@ class Marker:
 
     def _follow(
         self,
+        problem: Problem,
         question: Question[Any],
         mark: Mark,
         marks: Mapping[str, Mark],
@@ -106,15 +107,17 @@ class Marker:
             return mark
         case = (question, answers[question.id], *(answers[id] for id in leads))
         if case not in self._seen:
-            self._seen[case] = _followed(question, mark, {id: marks[id] for id in leads})
+            self._seen[case] = _followed(problem, question, mark, {id: marks[id] for id in leads})
         return self._seen[case]
 
 
-def _followed(question: Question[Any], mark: Mark, leads: Mapping[str, Mark]) -> Mark:
+def _followed(
+    problem: Problem, question: Question[Any], mark: Mark, leads: Mapping[str, Mark]
+) -> Mark:
     wrong = [id for id, lead in leads.items() if lead.status == "wrong"]
     if _is_filler(mark.answer, [leads[id].answer for id in wrong]):
         return mark
-    questions = question.scope.problem.questions
+    questions = problem.questions
     own = {questions[id].task.name: questions[id].meaning(m.answer) for id, m in leads.items()}
     try:
         if not question.under(question.task.follows, own).accepts(mark.answer):

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from functools import lru_cache, partial
 
+from courseware.course.deals import Deal
 from courseware.course.lesson import Lesson
 from courseware.course.problem import Problem
 from courseware.course.tasks.base import Task
@@ -37,10 +39,10 @@ class SheetAnswers:
             if key.startswith("response") and (question := f"question{key[8:]}") in keys
         }
         self._about = {*about, *self._questions.values()}
-        self._latest: dict[str, tuple[Columns, list[str], str | None]] = {}
+        self._latest: dict[str, tuple[Columns, list[str], tuple[str | None, str]]] = {}
         self._ordinary: set[str] = set()  # Cells that any task can take as they stand.
         self._posers: dict[str, Poser] = {}
-        self._problem = lru_cache(maxsize=1)(lambda id, variant: self._posers[id].pose(variant))
+        self._problem = lru_cache(maxsize=1)(self._pose)
 
     def fill(self, row: Submission, cells: list[str]) -> None:
         """Give a submission its answers, or raise InputError if its columns are in doubt."""
@@ -105,7 +107,12 @@ class SheetAnswers:
         lesson = lesson or self.pins.lesson_of(row)
         if lesson.id not in self._posers:
             self._posers[lesson.id] = Poser(lesson)
-        return self._problem(lesson.id, self._variant(row))
+        return self._problem(lesson.id, *self._numbers(row))
+
+    def _pose(self, lesson: str, variant: str | None, code: str) -> Problem:
+        with suppress(ValueError):  # The grader reports a deal that is mistyped.
+            return self._posers[lesson].pose_again(variant, Deal.read(code))[0]
+        return self._posers[lesson].pose(variant)
 
     def match(self, row: Submission, cells: list[str], lesson: Lesson) -> Columns:
         return Columns(self._header(cells), self._about, lesson, partial(self.pose, row, lesson))
@@ -113,10 +120,10 @@ class SheetAnswers:
     def _columns(self, row: Submission, cells: list[str]) -> Columns:
         """Matched once for each lesson, and again only if a row changes the headings."""
         lesson, header = self.pins.lesson_of(row), self._header(cells)
-        columns, known, variant = self._latest.get(lesson.id, (None, [], None))
-        if not columns or known != header or (columns.by_heading and variant != self._variant(row)):
+        columns, known, numbers = self._latest.get(lesson.id, (None, [], None))
+        if not columns or known != header or (columns.by_heading and numbers != self._numbers(row)):
             columns = self.match(row, cells, lesson)
-            self._latest[lesson.id] = columns, header, self._variant(row)
+            self._latest[lesson.id] = columns, header, self._numbers(row)
             for remark in columns.remarks:
                 self.remark(remark)
         return columns
@@ -127,8 +134,10 @@ class SheetAnswers:
             return header
         return [cells[questions[at]] if at in questions else x for at, x in enumerate(header)]
 
-    def _variant(self, row: Submission) -> str | None:
-        return self.pins.variant or (row.learner if self.pins.per_learner else row.variant) or None
+    def _numbers(self, row: Submission) -> tuple[str | None, str]:
+        """The row's variant and deal."""
+        variant = self.pins.variant or (row.learner if self.pins.per_learner else row.variant)
+        return variant or None, row.deal
 
 
 def _with_decimal_points(cell: str, task: Task, is_part: bool) -> str:

@@ -52,7 +52,7 @@ class LessonSummary:
     def __init__(self, results: list[Result]) -> None:
         self.results, self.size = results, len(results)
         self.id, self.title = results[0].lesson or "", results[0].title
-        self.max_score = results[0].max_score
+        self.max_score = max(result.max_score for result in results)  # Some may lack a new task.
         self.met = sum(result.gate == "met" for result in results)
         self._columns: list[Sequence[TaskResult]] = list(
             zip(*(result.tasks for result in results), strict=True)
@@ -99,7 +99,7 @@ class LessonSummary:
             TaskSummary(
                 column[0].id,
                 column[0].prompt,
-                column[0].required,
+                any(task.required for task in column),
                 dict.fromkeys(SIGNS, 0) | Counter([task.status for task in column]),
                 self._discrimination(place),
             )

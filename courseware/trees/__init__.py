@@ -2,11 +2,10 @@
 
 from courseware.trees import draws
 from courseware.trees.boosting import Boosted, boost
-from courseware.trees.family import Family, Path
 from courseware.trees.forest import Forest, grow_forest
 from courseware.trees.metrics import auc, error_rate, log_loss, mean_squared_error
 from courseware.trees.training import Options
-from courseware.trees.tree import Tree, grow, grow_many
+from courseware.trees.tree import Family, Path, Tree, grow, grow_many
 from courseware.trees.validation import Row, Table, cross_validate
 
 __all__ = [

@@ -11,12 +11,11 @@ from numpy.typing import ArrayLike
 from courseware.pruning import least_error, one_se
 from courseware.trees import draws
 from courseware.trees.arrays import Floats, Ints, Progress
-from courseware.trees.family import Path
 from courseware.trees.growth import grow_batches, root_keys
 from courseware.trees.nodes import Nodes
 from courseware.trees.pricing import prices, totals
 from courseware.trees.training import Options, TrainingSet, read_training_set
-from courseware.trees.tree import Tree, path_of
+from courseware.trees.tree import Path, Tree, path_of
 
 
 class Row(NamedTuple):

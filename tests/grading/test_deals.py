@@ -191,6 +191,36 @@ def test_a_sheet_carries_deals_in_a_column(tmp_path):
     assert graded(tmp_path / "class.csv", sheet, **pins).score == 4
 
 
+def test_a_forms_grid_is_headed_by_the_numbers_that_were_dealt(tmp_path):
+    problem = pose(MAIN, MOVED)
+    *prices, grid = key_answers(problem).values()
+    headings = [f"grid [{column}]" for column in problem.questions["grid"].form.columns]
+    rows = [
+        ["learner", "deal", "price-1", "price-2", "price-3", *headings],
+        [MOVED, str(Poser(problem.lesson).dealer.deal(problem)), *prices, *grid],
+    ]
+    pins = {"lesson": save(tmp_path / "lesson.toml", LOOSE), "variant_per_learner": True}
+    assert graded(tmp_path / "class.csv", "\n".join(map(",".join, rows)), **pins).score == 4
+
+
+@pytest.mark.parametrize(
+    ("lesson", "code"),
+    [
+        ("fit-diagnosis", "scqq-knbj-jbxz-dwgh-sxnw-qyjb-nrbg"),
+        ("depth-limits", "wfbb-yzrq-mctn"),
+        ("instability", "dxkc-zbkc-kcxc-jnqp-psfn-zdtr"),
+        ("cost-complexity", "dqns-sdcs2-jshk0x2"),
+        ("weakest-link", "zkjy-qbwk-xkmy-bvbm1-bgdm-hnnz-fqjt"),
+        ("cp-tables", "dwqj-hyvc-nnwf-jjbs-qdvj-xbcf-ptcw"),
+        ("pruning-lab", "xjqn-mmdq-wjsx-gkzh-bnzy-pvjd-mzfp-vdsq-jnjn"),
+        ("penguins", "fjrj-fskj-mdxv-cbtc-ybjg-bkyx-dsdn-szvq-jmgc-qsfp"),
+    ],
+)
+def test_deals_are_stored_and_so_never_change(lesson, code):
+    poser = Poser(Course().lesson(lesson))
+    assert str(poser.dealer.deal(poser.pose("3"))) == code
+
+
 @pytest.mark.parametrize("code", ["12", "dqns-abcd", "-", "dqns-sdcs99999"])
 def test_a_mistyped_deal_is_an_error(tmp_path, code):
     text = re.sub('deal = ".*"', f'deal = "{code}"', answer_file(pose(), {}))

@@ -49,7 +49,9 @@ class DataColumn(NamedTuple):
 class Cells:
     """A sheet's cells, by column."""
 
-    def __init__(self, sheet: Sheet, decimal: str | None = None) -> None:
+    def __init__(self, sheet: Sheet, decimal: str | None = None, *, lab: bool = False) -> None:
+        """A lab's keys must never move, so for one `(12)` stays text and `2.267` a decimal."""
+        self.lab = lab
         self.sheet, self.decimal = sheet, decimal
         self.lines: list[int] = []
         parts: list[list[str]] = [[] for _ in sheet.header]
@@ -95,6 +97,7 @@ class Cells:
             cells = text[1:].split(GAP)
             if (values := _plain_numbers(text, cells, mark)) is None:
                 read = {cell: read_number(cell, mark) for cell in set(cells)}
+                read |= {cell: None for cell in read if self.lab and "(" in cell}
                 values = np.array([read[cell] for cell in cells], dtype=float)
             self._numbers[index] = values
         return self._numbers[index]
@@ -130,7 +133,7 @@ class Cells:
             return min(marks)
         # Tabs are used with either mark, and 2.267 beside 681 may well be thousands.
         grouped = self.sheet.delimiter == "\t" and _may_group_by_points(self.texts[index])
-        return "," if self.sheet.decimal_commas or grouped else "."
+        return "," if self.sheet.decimal_commas or (grouped and not self.lab) else "."
 
     def _evidence(self, index: int) -> set[str]:
         return {self.decimal} if self.decimal else self.marks[index] or self.file_marks

@@ -65,7 +65,7 @@ def penguins(target: str = "sex", features: Sequence[str] | None = None) -> Data
 def load_data(path: Path | str, target: str, features: Sequence[str]) -> Dataset:
     """The named columns, in every row that has them all."""
     sheet = read_sheet(Path(path), expect=[target])
-    wanted, cells = places(sheet, [target, *features]), Cells(sheet)
+    wanted, cells = places(sheet, [target, *features]), Cells(sheet, lab=True)
     outcome, *columns = map(cells.column, wanted)
     return dataset(sheet, outcome, columns)
 

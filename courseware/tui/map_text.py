@@ -8,15 +8,23 @@ from courseware.course.catalog import lesson_files
 from courseware.course.loading import read_document
 from courseware.figures import Drawing, Node, Table
 from courseware.files import Fault, InputError
-from courseware.tui.text import GAP, Block, button, clickable, fault_line, line, plain, spaced
+from courseware.tui.text import (
+    GAP,
+    Block,
+    button,
+    clickable,
+    fault_line,
+    line,
+    plain,
+    progress_bar,
+    spaced,
+)
 from courseware.view.course_map import Entry
 
 
 def heading(entries: Sequence[Entry]) -> Block:
     passed = sum(entry.progress.done for entry in entries)
-    cells = min(2 * len(entries), 24)
-    filled = cells * passed // len(entries)
-    bar = plain("█" * filled, "$success") + plain("░" * (cells - filled), "$line")
+    bar = progress_bar(passed / len(entries), min(2 * len(entries), 24), "$success")
     return Block(plain("Course map", "bold"), tail=bar + f" {passed} of {len(entries)} passed")
 
 

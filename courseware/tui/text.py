@@ -60,6 +60,11 @@ def button(label: str, action: str, colour: str = "$primary") -> Content:
     return clickable(unbroken(plain(f" {label} ", f"bold reverse {colour}")), action)
 
 
+def progress_bar(share: float, cells: int, colour: str = "$primary") -> Content:
+    done = round(min(share, 1) * cells)
+    return plain("█" * done, colour) + plain("░" * (cells - done), "$line")
+
+
 def side_by_side(parts: Iterable[Content]) -> Content:
     """The parts that hold anything, two spaces apart."""
     return Content("  ").join(filter(None, parts))

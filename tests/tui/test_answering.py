@@ -155,3 +155,14 @@ async def test_a_draft_that_is_refused_on_quitting_is_said_and_the_others_are_sa
         await me.app.action_quit()
         assert "price-1: This draft is not saved." in str(me.app.failure)
     assert session_of(store).state.drafts == {"price-2": "7"}
+
+
+@driven
+async def test_a_notice_does_not_push_the_box_out_of_view():
+    async with learning("cost-complexity", *WORK, size=(80, 20)) as me:
+        await me.press("tab", "tab", *"77")
+        await me.sees("read as 77")
+        await paste(me, "1\n2")
+        await me.sees("it has 2 lines")
+        await me.pilot.pause(0.1)
+        await me.sees("it has 2 lines", "read as 77")

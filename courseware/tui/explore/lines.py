@@ -12,7 +12,7 @@ from courseware.explore.views import error_text, errors_of, price_text
 from courseware.figures.letters import clip
 from courseware.files.writing import printable
 from courseware.tui.dialog import key_table
-from courseware.tui.text import EMPTY, Block, button, clickable, line, plain, spaced
+from courseware.tui.text import EMPTY, Block, button, clickable, line, plain, progress_bar, spaced
 
 TABS = ("Prune", "Compare")
 HEADS = {"least error": "least CV"}
@@ -116,9 +116,7 @@ def legend(pruning: Pruning) -> list[Block]:
 
 
 def working(doing: str, share: float) -> Block:
-    return Block(
-        plain(f"{'█' * int(share * 24):░<24} {share:4.0%}", "$primary"), plain(f"{doing} ")
-    )
+    return Block(progress_bar(share, 24) + f" {share:4.0%}", plain(f"{doing} "))
 
 
 def status(pruning: Pruning) -> Block:

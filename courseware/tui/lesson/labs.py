@@ -10,7 +10,7 @@ from courseware.figures import Figure, Knob, Progress
 from courseware.files import InputError
 from courseware.flow.session import Refused
 from courseware.tui.jobs import Job
-from courseware.tui.text import EMPTY, Block, button, clickable, line, plain, unbroken
+from courseware.tui.text import EMPTY, Block, button, clickable, line, plain, progress_bar, unbroken
 from courseware.view.page import Experiment
 
 Run = Callable[[str, Mapping[str, str], Progress], Sequence[Figure]]  # A source's `run`.
@@ -94,8 +94,7 @@ def progress_line(lab: Lab) -> Block | None:
         return line(lab.trouble, "$error", "✗ ")
     share = lab.job.share
     if share is not None and not (lab.figures and monotonic() - lab.began < BLINK):
-        done = round(min(share, 1) * BAR)
-        bar = plain("█" * done, "$primary") + plain("░" * (BAR - done), "$line")
+        bar = progress_bar(share, BAR)
         return Block(bar + plain(f" {share:.0%} ") + button("Stop", "stop"), plain("Running "))
     if not lab.figures:
         return Block(plain(f"Stopped: {lab.experiment.title}  ") + button("Run", "run"))

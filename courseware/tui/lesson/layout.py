@@ -43,6 +43,7 @@ class Layout(Widget):
         self.zoomed = False
         self.mode = "pinned"
         self._measured = False  # Until then, the sizes are those of the page before.
+        self._column_height = 0
         self.strip, self.banner = Text([line(title, "bold")], id="strip"), Text(id="banner")
         self.tasks, self.figures = TaskList(), FigurePanel()
         self.column = Widget(self.tasks, self.tasks.number_box, id="column")
@@ -172,6 +173,9 @@ class Layout(Widget):
 
     def _measure(self, _: object) -> None:
         self._measured = True
+        if self._column_height != self.column.size.height:  # A notice may have taken a line.
+            self._column_height = self.column.size.height
+            self.bring_into_view()
         self._fit_table()
         self.show_status()
 

@@ -128,3 +128,11 @@ async def test_a_limit_far_from_the_best_is_told_where_to_look():
         await me.sees("At 0:")
         await me.press("0", "enter", "1", "enter")
         await me.sees("well above the least")
+
+
+@driven
+async def test_a_new_source_runs_an_experiment_of_the_same_id_again():
+    async with learning(KINDS) as me:
+        for title in ("Before the edit", "After the edit"):
+            await show(me, [Live("A lab", [], lambda *_, x=title: [Table(x, ["n"], [["1"]])])])
+            await me.sees(title)

@@ -102,8 +102,8 @@ def _task(task: WorkedTask) -> Item:
     said = plain(task.feedback, style) + plain(task.remark and f" {task.remark}", "$muted")
     prompt = Block(plain(task.prompt, "bold"), plain("○ ", "$primary"), tail=tag)
     feedback = [Block(said, plain(glyph, style))] if said else []
-    answer_so_far = task.form, task.typed, task.checked, feedback, task.history
-    return Item(task.id, "task", [prompt], task.figures, *answer_so_far)
+    item = Item(task.id, "task", [prompt], task.figures, task.form, task.typed, task.checked)
+    return item._replace(feedback=feedback, footnote=task.history)
 
 
 def _reveal(reveal: Reveal) -> Item:

@@ -203,7 +203,7 @@ class TaskList(Text, can_focus=True):
         return bool(character and self.options and self.options.spelled(character))
 
     def action_use(self, method: str, arguments: Sequence[object]) -> None:
-        if self.options:
+        if self.options and hasattr(self.options, method):  # A click may be on the page before.
             getattr(self.options, method)(*arguments)
             self.post_message(Edited())
 

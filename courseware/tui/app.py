@@ -58,7 +58,7 @@ class BaseApp(DiscreetApp, inherit_bindings=False):
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
             for bar in self.screen.query_children(KeyBar):
-                bar.forget_notice(before=event.time)
+                bar.forget_notice()
             typed = event.text if isinstance(event, events.Paste) else event.character
             if typed and UNDECODED in typed:
                 say(self.screen, NOT_UTF_8, error=True)

@@ -1,9 +1,9 @@
 """The bar along the bottom: the keys that work now, and any notice."""
 
 from functools import lru_cache
+from time import monotonic
 
 from textual.binding import Binding
-from textual.message import Message
 from textual.widget import Widget
 
 from courseware.tui.text import Block, Text, clickable, line, plain, side_by_side
@@ -18,6 +18,7 @@ NAMES = {
     "up": "↑↓",
 }
 LAST = ("help", "quit")
+ERROR_SECONDS = 1.5  # An error stays at least this long, or the rest of a word would wipe it.
 
 
 def key(keys: str, action: str, label: str = "") -> Binding:
@@ -38,7 +39,7 @@ class KeyBar(Text):
     """What does not fit is left to the help screen. The last two keys, help and quit, stay."""
 
     notice: Block | None = None
-    _said_at = 0.0
+    _stays_until = 0.0
     _stale = False
 
     def on_mount(self) -> None:
@@ -52,13 +53,12 @@ class KeyBar(Text):
     def on_resize(self) -> None:
         self.redraw()
 
-    def say(self, notice: Block) -> None:
-        self.notice, self._said_at = notice, Message().time  # On the clock that times the keys.
+    def say(self, notice: Block, seconds: float) -> None:
+        self.notice, self._stays_until = notice, monotonic() + seconds
         self.redraw()
 
-    def forget_notice(self, before: float) -> None:
-        """A key that was typed ahead of a notice leaves it to be read."""
-        if self.notice and self._said_at < before:
+    def forget_notice(self) -> None:
+        if self.notice and monotonic() >= self._stays_until:
             self.notice = None
             self.redraw()
 
@@ -77,7 +77,10 @@ class KeyBar(Text):
 def say(widget: Widget, text: str, *, error: bool = False) -> None:
     """Show a notice above the keys, until the next key is pressed."""
     for bar in widget.app.screen.query_children(KeyBar):
-        bar.say(line(text, "bold $error", "✗ ") if error else line(text, "$accent", "› "))
+        if error:
+            bar.say(line(text, "bold $error", "✗ "), ERROR_SECONDS)
+        else:
+            bar.say(line(text, "$accent", "› "), 0)
 
 
 @lru_cache(64)

@@ -1,5 +1,6 @@
 """Arguments and exit statuses. Each command is a module, imported only when it is called."""
 
+import gc
 import io
 import os
 import sys
@@ -76,6 +77,8 @@ def _dispatch(args: Namespace) -> int:
 
 def run() -> None:
     """The console script."""
+    # At its default, the collector takes a seventh of start-up, and stalls a key for up to 75 ms.
+    gc.set_threshold(100_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

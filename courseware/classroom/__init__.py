@@ -1,0 +1,1 @@
+"""A class for a term: its roster, assignments and gradebook."""

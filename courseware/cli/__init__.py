@@ -77,8 +77,8 @@ def _dispatch(args: Namespace) -> int:
 
 def run() -> None:
     """The console script."""
-    # At its default, the collector takes a seventh of start-up, and stalls a key for up to 75 ms.
-    gc.set_threshold(100_000)
+    # Start-up makes over 100,000 objects and no garbage. Collecting among them costs 40 ms.
+    gc.set_threshold(150_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -21,6 +21,7 @@ COMMANDS = {
     "show": "print a lesson's problems, without keys",
     "answers": "print an answer file",
     "grade": "grade answer files, folders and class sheets",
+    "class": "run a class for a term: roster in, hand-outs out, one gradebook back",
     "check": "prove lessons sound",
     "new": "write a lesson to start from",
     "preview": "show a lesson live while you edit it",

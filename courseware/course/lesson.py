@@ -22,6 +22,14 @@ from courseware.course.fields import (
 )
 from courseware.course.fixtures import FIXTURES
 from courseware.course.fixtures.base import Fixture
+from courseware.course.functions import (
+    Function,
+    Functions,
+    as_name,
+    calls_in,
+    formulas_in,
+    is_list_step,
+)
 from courseware.course.scope import Definition
 from courseware.course.tasks import TASKS
 from courseware.course.tasks.base import Task
@@ -90,6 +98,9 @@ class Lesson(Model):
     fixtures: dict[str, Annotated[Fixture, FIXTURES]] = Field(
         {}, description="The numbers that keys are computed from."
     )
+    functions: Functions = Field(
+        {}, description='Your own functions, as in "half(x)" = "x / 2". None may call itself.'
+    )
     prediction: Prediction = Field(description="A choice made before the work, and never scored.")
     exercises: list[Exercise] = Field(
         min_length=1, description="The work: tasks, with fixtures and hints."
@@ -100,6 +111,8 @@ class Lesson(Model):
     def model_post_init(self, context: Document) -> None:
         """A lesson is validated with its document as the context."""
         self._document = context
+        for formula in formulas_in(self) if self.functions else ():
+            formula.names |= {as_name(x) for x in calls_in(formula) if x in self.function_named}
 
     @property
     def document(self) -> Document:
@@ -123,6 +136,23 @@ class Lesson(Model):
         return [task for exercise in self.exercises for task in exercise.tasks]
 
     @cached_property
+    def function_named(self) -> dict[str, Function]:
+        return {function.name: function for function in self.functions.values()}
+
+    @cached_property
+    def has_functions_or_list_steps(self) -> bool:
+        """Whether it has any of these, which no lesson written for the first release has."""
+        nodes = (node for formula in formulas_in(self) for node in formula.node.walk())
+        return bool(self.functions) or any(map(is_list_step, nodes))
+
+    @cached_property
+    def calls(self) -> dict[str, set[str]]:
+        """Each name, with the quantities and functions that its own definition calls."""
+        parts = {id(each.part): each.part for each in self.definitions.values()}
+        calls = {key: calls_in(*formulas_in(part)) for key, part in parts.items()}
+        return {name: calls[id(each.part)] for name, each in self.definitions.items()}
+
+    @cached_property
     def offered(self) -> list[tuple[str, Definition]]:
         """Every name that a fixture defines, even one that another defines too."""
         fixtures = [each.definitions(name) for name, each in self.fixtures.items()]
@@ -134,7 +164,11 @@ class Lesson(Model):
         counts = Counter(name for name, _ in self.offered)
         names = {name: definition for name, definition in self.offered if counts[name] == 1}
         tasks = {task.name: task.definition() for task in self.tasks if task.name not in counts}
-        return tasks | names
+        functions = {
+            as_name(name): Definition(each, names_in(each), lambda _: "a function", given=False)
+            for name, each in self.function_named.items()
+        }
+        return tasks | names | functions
 
     @cached_property
     def upstream(self) -> dict[str, frozenset[str]]:

@@ -19,8 +19,9 @@ from courseware.course.tasks import TASKS
 from tests.authoring.lessons import edited
 
 DOCS = Path(__file__).parents[2] / "docs"
-TUTORIAL, REFERENCE, LABS = (
-    (DOCS / f"{name}.md").read_text("utf-8") for name in ("authoring", "lesson-format", "labs")
+TUTORIAL, REFERENCE, FORMULAS, LABS = (
+    (DOCS / f"{name}.md").read_text("utf-8")
+    for name in ("authoring", "lesson-format", "formulas", "labs")
 )
 
 
@@ -67,9 +68,10 @@ def test_the_tutorials_mistakes_give_its_messages():
 
 def test_the_formulas_and_placeholders_give_what_is_listed():
     path = Path("tour.toml")
-    path.write_text(lesson_in(REFERENCE), encoding="utf-8")
+    path.write_text(lesson_in(REFERENCE + FORMULAS), encoding="utf-8")
     problem = Problem(load_lesson(path))
     part = REFERENCE[REFERENCE.index("## Formulas") : REFERENCE.index("## Variants")]
+    part += FORMULAS[: FORMULAS.index("## Quantities")]
     examples = re.findall(r"(?m)^\| `\{?(.+?)\}?` \| (.+?) \|", part)
     assert len(examples) > 20
     for formula, result in examples:
@@ -77,7 +79,7 @@ def test_the_formulas_and_placeholders_give_what_is_listed():
 
 
 def test_the_quantities_listed_are_those_there_are():
-    part = REFERENCE[REFERENCE.index("## Quantities") : REFERENCE.index("## What `check`")]
+    part = FORMULAS[FORMULAS.index("## Quantities") :]
     assert set(re.findall(r"(?m)^\| `(.+?)` \|", part)) == {
         q.signature for q in QUANTITIES.values()
     }
@@ -99,7 +101,9 @@ def test_every_setting_is_named():
     assert settings - {word for pair in named for word in pair} == set()
 
 
-@pytest.mark.parametrize("page", [TUTORIAL, REFERENCE], ids=["tutorial", "reference"])
+@pytest.mark.parametrize(
+    "page", [TUTORIAL, REFERENCE, FORMULAS], ids=["tutorial", "reference", "formulas"]
+)
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\(([\w-]+\.md)?(?:#([\w-]+))?\)", page):
         target = (DOCS / file).read_text("utf-8") if file else page

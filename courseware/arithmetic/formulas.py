@@ -4,11 +4,12 @@ import ast
 import operator
 import re
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from courseware.arithmetic.operations import ARITHMETIC, FormulaError, bounded, literal
+from courseware.arithmetic.operations import ARITHMETIC, FormulaError, Undefined, bounded, literal
+from courseware.arithmetic.steps import FORMULA_LIMIT, Steps
 from courseware.files import suggest
 
 T = TypeVar("T")
@@ -50,6 +51,9 @@ class Node(NamedTuple):
         yield self
         for arg in self.args:
             yield from arg.walk()
+
+
+TRUE, FALSE = Node("literal", value=True), Node("literal", value=False)
 
 
 class Names(Protocol):
@@ -112,52 +116,174 @@ def _convert(tree: ast.expr, source: bytes, depth: int) -> Node:
         case ast.Compare(left, ops, rights) if all(type(op) in SYMBOLS for op in ops):
             signs = [SYMBOLS[type(op)] for op in ops]
             return node("compare", left, *rights, value=tuple(signs))
+        case ast.ListComp() | ast.GeneratorExp():
+            raise FormulaError("There is no `for`: sum(xs ^ 2) and ys[xs < 3] go item by item.")
+        case ast.BinOp(_, ast.BitAnd() | ast.BitOr()):
+            raise FormulaError("Join tests with `and` or `or`, as in ys[xs > 1 and xs < 5].")
         case ast.Call(_, _, []):
             raise FormulaError("A sign is missing before a bracket. Write 2 * (3), not 2(3).")
     raise FormulaError(f"{text} is not allowed here. Use numbers, + - * / ^ and brackets.")
 
 
 def evaluate(node: Node, names: Names) -> Any:
-    op, args, value = node
-    match op:
-        case "name":
-            return names.value(value)
-        case "literal":
-            return value
-        case "if":
-            return evaluate(args[1 if truth(evaluate(args[0], names)) else 2], names)
-        case "and" | "or":
-            return (all if op == "and" else any)(truth(evaluate(arg, names)) for arg in args)
-    values = [evaluate(arg, names) for arg in args]
-    match op:
-        case "call":
-            return names.call(value, values)
-        case "field":
-            return _item(values[0], value)
-        case "item":
-            return _item(*values)
-        case "list":
-            return bounded_list(values)
-        case "not":
-            return not truth(values[0])
-        case "minus":
-            return -number(values[0])
-        case "compare":
-            return all(map(_compare, value, values, values[1:]))
-    return bounded(ARITHMETIC[op](number(values[0]), number(values[1])))
+    return Calculation(names, Steps(FORMULA_LIMIT)).result(node)
 
 
-def bounded_list(items: list[T]) -> list[T]:
-    """The list, unless it is too large. A few formulas could otherwise nest billions of items."""
+class Calculation:
+    """One formula being worked out.
+
+    An item that has no value stays in its list as an `Undefined`, because an `if` or a selection
+    may yet leave it out. It is raised when anything else uses the list.
+    """
+
+    repeating = False  # Only then is every part counted, since text alone bounds the others.
+
+    def __init__(self, names: Names, steps: Steps) -> None:
+        self.names, self.steps = names, steps
+
+    def result(self, node: Node, each: bool = False) -> Any:
+        value = self.value(node, each)
+        return self.defined([value])[0] if self.steps.taken else value
+
+    def value(self, node: Node, each: bool = False) -> Any:
+        """With `each`, == and `in` test each item of a list, and otherwise the list as a whole."""
+        op, args, detail = node
+        if op == "name":
+            value = self.name(detail, each)
+        elif op == "literal":
+            value = detail
+        elif op == "call":
+            value = self.call(detail, args, each)
+        elif op in ARITHMETIC:
+            left, right = self.value(args[0], True), self.value(args[1], True)
+            if type(left) is Fraction and type(right) is Fraction:
+                value = bounded(ARITHMETIC[op](left, right))
+            else:
+                value = self.on_numbers(lambda a, b: bounded(ARITHMETIC[op](a, b)), left, right)
+        else:
+            value = self._other(node, each)
+        if self.repeating:
+            self.steps.take(size_of([value]))
+        return value
+
+    def always_tests_each(self) -> bool:
+        return False
+
+    def name(self, name: str, each: bool) -> object:
+        return self.names.value(name)
+
+    def call(self, name: str, args: Sequence[Node], each: bool) -> object:
+        return self.names.call(name, [self.result(arg) for arg in args])
+
+    def _other(self, node: Node, each: bool) -> object:
+        op, args, detail = node
+        match op:
+            case "field":
+                return _item(self.result(args[0]), detail)
+            case "item":
+                owner, key = self.value(args[0]), self.result(args[1], True)
+                if isinstance(owner, list) and isinstance(key, list):
+                    return [item for item, kept in self._paired(owner, key) if truth(kept)]
+                return _item(*self.defined([owner, key]))
+            case "compare":
+                return self._compared(detail, [self.value(arg) for arg in args], each)
+            case "list":
+                return bounded_list([self.result(arg) for arg in args])
+            case "if":
+                return self._branch(self.value(args[0]), args[1], args[2], each)
+            case "not":
+                return self.on_items(lambda test: not truth(test), self.value(args[0], each))
+            case "minus":
+                return self.on_numbers(operator.neg, self.value(args[0], True))
+        test = self.value(args[0], each)
+        for arg in args[1:]:
+            test = self._branch(test, *((arg, FALSE) if op == "and" else (TRUE, arg)), each)
+        if isinstance(test, list) and not each:  # One list of tests makes lists of them all.
+            return self.value(node, True)
+        return self.on_items(truth, test)
+
+    def _branch(self, test: object, then: Node, otherwise: Node, each: bool) -> object:
+        if not isinstance(test, list):
+            return self.value(then if truth(test) else otherwise, each)
+        taken = {truth(item) for item in test if not isinstance(item, Undefined)}
+        yes = self.value(then, True) if True in taken else None
+        no = self.value(otherwise, True) if False in taken else None
+        rows = self._paired(test, yes, no)
+        return [a if test is True else b if test is False else test for test, a, b in rows]
+
+    def _compared(self, signs: Sequence[str], values: list[object], each: bool) -> object:
+        def holds(*sides: object) -> bool:
+            return all(map(_compare, signs, sides, sides[1:]))
+
+        if list not in map(type, values):
+            return holds(*values)
+        if not each and ORDERINGS.keys().isdisjoint(signs) and not self.always_tests_each():
+            return holds(*self.defined(values))
+        if "in" not in signs:
+            return self.on_items(holds, *values)
+        *sides, options = values
+        if isinstance(sides[0], list):
+            self.steps.take(len(sides[0]) * size_of([options]))
+        return self.on_items(lambda *items: holds(*items, *self.defined([options])), *sides)
+
+    def on_items(self, function: Callable[..., object], *values: object) -> object:
+        """The function's value, or a list of its value at each item if it is given lists."""
+        if list not in map(type, values):
+            return function(*values)
+        found = []
+        for row in self._paired(*values):
+            try:
+                found.append(next((x for x in row if type(x) is Undefined), None) or function(*row))
+            except Undefined as error:
+                found.append(error.with_traceback(None))
+        return found
+
+    def on_numbers(self, function: Callable[..., object], *values: object) -> object:
+        return self.on_items(lambda *row: function(*map(number, row)), *map(tests_as_ones, values))
+
+    def _paired(self, *values: object) -> Iterator[tuple[Any, ...]]:
+        """The lists' items side by side, with any single value beside each."""
+        length, *others = sorted({len(value) for value in values if isinstance(value, list)})
+        if others:
+            raise FormulaError(
+                f"Lists go item by item, and these have {length} and {others[0]} items. "
+                "Make them equally long."
+            )
+        self.steps.take(length + 1)
+        return zip(*(x if isinstance(x, list) else [x] * length for x in values), strict=True)
+
+    def defined(self, values: list[Any]) -> list[Any]:
+        """The values, unless one is a list with an item that has none."""
+        for value in values if self.steps.taken else ():
+            for item in value if isinstance(value, list) else ():
+                if type(item) is Undefined:
+                    raise item
+        return values
+
+
+def tests_as_ones(value: T) -> T | list[Fraction]:
+    """A list with 1 for each test that holds and 0 for each that fails. Other values stay."""
+    if not isinstance(value, list):
+        return value
+    return [Fraction(item) if type(item) is bool else item for item in value]
+
+
+def size_of(items: Sequence[object]) -> int:
+    """How many items there are, with those inside them. Counting stops just past the limit."""
     size = len(items)
-    inside: list[object] = [*items]
+    inside = [*items]
     while inside and size <= ITEM_LIMIT:
         if type(item := inside.pop()) is str:
             size += len(item) // TEXT_ITEM
         elif isinstance(item, (list, dict)):
             size += len(item)
             inside += item.values() if isinstance(item, dict) else item
-    if size > ITEM_LIMIT:
+    return size
+
+
+def bounded_list(items: list[T]) -> list[T]:
+    """The list, unless it is too large. A few formulas could otherwise nest billions of items."""
+    if size_of(items) > ITEM_LIMIT:
         raise FormulaError(
             f"A list has at most {ITEM_LIMIT:,} items, with those of any lists and rows inside "
             "it. Use a shorter one."
@@ -173,7 +299,9 @@ def number(value: object) -> Fraction:
 
 def truth(value: object) -> bool:
     if not isinstance(value, bool):
-        raise FormulaError(f"A test such as a < b is needed here, and this gives {kind_of(value)}.")
+        cure = " For one answer from many, write a test such as sum(xs > 0) == count(xs)."
+        message = f"A test such as a < b is needed here, and this gives {kind_of(value)}."
+        raise FormulaError(message + cure if isinstance(value, list) else message)
     return value
 
 
@@ -204,5 +332,5 @@ def _item(owner: object, key: object) -> object:
     if isinstance(key, str):  # A field of a list is that field of each item.
         return bounded_list([_item(item, key) for item in owner])
     if (index := number(key)).denominator != 1 or not -len(owner) <= index < len(owner):
-        raise FormulaError(f"This list has {len(owner)} items, counted from 0, and no item {key}.")
+        raise Undefined(f"This list has {len(owner)} items, counted from 0, and no item {key}.")
     return owner[int(index)]

@@ -1,7 +1,7 @@
 """Arithmetic on rationals that refuses, at once, whatever would take too long."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from decimal import Context, Decimal
 from fractions import Fraction
 
@@ -16,6 +16,10 @@ PRECISE = Context(prec=30)
 
 class FormulaError(Exception):
     """A formula cannot be read or has no value. The message gives the cause and the cure."""
+
+
+class Undefined(FormulaError):
+    """A formula has no value for these numbers, and may have one for others."""
 
 
 def literal(text: str) -> Fraction:
@@ -44,9 +48,19 @@ def decimal(value: Fraction) -> Decimal:
     return PRECISE.divide(value.numerator, value.denominator)
 
 
+def total(values: Iterable[Fraction]) -> Fraction:
+    """The sum. It is exact, unless many unlike denominators would make it too long to compute."""
+    found = Fraction(0)
+    for value in values:
+        found += value
+        if found.denominator.bit_length() > BIT_LIMIT // 2:
+            found = Fraction(decimal(found))
+    return found
+
+
 def divide(top: Fraction, bottom: Fraction) -> Fraction:
     if not bottom:
-        raise FormulaError("That divides by zero.")
+        raise Undefined("That divides by zero.")
     return top / bottom
 
 
@@ -58,13 +72,13 @@ def power(base: Fraction, exponent: Fraction) -> Fraction:
     if exponent.denominator == 1:
         return base**exponent.numerator
     if base < 0:
-        raise FormulaError("That takes a root of a negative number.")
+        raise Undefined("That takes a root of a negative number.")
     return Fraction(PRECISE.power(decimal(base), decimal(exponent)))
 
 
 def square_root(value: Fraction) -> Fraction:
     if value < 0:
-        raise FormulaError("That takes a root of a negative number.")
+        raise Undefined("That takes a root of a negative number.")
     return Fraction(PRECISE.sqrt(decimal(value)))
 
 
@@ -88,7 +102,7 @@ def log2(value: Fraction) -> Fraction:
 
 def _above_zero(value: Fraction) -> Decimal:
     if value <= 0:
-        raise FormulaError("A logarithm needs a number above 0.")
+        raise Undefined("A logarithm needs a number above 0.")
     return decimal(value)
 
 

@@ -6,7 +6,9 @@ from fractions import Fraction
 from itertools import pairwise
 
 from courseware.arithmetic.formulas import Node
-from courseware.course.fields import Expression, Sentence, walk
+from courseware.course.fields import Expression, Place, Sentence, Varying, walk
+from courseware.course.fixtures.scores import Scores
+from courseware.course.functions import as_name
 from courseware.course.lesson import Exercise, Lesson
 from courseware.course.suggestions import NO_IMAGES
 from courseware.course.tasks.number import NumberTask
@@ -16,6 +18,10 @@ IMAGE = re.compile(r"!\[[^\[\]\n]*\]\([^()\s]+\.(?:png|jpe?g|svg|gif)", re.IGNOR
 TYPED_KEY = (
     "This key is typed, so it cannot follow the lesson's numbers. Name them in a "
     'parameters fixture, and write a formula such as key = "distance / time".'
+)
+WHOLE_LIST = (
+    "After `if`, == compares a whole list, which never equals one value. To test each item, "
+    'select with ys[xs != 0], or write a function: "h(p)" = "0 if p == 0 else 1 / p".'
 )
 NO_STEP = "between steps by 1, so this never varies. Add a step: between(0.1, 0.9, 0.1)."
 
@@ -28,11 +34,41 @@ def lint_faults(lesson: Lesson) -> Iterator[Fault]:
                 yield fault(place, NO_IMAGES)
             case Expression() if any(map(_is_narrower_than_its_step, part.node.walk())):
                 yield fault(place, NO_STEP)
-            case NumberTask() if not part.key.names:
+            case Expression() if message := next(_list_faults(lesson, part, place), None):
+                yield fault(place, message)
+            case NumberTask() if _is_typed(lesson, part.key):
                 yield fault((*place, "key"), TYPED_KEY)
             case Exercise():
                 for number, message in _ladder_faults(part):
                     yield fault((*place, "hints", number), message)
+
+
+def _is_typed(lesson: Lesson, key: Expression) -> bool:
+    """Whether it uses none of the lesson's values, not even through a function."""
+    return key.names | lesson.sources(key.names) <= set(map(as_name, lesson.function_named))
+
+
+def _list_faults(lesson: Lesson, formula: Expression, place: Place) -> Iterator[str]:
+    """What in this formula has a value, but surely not the one that was meant."""
+    for op, args, name in formula.node.walk():
+        match op, name, args:
+            case "call", "count", [Node("compare")]:
+                yield "count gives how many items there are. For how many pass, write sum(xs > 0)."
+            case "call", "repeat", [_, Node("name", _, drawn)] if drawn in lesson.varying:
+                yield f"This repeats one draw of {drawn}. Draw inside: repeat(6, between(1, 20))."
+            case "if", _, [Node("compare", (left, Node("literal")), ("=" | "≠",)), *_]:
+                if place[0] != "functions" and _is_list(lesson, left):
+                    yield WHOLE_LIST
+
+
+def _is_list(lesson: Lesson, node: Node) -> bool:
+    """Whether this names a list that is written out, or a column of a table of scores."""
+    if node.op == "field" and node.args[0].op == "name":
+        table = lesson.fixtures.get(node.args[0].value)
+        return isinstance(table, Scores) and node.value in table.local_names() - {"name"}
+    definition = lesson.definitions.get(node.value) if node.op == "name" else None
+    part = definition.part if definition else None
+    return isinstance(part, Varying) and part.value.node.op == "list"
 
 
 def _is_narrower_than_its_step(node: Node) -> bool:

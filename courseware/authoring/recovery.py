@@ -22,6 +22,7 @@ from courseware.course.fields import (
     names_in,
     walk,
 )
+from courseware.course.functions import WORD, calls_in, formulas_in
 from courseware.course.lesson import Lesson
 from courseware.course.loading import source_faults
 from courseware.course.model_faults import (
@@ -65,6 +66,7 @@ class Draft(Document):
         self.faulty: set[Place] = set()
         self.stand_ins: set[Place] = set()
         self.lost_names: set[str] = set()  # UNKNOWN, and the names of removed fixtures.
+        self.lost_functions: set[str] = set()
         self.lost_words: set[str] = set()  # Any word in one may be a name that it defined.
 
     def line(self, *place: str | int) -> int:
@@ -92,6 +94,9 @@ class Draft(Document):
         match place:
             case ("fixtures", _, "values", _):
                 holder[key] = UNKNOWN
+            case ("functions", str(signature)):
+                self.lost_functions.update(WORD.findall(signature)[:1])
+                del holder[key]
             case ("fixtures", *_):
                 self.lost_names.add(str(key))
                 self.lost_words.update(re.findall(r"'(\w+)'", repr(holder.pop(key))))
@@ -178,6 +183,8 @@ def recover(document: Document) -> tuple[DraftLesson | None, list[Fault]]:
     draft, faults = Draft(document), source_faults(document)
     if not (lesson := _validate(draft, faults)):
         return None, faults
+    if lost := draft.lost_functions:
+        lesson.set_aside([each for each in formulas_in(lesson) if calls_in(each) & lost])
     found = list(reference_faults(lesson))
     mended = [part for place, part, _ in walk(lesson) if place in draft.faulty]
     while found or mended:  # Only one circle of formulas is found at a time.
@@ -223,4 +230,4 @@ def _replaceable_part(place: Place) -> Place:
             return place[:4]
         case ("exercises", _, "tasks" | "hints" | "reveals", *_):
             return place[:4]
-    return place[: {"exercises": 3, "fixtures": 2}.get(str(place[0]), 1)]
+    return place[: {"exercises": 3, "fixtures": 2, "functions": 2}.get(str(place[0]), 1)]

@@ -7,10 +7,11 @@ from typing import Any
 
 from courseware.arithmetic.formulas import kind_of
 from courseware.arithmetic.operations import FormulaError
+from courseware.arithmetic.steps import Steps
 from courseware.course.draws import Draws
-from courseware.course.fields import Expression
+from courseware.course.fields import Expression, Varying
 from courseware.course.lesson import Lesson
-from courseware.course.scope import Scope
+from courseware.course.scope import Scope, Swaps
 from courseware.course.tasks.base import Question
 from courseware.course.tasks.choice import ChoiceQuestion
 from courseware.course.values import Answer, Record, Value
@@ -31,6 +32,8 @@ class Problem:
         self.lesson, self.variant = lesson, variant
         self.redraws = redraws or {}  # How many draws of each name were turned down.
         self.chosen = chosen or {}  # The learner's pick, for tasks with several right answers.
+        self.swaps: Swaps = {}
+        self.job: Steps | None = None  # What its formulas may take together, while it is drawn.
         self.values: dict[str, Value] = {}
         self.scope = Scope(self, {})
         self.text = self.scope.text
@@ -102,6 +105,19 @@ class Problem:
             return self
         problem = Problem(self.lesson, self.variant, {**self.redraws, **redraws})
         problem._inherit(self, changed)
+        return problem
+
+    def swapping(self, swaps: Swaps, job: Steps) -> "Problem":
+        """This problem, as a learner works it who slips at every use of these calls."""
+        job.take(len(self.values))
+        problem = Problem(self.lesson, self.variant, self.redraws, self.chosen)
+        problem.swaps, problem.job = swaps, job
+        calls = self.lesson.calls.items()
+        problem._inherit(self, {name for name, own in calls if not own.isdisjoint(swaps)})
+        for name, value in [*self.values.items()]:
+            definition = self.lesson.definitions[name]
+            if definition.slow or (definition.varies and isinstance(definition.part, Varying)):
+                problem.values[name] = value  # The learner is given it, and does not work it out.
         return problem
 
     def _inherit(self, other: "Problem", changed: Set[str]) -> None:

@@ -5,6 +5,7 @@ from graphlib import CycleError
 
 from courseware.arithmetic.formulas import Node
 from courseware.course.fields import Expression, Part, Place, Varying, name_fault, walk
+from courseware.course.functions import Function, calls_in
 from courseware.course.lesson import Lesson
 from courseware.course.quantities import QUANTITIES
 from courseware.files import Fault, suggest
@@ -16,7 +17,7 @@ FAULT_LIMIT = 100
 
 def reference_faults(lesson: Lesson) -> Iterator[tuple[Part | None, Fault]]:
     """Pairs of the part that cannot be used (None if all can) and the fault that says why."""
-    if len(lesson.offered) + len(lesson.tasks) > NAME_LIMIT:
+    if len(lesson.offered) + len(lesson.tasks) + len(lesson.functions) > NAME_LIMIT:
         limit = f"A lesson has at most {NAME_LIMIT} names. Split this one."
         yield lesson, lesson.fault(lesson, limit)
         return
@@ -25,6 +26,12 @@ def reference_faults(lesson: Lesson) -> Iterator[tuple[Part | None, Fault]]:
         yield from ((fixture, fault) for fault in fixture.faults(lesson, lesson.fixtures.values()))
         if unusable := name_fault(name):
             yield None, lesson.fault(lesson, unusable, "fixtures", name)
+    for function in lesson.functions.values():
+        if lesson.function_named[function.name] is not function:
+            yield (
+                None,
+                lesson.fault(function, f"Two functions are named {function.name}. Rename one."),
+            )
     unknown = 0
     for place, part, local in walk(lesson):
         if isinstance(part, Varying) and part.vary and not _can_vary(part.vary):
@@ -40,7 +47,7 @@ def reference_faults(lesson: Lesson) -> Iterator[tuple[Part | None, Fault]]:
 
 
 def _can_vary(formula: Expression) -> bool:
-    return any(node.op in ("name", "call") for node in formula.node.walk())
+    return bool(formula.names or calls_in(formula) - {"choose", "repeat"})
 
 
 def _task_faults(lesson: Lesson) -> Iterator[Fault]:
@@ -70,12 +77,18 @@ def _task_faults(lesson: Lesson) -> Iterator[Fault]:
 def _unknown(lesson: Lesson, node: Node, place: Place, local: frozenset[str]) -> str | None:
     name = node.value
     if node.op == "call":
+        if function := lesson.function_named.get(name):
+            if len(node.args) == len(function.parameters):
+                return None
+            return f"{name} cannot take {len(node.args)} argument(s). Write {function.signature}."
         if name not in QUANTITIES:
             from courseware.course.suggestions import suggest_quantity
 
-            return f"There is no quantity {name}. {suggest_quantity(name)}"
+            return f"There is no quantity {name}. {suggest_quantity(lesson, name)}"
         if QUANTITIES[name].random and "vary" not in place:
             return f'{name} draws at random, so it belongs in {{ value = …, vary = "{name}(…)" }}.'
+        if name == "choose" and len(node.args) != 2:
+            return "Write choose(n, k) to count combinations. To draw an option, write one_of."
         return QUANTITIES[name].count_fault(len(node.args))
     if node.op != "name" or name in local or name in lesson.definitions:
         return None
@@ -93,6 +106,10 @@ def _chain_faults(lesson: Lesson) -> Iterator[tuple[Part | None, Fault]]:
         circle = error.args[1][::-1]
         message = f"These need each other in a circle: {' → '.join(circle)}. Break one link."
         part = lesson.definitions[circle[0]].part
+        if all(isinstance(lesson.definitions[name].part, Function) for name in circle):
+            message = (
+                f"A function may not call itself: {' → '.join(circle)}. Write it without that."
+            )
         yield part, lesson.fault(part, message)
         return
     depths: dict[str, int] = {}

@@ -1,20 +1,26 @@
 """The values of a lesson's names in one variant, each computed when it is first needed."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 
-from courseware.arithmetic.formulas import Node, bounded_list, evaluate, truth
-from courseware.arithmetic.operations import FormulaError
+from courseware.arithmetic.formulas import Calculation, Node, bounded_list, size_of, truth
+from courseware.arithmetic.operations import FormulaError, Undefined
+from courseware.arithmetic.steps import FORMULA_LIMIT, Steps
 from courseware.course.draws import Draws
 from courseware.course.fields import Expression, Paragraph, Part, Sentence, Varying
+from courseware.course.functions import Function
 from courseware.course.quantities import QUANTITIES
-from courseware.course.values import Answer, Value, spoken
+from courseware.course.values import Answer, Value, items, spoken
 from courseware.files import Fault, InputError
 
 T = TypeVar("T")
 
 TEXT_LIMIT = 2_000_000  # Characters, once the placeholders are filled.
+CALL_STEPS = 4  # What a quantity adds to the step for each item: a logarithm is slow.
+
+# What a learner who slips uses in place of a function's formula, or in place of a quantity.
+Swaps = Mapping[str, Node | Callable[[list[Value]], Value]]
 
 
 class LessonFile(Protocol):
@@ -24,6 +30,15 @@ class LessonFile(Protocol):
 
     @property
     def folder(self) -> Path: ...
+    @property
+    def function_named(self) -> Mapping[str, Function]: ...
+    @property
+    def definitions(self) -> Mapping[str, "Definition"]: ...
+    @property
+    def has_functions_or_list_steps(self) -> bool: ...
+    @property
+    def calls(self) -> Mapping[str, set[str]]: ...
+    def sources(self, names: Iterable[str]) -> frozenset[str]: ...
     def label(self, name: str) -> str | None: ...
     def fault(self, part: Part | None, message: str, *inside: str | int) -> Fault: ...
 
@@ -33,11 +48,14 @@ class Posed(Protocol):
 
     variant: str | None
     chosen: Mapping[str, Answer]
+    swaps: Swaps
+    job: Steps | None
 
     @property
     def lesson(self) -> LessonFile: ...
     def value(self, name: str) -> Value: ...
     def draws(self, name: str) -> Draws: ...
+    def swapping(self, swaps: Swaps, job: Steps) -> "Posed": ...
     def right_value(self, task_id: str) -> Value: ...
     def neighbouring_keys(self, task_id: str) -> Iterator[Answer]: ...
 
@@ -57,10 +75,14 @@ class PartError(InputError):
     """A fault that knows which part of the lesson it lies in."""
 
     part: Part | None = None
+    undefined = False  # Other numbers might mend it.
 
 
 class Scope:
     """A problem's names, with any that hold only within one row or column."""
+
+    job: Steps | None = None  # What all its formulas may take together, if that is limited.
+    in_function = False
 
     def __init__(
         self, problem: Posed, local: Mapping[str, Value], draws: Draws | None = None
@@ -70,16 +92,51 @@ class Scope:
     def bind(self, local: Mapping[str, Value]) -> "Scope":
         return Scope(self.problem, {**self.local, **local}, self.draws)
 
+    def limited(self) -> "Scope":
+        """This scope, for a job that computes many formulas and must end soon."""
+        return self.with_only(self.local, self.in_function, self.job or Steps())
+
+    def with_only(
+        self, local: Mapping[str, Value], in_function: bool = False, job: Steps | None = None
+    ) -> "Scope":
+        scope = Scope(self.problem, local)
+        scope.in_function, scope.job = in_function, job or self.job
+        return scope
+
+    def inside(self, function: Function, args: list[Value]) -> "Scope":
+        """The scope of a function's formula: its arguments, and none of its caller's own names."""
+        return self.with_only(dict(zip(function.parameters, args, strict=True)), True)
+
+    def formula_behind(self, name: str) -> Node | None:
+        """The formula of a named value that is neither typed nor drawn."""
+        definition = None if name in self.local else self.problem.lesson.definitions.get(name)
+        if definition and not definition.varies and isinstance(definition.part, Varying):
+            node = definition.part.value.node
+            return None if node.op == "literal" else node
+        return None
+
     def value(self, name: str) -> Value:
         return self.local[name] if name in self.local else self.problem.value(name)
 
     def call(self, name: str, args: list[Value]) -> Value:
-        return QUANTITIES[name].call(args, self.draws)
+        swap = self.problem.swaps.get(name)
+        return swap(args) if callable(swap) else QUANTITIES[name].call(args, self.draws)
 
-    def compute(self, node: Node) -> Value:
+    def compute(self, node: Node, each: bool = False) -> Value:
         """The value of part of a formula. Raises FormulaError."""
-        value: Value = evaluate(node, self)
+        steps = Steps(FORMULA_LIMIT, self.job or self.problem.job)
+        try:
+            value: Value = _Calculation(self, steps).result(node, each)
+        except RecursionError:
+            raise FormulaError("That is nested too deeply. Write it more simply.") from None
         return value
+
+    def tests_each(self, call: str) -> bool:
+        """Whether an == among this call's arguments goes item by item."""
+        return call in ("sum", "mean") or call in self.problem.lesson.function_named
+
+    def arguments(self, call: Node) -> list[Value]:
+        return [self.compute(arg, self.tests_each(call.value)) for arg in call.args]
 
     def value_of(self, formula: Expression) -> Value:
         return self.evaluate(formula, lambda value: value)
@@ -87,9 +144,11 @@ class Scope:
     def evaluate(self, formula: Expression, then: Callable[[Value], T]) -> T:
         """The formula's value, passed through `then`. A failure is a fault at its line."""
         try:
-            return then(evaluate(formula.node, self))
-        except FormulaError as error:
-            raise self.error(formula, str(error)) from None
+            return then(self.compute(formula.node))
+        except FormulaError as cause:
+            error = self.error(formula, str(cause))
+            error.undefined = isinstance(cause, Undefined)
+            raise error from None
 
     def amount(self, amount: Varying) -> Value:
         return self.value_of(amount.vary if amount.vary and self.draws else amount.value)
@@ -120,7 +179,7 @@ class Scope:
     def holds(self, formula: Expression) -> bool:
         return self.evaluate(formula, truth)
 
-    def error(self, part: Part | None, message: str) -> InputError:
+    def error(self, part: Part | None, message: str) -> PartError:
         """The error to raise for a fault in this part of the lesson."""
         if (variant := self.problem.variant) is not None:
             message += f" (In variant {variant}.)"
@@ -130,3 +189,43 @@ class Scope:
 
     def fill(self, formula: Expression, style: str) -> str:
         return self.evaluate(formula, lambda value: spoken(value, style))
+
+
+class _Calculation(Calculation):
+    """A calculation that knows a lesson's named values, functions and quantities."""
+
+    names: Scope
+
+    def always_tests_each(self) -> bool:
+        return self.names.in_function
+
+    def name(self, name: str, each: bool) -> object:
+        value = self.names.value(name)
+        if each and type(value) is bool and (formula := self.names.formula_behind(name)):
+            return self._within(self.names.with_only({})).value(formula, each)
+        return value
+
+    def call(self, name: str, args: Sequence[Node], each: bool) -> object:
+        scope = self.names
+        if name == "repeat":
+            places = items(scope.call(name, [self.result(args[0]), ""]))
+            return bounded_list([self._within(scope).result(args[1]) for _ in places])
+        values = [self.value(arg, scope.tests_each(name)) for arg in args]
+        if function := scope.problem.lesson.function_named.get(name):
+            swap = scope.problem.swaps.get(name)
+            formula = swap if isinstance(swap, Node) else function.formula.node
+            try:
+                return self._within(scope.inside(function, values)).value(formula, each)
+            except FormulaError as error:
+                if "(In the function" in str(error):
+                    raise
+                raise type(error)(f"{error} (In the function {function.signature}.)") from None
+        if list in map(type, values) and QUANTITIES[name].itemwise:
+            self.steps.take(CALL_STEPS * size_of(values))
+            return self.on_items(lambda *row: scope.call(name, [*row]), *values)
+        return scope.call(name, self.defined(values))
+
+    def _within(self, scope: Scope) -> "_Calculation":
+        inner = _Calculation(scope, self.steps)
+        inner.repeating = True
+        return inner

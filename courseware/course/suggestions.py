@@ -49,9 +49,16 @@ KINDS = {
 }
 FUNCTIONS = {
     **dict.fromkeys(["random", "rand", "randint", "randbetween", "uniform", "range"], "between"),
-    **dict.fromkeys(["choice", "choose", "pick"], "one_of"),
+    **dict.fromkeys(["choice", "pick"], "one_of"),
     **dict.fromkeys(["average", "avg"], "mean"),
     **dict.fromkeys(["len", "length"], "count"),
+    **dict.fromkeys(["std", "stdev", "stddev"], "sd"),
+    **dict.fromkeys(["var", "variance"], "sd(…) ^ 2"),
+    **dict.fromkeys(["comb", "combin", "ncr", "binom", "binomial"], "choose"),
+    **dict.fromkeys(["sse", "ssr", "devsq"], "rss"),
+    **dict.fromkeys(["rep", "replicate"], "repeat"),
+    **dict.fromkeys(["filter", "select"], "a selection, such as ys[xs < 3]"),
+    **dict.fromkeys(["any", "all", "countif"], "a count of tests, such as sum(xs > 0)"),
     "log": "ln, log2 or log10",
 }
 EXAMPLES = {
@@ -66,6 +73,7 @@ EXAMPLES = {
     "hints": 'hints = [{ after = 2, question = "…" }, { after = 4, answer = true }]',
     "slips": 'slips = [{ id = "added", value = "a + b", feedback = "…" }]',
     "labels": 'labels = { a = "First number" }',
+    "functions": 'a section [functions], with lines such as "half(x)" = "x / 2"',
     "prediction": "a section [prediction], with a prompt, options and a key",
     "exercises": "a section [[exercises]]",
     "tasks": "a section [[exercises.tasks]]",
@@ -79,13 +87,16 @@ def first_suggestion(suggestions: Iterable[tuple[str, str]], text: str) -> str |
     return None
 
 
-def suggest_quantity(name: str) -> str:
+def suggest_quantity(lesson: Lesson, name: str) -> str:
     if name.casefold() == "if":
         return CONDITION
-    near = get_close_matches(name.casefold()[:100], QUANTITIES, n=1, cutoff=0.75)
+    if name in lesson.definitions:
+        return f"{name} is a value. To multiply by it, write {name} * (…)."
+    known = [*lesson.function_named, *QUANTITIES]
+    near = get_close_matches(name.casefold()[:100], known, n=1, cutoff=0.75)
     if meant := FUNCTIONS.get(name.casefold(), "".join(near)):
         return f"Did you mean {meant}?"
-    return "The manual's page on the lesson format lists them all."
+    return "The manual's page on formulas lists them all. Define your own under [functions]."
 
 
 def suggest_name(lesson: Lesson, name: str, place: Place, local: Iterable[str]) -> str:
@@ -101,6 +112,8 @@ def suggest_name(lesson: Lesson, name: str, place: Place, local: Iterable[str]) 
         return f"For the option, put it in single quotes too: \"'{name}'\"."
     if any(name in fixture.local_names() for fixture in lesson.fixtures.values()):
         return f"Write row.{name} for a cell, table.{name} for a column, or '{name}' for its name."
+    if function := lesson.function_named.get(name):
+        return f"It is a function, so give it its arguments: {function.signature}."
     if name == "pi":
         return "Add pi = 3.14159265 to a parameters fixture."
     names = (each for each in [*lesson.definitions, *local] if not task or each != task.name)

@@ -1,15 +1,18 @@
 """Draw a variant's numbers, again and again until its problems are well posed."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
+from courseware.arithmetic.steps import Steps
 from courseware.course.deals import Deal, Dealer
-from courseware.course.fields import Part
+from courseware.course.fields import Expression, Paragraph, Part, Place, walk
 from courseware.course.lesson import Lesson
 from courseware.course.problem import Problem
+from courseware.course.scope import PartError
+from courseware.course.tasks.base import Task
 from courseware.course.tasks.number import crowded
 from courseware.files import InputError
 
@@ -63,9 +66,11 @@ class Poser:
 
     def _sound(self, problem: Problem, free: frozenset[str]) -> Problem:
         """The problem, with the free names drawn again until they cause no flaw."""
+        job = Steps()
         for _ in range(DRAW_LIMIT):
-            # A flaw that no draw can mend is the author's, and `check` reports it.
-            flaws = [flaw for flaw in self.flaws(problem) if flaw.names & free]
+            problem.job = job
+            flaws = self._mendable(problem, free)
+            problem.job = None
             if not flaws:
                 return problem
             blamed = free & frozenset().union(*(flaw.names for flaw in flaws))
@@ -75,6 +80,53 @@ class Poser:
             f"No sound numbers were found in {DRAW_LIMIT} draws. Widen the ranges that vary. "
             f"In the last draw: {flaws[0].message}",
         )
+
+    def _mendable(self, problem: Problem, free: frozenset[str]) -> list[Flaw]:
+        """The flaws that a new draw could mend. Others are the author's, for `check` to report."""
+        try:
+            flaws = [flaw for flaw in self.flaws(problem) if flaw.names & free]
+        except PartError as error:
+            if not error.undefined or not (flaws := [*self._undefined(problem, free)]):
+                raise
+        # Other flaws go first and alone: which names are drawn again decides a variant's numbers.
+        return flaws or [*self._undefined(problem, free)]
+
+    def _undefined(self, problem: Problem, free: frozenset[str]) -> Iterator[Flaw]:
+        """A flaw for each rule, task or text that has no value with these numbers."""
+        for compute, names in self._computations:
+            try:
+                if names & free and not names & self.lesson.untested:
+                    compute(problem)
+            except PartError as error:
+                if error.undefined and error.part:
+                    cause = error.faults[0].message.partition(" (In variant")[0]
+                    yield Flaw(error.part, cause, names)
+
+    @cached_property
+    def _computations(self) -> list[tuple[Callable[[Problem], object], frozenset[str]]]:
+        """What must have a value in every variant, each with the names that it rests on."""
+        lesson = self.lesson
+        found: list[tuple[Callable[[Problem], object], frozenset[str]]] = [
+            (partial(self._compute_task, task), lesson.task_sources[task.id])
+            for task in lesson.tasks
+            if task.graded
+        ]
+        found += [(partial(_compute, rule, None), names) for rule, names in self._rules]
+        # In other lessons, work may have been marked on numbers that leave only a text undefined.
+        if lesson.has_functions_or_list_steps:
+            guards: dict[Place, Expression | None] = {}
+            for place, part, local in walk(lesson):
+                if isinstance(part, Paragraph):
+                    guards[*place, "text"] = part.when
+                elif isinstance(part, Expression) and place[0] not in ("fixtures", "functions"):
+                    both = part, guards.get(place)
+                    if not any(each and each.names & local for each in both):
+                        found.append((partial(_compute, *both), lesson.sources_of(*both)))
+        return found
+
+    def _compute_task(self, task: Task, problem: Problem) -> object:
+        question = problem.questions[task.id]
+        return [*question.flaws(self.authored.questions[task.id])] or question.key
 
     def flaws(self, problem: Problem) -> Iterator[Flaw]:
         """What makes these numbers unfit to set. Experiments are taken as they come."""
@@ -100,3 +152,8 @@ class Poser:
                         "could pass for both. Move them apart, or narrow the tolerance."
                     )
                     yield Flaw(other.task, message, names | more)
+
+
+def _compute(formula: Expression, when: Expression | None, problem: Problem) -> None:
+    if not when or problem.scope.holds(when):
+        problem.scope.value_of(formula)

@@ -1,6 +1,9 @@
 """Tell from a formula alone whether it gives a key, or only looks up a given."""
 
-from courseware.arithmetic.formulas import Node
+from collections.abc import Mapping
+from itertools import islice
+
+from courseware.arithmetic.formulas import LENGTH_LIMIT, Node
 from courseware.course.fields import Expression, Varying
 from courseware.course.fixtures.base import Fixture
 from courseware.course.fixtures.parameters import Parameters
@@ -10,13 +13,25 @@ from courseware.course.tasks.base import Task
 
 
 def resolve(lesson: Lesson, node: Node) -> Node:
-    """The formula that a name stands for, through any number of other names."""
+    """The formula that a name or a function's call stands for, through any number of others."""
+    if node.op == "call" and (function := lesson.function_named.get(node.value)):
+        args = dict(zip(function.parameters, node.args, strict=True))
+        formula_node = _substituted(function.formula.node, args)
+        # An argument that is used twice doubles the formula, and functions may be nested.
+        too_long = any(islice(formula_node.walk(), LENGTH_LIMIT, None))
+        return node if too_long else resolve(lesson, formula_node)
     match _defining_part(lesson, node):
         case Varying(value=formula, vary=None) if formula.names:
             return resolve(lesson, formula.node)
         case Task(key=Expression() as key) as task if key.names and not task.local_names():
             return resolve(lesson, key.node)
     return node
+
+
+def _substituted(node: Node, args: Mapping[str, Node]) -> Node:
+    if node.op == "name":
+        return args.get(node.value, node)
+    return node._replace(args=tuple(_substituted(arg, args) for arg in node.args))
 
 
 def is_given(lesson: Lesson, node: Node) -> bool:

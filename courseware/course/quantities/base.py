@@ -6,7 +6,7 @@ from types import GenericAlias
 from typing import Generic, NamedTuple, ParamSpec, TypeVar, cast
 
 from courseware.arithmetic.formulas import kind_of
-from courseware.arithmetic.operations import FormulaError
+from courseware.arithmetic.operations import FormulaError, Undefined
 from courseware.course.draws import Draws
 from courseware.course.values import Record, Rows, Value, items
 
@@ -59,6 +59,9 @@ class Quantity(Generic[P, R]):
         self.random = self.parameters.pop("draws", None) is not None
         self.variadic = len(self.parameters) + self.random > function.__code__.co_argcount
         self._kinds = list(self.parameters.values())
+        # It takes only numbers and gives one, so it can go through lists item by item.
+        returns = function.__annotations__["return"]
+        self.itemwise = not self.random and {returns, *self._kinds} <= {Fraction, int}
         self._working: Callable[..., str] = lambda *_: ""
         self._slips: Callable[..., Slips] = lambda *_: ()
         self._rare_slips: Callable[..., Slips] = lambda *_: ()
@@ -108,10 +111,10 @@ class Quantity(Generic[P, R]):
         try:
             return function(*first, *map(self._argument, args, kinds))
         except ZeroDivisionError:
-            raise FormulaError(f"{self.signature} divides by zero with these values.") from None
-        except (ArithmeticError, ValueError, LookupError, TypeError):
+            raise Undefined(f"{self.signature} divides by zero with these values.") from None
+        except (ArithmeticError, ValueError, LookupError, TypeError) as error:
             message = f"{self.signature} has no value for these arguments. {self.function.__doc__}"
-            raise FormulaError(message) from None
+            raise (FormulaError if type(error) is TypeError else Undefined)(message) from None
 
     def _argument(self, value: Value, kind: type | GenericAlias) -> object:
         if kind is type(value) or kind is ANY_VALUE:

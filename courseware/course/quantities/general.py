@@ -1,12 +1,13 @@
 """Functions for lessons on any subject."""
 
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import ceil, floor
 
 from courseware.arithmetic import operations
 from courseware.arithmetic.display import equals, rounded
-from courseware.arithmetic.formulas import number
-from courseware.arithmetic.operations import FormulaError
+from courseware.arithmetic.formulas import ITEM_LIMIT, number, tests_as_ones
+from courseware.arithmetic.operations import FormulaError, Undefined
 from courseware.course.draws import Draws
 from courseware.course.quantities.base import Quantity, Slip, Slips
 from courseware.course.values import Record, Value, items, listed, spoken
@@ -17,8 +18,18 @@ OTHER_END = Slip("other-end", "That is the other extreme. Is more better here, o
 LONGEST_LIST = 12  # Working counts a longer list, and does not write it out.
 
 
-def _numbers(values: tuple[Value, ...]) -> list[Fraction]:
+def numbers_in(values: Iterable[Value]) -> list[Fraction]:
     return [number(item) for value in values for item in items(value)]
+
+
+def _amounts(values: Iterable[Value]) -> list[Fraction]:
+    """As `numbers_in`, with the tests in a list as 1 and 0."""
+    return numbers_in(tests_as_ones(value) for value in values)
+
+
+def in_brief(values: Sequence[Value]) -> str:
+    """A list as working writes it."""
+    return spoken(values) if len(values) <= LONGEST_LIST else f"the {len(values)} values"
 
 
 @Quantity
@@ -85,25 +96,26 @@ def ceil_(x: Fraction) -> int:
 @Quantity
 def min_(*values: Value) -> Fraction:
     """The least of some numbers or lists of numbers."""
-    return min(_numbers(values))
+    return min(numbers_in(values))
 
 
 @Quantity
 def max_(*values: Value) -> Fraction:
     """The greatest of some numbers or lists of numbers."""
-    return max(_numbers(values))
+    return max(numbers_in(values))
 
 
 @Quantity
 def sum_(*values: Value) -> Fraction:
-    """The total of some numbers or lists of numbers."""
-    return sum(_numbers(values), Fraction(0))
+    """The total of some numbers or lists of numbers. Of a list of tests, how many hold."""
+    return operations.total(_amounts(values))
 
 
 @Quantity
 def mean(*values: Value) -> Fraction:
-    """The average of some numbers or lists of numbers."""
-    return sum_(*values) / len(_numbers(values))
+    """The average of some numbers or lists of numbers. Of a list of tests, the share that hold."""
+    found = _amounts(values)
+    return operations.total(found) / len(found)
 
 
 @Quantity
@@ -118,9 +130,12 @@ def _summary_working(quantity: Quantity[..., Fraction], word: str) -> None:
     def step(*values: Value) -> str:
         if all(isinstance(value, Fraction) for value in values):
             return ""
-        found = _numbers(values)
-        named = spoken(found) if len(found) <= LONGEST_LIST else f"the {len(found)} values"
-        return f"The {word} of {named} {equals(quantity(*values))}"
+        found, result = [item for value in values for item in items(value)], quantity(*values)
+        if found and all(isinstance(item, bool) for item in found):
+            held, count = found.count(True), len(found)
+            share = f" {held} ÷ {count} {equals(result)}" if quantity is mean else ""
+            return f"The test holds for {held} of the {count}.{share}"
+        return f"The {word} of {in_brief(_amounts(values))} {equals(result)}"
 
     quantity.working(step)
 
@@ -182,7 +197,7 @@ lowest.rare_slips(lambda rows, column: [(OTHER_END, highest(rows, column))])
 def between(draws: Draws, low: Fraction, high: Fraction, step: Fraction = Fraction(1)) -> Fraction:
     """A random one of low, low + step, and so on up to high."""
     if step <= 0 or high < low:
-        raise FormulaError("between(low, high, step) needs low ≤ high, and a step above 0.")
+        raise Undefined("between(low, high, step) needs low ≤ high, and a step above 0.")
     return low + step * draws.whole(0, (high - low) // step)
 
 
@@ -196,3 +211,11 @@ def one_of(draws: Draws, *options: Value) -> Value:
 def shuffled(draws: Draws, things: list[Value]) -> list[Value]:
     """A list in random order."""
     return draws.shuffled(things)
+
+
+@Quantity
+def repeat(count: int, formula: Value) -> list[Value]:
+    """A list of so many values of a formula, which draws afresh for each."""
+    if not 0 <= count <= ITEM_LIMIT:
+        raise FormulaError(f"A list has at most {ITEM_LIMIT:,} items. Repeat 0 to so many times.")
+    return [formula] * count

@@ -6,10 +6,17 @@ from collections.abc import Iterable, Iterator
 from textwrap import fill
 from typing import Any, assert_never
 
-from courseware.arithmetic.display import plain
 from courseware.cli import PASSED
 from courseware.cli.common import add_format, add_lesson, posed
-from courseware.course.forms import Form, GridForm, NumberForm, OrderForm, PickForm, TextForm
+from courseware.course.forms import (
+    Form,
+    GridForm,
+    NumberForm,
+    OrderForm,
+    PickForm,
+    TextForm,
+    WordForm,
+)
 from courseware.figures import Figure, Table
 from courseware.figures.text import as_text
 from courseware.files.writing import printable
@@ -64,7 +71,7 @@ def _data(view: Handout, fixtures: dict[str, dict[str, Any]]) -> dict[str, Any]:
             for section in view.exercises
         ],
         "tasks": [
-            with_form(task) | {"tables": tables(task.figures)}
+            with_form(task) | {"part_credit": task.part_credit, "tables": tables(task.figures)}
             for section in view.exercises
             for task in section.tasks
         ],
@@ -74,13 +81,13 @@ def _data(view: Handout, fixtures: dict[str, dict[str, Any]]) -> dict[str, Any]:
 def _form_data(form: Form) -> dict[str, Any]:
     match form:
         case NumberForm():
-            return {"tolerance": plain(form.tolerance), "unit": form.unit}
+            return {"tolerance": form.margin, "unit": form.unit}
         case PickForm() | OrderForm():
             return {"options": [option._asdict() for option in form.options]}
         case GridForm():
             options = [option._asdict() for option in form.options]
             return {f"{form.each}s": form.items, "options": options, "columns": form.columns}
-        case TextForm():
+        case WordForm() | TextForm():
             return {}
     assert_never(form)
 
@@ -136,5 +143,6 @@ def _task(task: Task) -> str:
     options = _form_data(task.form).get("options", ())
     worded = any(option["id"] != option["text"] for option in options)
     details = [f"({option['id']}) {option['text']}" for option in options if worded]
-    lines = (_fill(line, " " * 4, " " * 6) for line in [*details, task.form.instructions])
+    details.append(task.form.instructions + (" Part credit is given." if task.part_credit else ""))
+    lines = (_fill(line, " " * 4, " " * 6) for line in details)
     return "\n".join([_fill(f"[{task.id}] {task.prompt}", "", " " * 4), *lines])

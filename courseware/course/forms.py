@@ -21,11 +21,18 @@ class Option(NamedTuple):
 class NumberForm:
     unit: str
     tolerance: Fraction
+    relative: bool = False  # The tolerance is a share of the key, so its width is kept secret.
+
+    @property
+    def margin(self) -> str:
+        """Such as "0.05" or "1%"."""
+        return f"{plain(100 * self.tolerance)}%" if self.relative else plain(self.tolerance)
 
     @property
     def precision(self) -> str:
         """Such as "in km/h, within 0.05"."""
-        close = f"within {plain(self.tolerance)}" if self.tolerance else "exact"
+        within = f"within {self.margin}{' of the answer' if self.relative else ''}"
+        close = within if self.tolerance else "exact"
         return f"in {self.unit}, {close}" if self.unit else close
 
     @property
@@ -37,6 +44,13 @@ class NumberForm:
         places = exact_places(value, 12)
         text = f"≈ {plain(value, 6)}" if places is None else fixed(value, places)
         return f"{text} {self.unit}".strip()
+
+
+@dataclass(frozen=True)
+class WordForm:
+    @property
+    def instructions(self) -> str:
+        return "A word or short phrase. Case and spacing do not matter."
 
 
 @dataclass(frozen=True)
@@ -80,7 +94,7 @@ class TextForm:
         return "Your own words. They are kept, and not marked."
 
 
-Form = NumberForm | PickForm | GridForm | OrderForm | TextForm
+Form = NumberForm | WordForm | PickForm | GridForm | OrderForm | TextForm
 
 
 def _ids(options: tuple[Option, ...], conjunction: str) -> str:

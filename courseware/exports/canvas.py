@@ -8,7 +8,7 @@ from typing import NamedTuple, assert_never
 
 from markupsafe import Markup
 
-from courseware.course.forms import GridForm, NumberForm, OrderForm, PickForm, TextForm
+from courseware.course.forms import GridForm, NumberForm, OrderForm, PickForm, TextForm, WordForm
 from courseware.course.problem import Problem
 from courseware.exports import qti
 from courseware.exports.archive import zipped
@@ -17,7 +17,14 @@ from courseware.exports.batch import Batch
 from courseware.exports.fragments import decimal, joined, paragraphs, prose, variant_label
 from courseware.exports.keys import OptionKey, TaskKey
 from courseware.exports.notes import note_quiz, note_task
-from courseware.exports.quizzes import QuestionText, drop_downs, for_quiz, shared_title, typable
+from courseware.exports.quizzes import (
+    QuestionText,
+    drop_downs,
+    for_quiz,
+    shared_title,
+    spellings,
+    typable,
+)
 from courseware.figures.letters import one_line
 from courseware.markup.xml import DECLARATION, element
 from courseware.view.tasks import Task
@@ -132,9 +139,14 @@ def _marked(batch: Batch, task: Task, key: TaskKey, start: Markup) -> tuple[str,
                 "decimals, so a fifth can carry an answer across the edge of the tolerance.",
                 [task.id],
             )
-            form = typable(batch, form, key, PLACES)
+            form, numbers = typable(batch, form, key, PLACES)
             html = start + paragraphs(f"A number with at most four decimals, {form.precision}.")
-            return for_quiz(html), qti.numerical(key.numbers(), form.tolerance)
+            return for_quiz(html), qti.numerical(numbers)
+        case WordForm():
+            batch.note(
+                "Slips get no feedback of their own.", [task.id] if key.question.slips else []
+            )
+            return for_quiz(start), qti.short_answer(spellings(key.words()))
         case PickForm():
             return for_quiz(start), qti.choice(form, key.pick(form))
         case GridForm() | OrderForm():

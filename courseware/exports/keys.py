@@ -13,6 +13,7 @@ from courseware.course.tasks.choice import ChoiceQuestion
 from courseware.course.tasks.grid import GridQuestion
 from courseware.course.tasks.number import NumberQuestion
 from courseware.course.tasks.options import OptionQuestion
+from courseware.course.tasks.word import WordQuestion
 
 COMMONEST = 3  # Of the slips that any number can suffer, such as the sign and percent.
 _general_slips = lru_cache(4096)(general_slips)  # Keys recur from variant to variant.
@@ -26,7 +27,7 @@ class OptionKey(NamedTuple):
 
 
 class TaskKey:
-    """The task's form says which method applies: `numbers`, `pick`, `columns` or `places`."""
+    """The task's form says which applies: `numbers`, `words`, `pick`, `columns` or `places`."""
 
     def __init__(self, problem: Problem, task_id: str) -> None:
         self.problem, self.question = problem, problem.questions[task_id]
@@ -49,8 +50,13 @@ class TaskKey:
                 ]
         return [problem.questions[id] for problem in problems]
 
-    def numbers(self) -> list[Fraction]:
-        return list(dict.fromkeys(case.key for case in self.cases))
+    def numbers(self) -> dict[Fraction, Fraction]:
+        """Each right number, with how far off an answer may be."""
+        return {x.key: x.tolerance for x in self.cases if isinstance(x, NumberQuestion)}
+
+    def words(self) -> list[str]:
+        cases = (case for case in self.cases if isinstance(case, WordQuestion))
+        return list(dict.fromkeys(word for case in cases for word in case.words.values()))
 
     def slips(self) -> dict[Fraction, str]:
         """The likely wrong numbers, with their feedback. Rarer ones show only in arithmetic."""

@@ -12,7 +12,15 @@ from typing import NamedTuple, assert_never
 from markupsafe import Markup
 
 from courseware.arithmetic.display import plain
-from courseware.course.forms import GridForm, NumberForm, Option, OrderForm, PickForm, TextForm
+from courseware.course.forms import (
+    GridForm,
+    NumberForm,
+    Option,
+    OrderForm,
+    PickForm,
+    TextForm,
+    WordForm,
+)
 from courseware.course.lesson import Hint
 from courseware.course.problem import Problem
 from courseware.exports.background import Background
@@ -26,6 +34,7 @@ from courseware.exports.quizzes import (
     for_quiz,
     in_bold,
     shared_title,
+    spellings,
     typable,
 )
 from courseware.figures.letters import one_line
@@ -134,11 +143,15 @@ def _gaps(batch: Batch, task: PrintedTask, key: TaskKey, hints: str) -> list[Gap
     note_task(batch, "Moodle", task, key)
     match form := task.form:
         case NumberForm():
-            form = typable(batch, form, key, PLACES)
+            form, numbers = typable(batch, form, key, PLACES)
             instructions = _inert(element("span", one_line(f" A number, {form.precision}.")))
-            return [Gap("NUMERICAL", [*_bands(key, form.tolerance, hints)], after=instructions)]
+            return [Gap("NUMERICAL", [*_bands(key, numbers, hints)], after=instructions)]
+        case WordForm():
+            return [Gap("SHORTANSWER", [*_words(key, hints)])]
         case PickForm():
-            kind, wrong = ("MULTIRESPONSE", -100) if form.several else ("MULTICHOICE_V", 0)
+            kind = "MULTIRESPONSE" if form.several else "MULTICHOICE_V"
+            # Where no option has a percentage but 0, Moodle makes a wrong tick cancel a right one.
+            wrong = -100 if form.several and not task.part_credit else 0
             return [Gap(kind, [*_options(form.options, key.pick(form), hints, wrong)])]
         case GridForm() | OrderForm():
             return [
@@ -150,10 +163,10 @@ def _gaps(batch: Batch, task: PrintedTask, key: TaskKey, hints: str) -> list[Gap
     assert_never(form)
 
 
-def _bands(key: TaskKey, tolerance: Fraction, hints: str) -> Iterator[str]:
+def _bands(key: TaskKey, numbers: dict[Fraction, Fraction], hints: str) -> Iterator[str]:
     """The first match wins, and no slip's band touches a right one."""
-    numbers = key.numbers()
-    yield from (f"={decimal(number)}:{decimal(tolerance)}" for number in numbers)
+    yield from (f"={decimal(number)}:{decimal(width)}" for number, width in numbers.items())
+    tolerance = max(numbers.values())
     for value, feedback in key.slips().items():
         if band := _slip_band(value, tolerance, *numbers):
             yield f"%0%{band}#{_text_in_gap(feedback)}"
@@ -168,6 +181,21 @@ def _slip_band(value: Fraction, tolerance: Fraction, *keys: Fraction) -> str:
         return ""
     width = min(tolerance or room / 100, room / 2, abs(value) / 12)
     return f"{plain(value, 9)}:{plain(width, 3)}"
+
+
+def _words(key: TaskKey, hints: str) -> Iterator[str]:
+    """The first match wins."""
+    yield from (f"={_literal(word)}" for word in spellings(key.words()))
+    for slip, wrong in key.question.slips:
+        yield from (f"%0%{_literal(x)}#{_text_in_gap(slip.feedback)}" for x in spellings([wrong]))
+    if hints:
+        yield f"%0%*#{hints}"
+
+
+def _literal(word: str) -> str:
+    """Its entities are decoded once, and then it is matched with * as a wildcard."""
+    escaped = one_line(word).replace("*", "\\*")
+    return re.sub(r"[{}~#\\&<>]", lambda found: f"&#{ord(found[0])};", escaped)
 
 
 def _options(

@@ -3,15 +3,16 @@
 from typing import assert_never
 
 from courseware.course.fields import names_in
-from courseware.course.forms import GridForm, NumberForm, OrderForm, PickForm, TextForm
+from courseware.course.forms import GridForm, NumberForm, OrderForm, PickForm, TextForm, WordForm
 from courseware.exports.batch import Batch
 from courseware.exports.keys import TaskKey
 from courseware.view.tasks import Task
 
 PART_MARKS = (
-    "Full marks go to the same answers, but a partly right one earns part marks, "
-    "and feedback on the answer as a whole is left out."
+    "Full marks go to the same answers, but a partly right one earns part marks, where `grade` "
+    "gives none unless part_credit = true. Feedback on the answer as a whole is left out."
 )
+SAME_MARKS = "Part credit is as in `grade`. Feedback on the answer as a whole is left out."
 
 
 def note_handout(batch: Batch) -> None:
@@ -68,16 +69,20 @@ def note_quiz(batch: Batch, system: str) -> None:
 
 def note_task(batch: Batch, system: str, task: Task, key: TaskKey) -> None:
     about, taken = [task.id], "what follows from any of them"
+    parts = SAME_MARKS if task.part_credit else PART_MARKS
     match task.form:
         case NumberForm():
             batch.note(f"{system} takes one number, and no arithmetic, fraction or % sign.", about)
+        case WordForm():
+            spaces = "Spaces inside a word must be as in the key, or all left out"
+            batch.note(f"{spaces}. {system} ignores case.", about)
         case PickForm(several=several):
             if several:
-                batch.note(PART_MARKS, about)
+                batch.note(parts, about)
                 taken = "only what follows from the first"
         case GridForm() | OrderForm():
             batch.note("Asked as a drop-down list for each column or place.", about)
-            batch.note(PART_MARKS, about)
+            batch.note(parts, about)
         case TextForm():
             batch.note("Asked as an essay that carries no marks.", about)
         case _:

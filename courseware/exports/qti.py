@@ -1,6 +1,6 @@
 """The XML of QTI 1.2, in the forms that Canvas itself writes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
@@ -63,14 +63,20 @@ def group(ident: str, title: str, count: int, points: Fraction, items: Iterable[
     return [start, element("selection_ordering", selection), *items, end]
 
 
-def numerical(keys: Iterable[Fraction], tolerance: Fraction) -> Marking:
+def numerical(tolerances: Mapping[Fraction, Fraction]) -> Marking:
     """Without slips: Canvas imports every numeric condition as a right answer."""
     conditions = []
-    for key in keys:
+    for key, tolerance in tolerances.items():
         exact, low, high = map(decimal, (key, key - tolerance, key + tolerance))
         band = element("and", _test("vargte", low), _test("varlte", high))
         conditions.append(_condition(element("or", _test("varequal", exact), band), FULL_MARKS))
     return Marking("numerical_question", _box("Decimal"), joined(conditions))
+
+
+def short_answer(words: Iterable[str]) -> Marking:
+    """Canvas reads the tests in one condition as alternatives."""
+    tests = joined(_test("varequal", one_line(word)) for word in words)
+    return Marking("short_answer_question", _box(None), _condition(tests, FULL_MARKS))
 
 
 def essay() -> Marking:

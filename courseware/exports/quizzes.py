@@ -108,10 +108,20 @@ def drop_downs(form: GridForm | OrderForm, key: TaskKey) -> list[tuple[Markup, O
     return [(escape(f"Place {place}"), each) for place, each in enumerate(key.places(), 1)]
 
 
-def typable(batch: Batch, form: NumberForm, key: TaskKey, places: int) -> NumberForm:
-    """The form, with a wider tolerance if no decimal of so many places would pass."""
-    if all(abs(rounded(number, places) - number) <= form.tolerance for number in key.numbers()):
-        return form
+def typable(
+    batch: Batch, form: NumberForm, key: TaskKey, places: int
+) -> tuple[NumberForm, dict[Fraction, Fraction]]:
+    """The form and each key's tolerance, widened if no decimal of so many places would pass."""
+    numbers = key.numbers()
+    if all(abs(rounded(number, places) - number) <= width for number, width in numbers.items()):
+        return form, numbers
     cure = f"so the tolerance is widened to {decimal(FOUR_DECIMALS)}"
     batch.note(f"No decimal that can be typed would pass, {cure}.", [key.question.id])
-    return NumberForm(form.unit, FOUR_DECIMALS)
+    # To word a relative tolerance anew would tell that the key is small.
+    worded = form if form.relative else NumberForm(form.unit, FOUR_DECIMALS)
+    return worded, {number: max(width, FOUR_DECIMALS) for number, width in numbers.items()}
+
+
+def spellings(words: Iterable[str]) -> list[str]:
+    """Each word with its spaces and without, since a quiz ignores only those at the ends."""
+    return list(dict.fromkeys(x for word in words for x in (word, word.replace(" ", ""))))

@@ -1,12 +1,14 @@
 """The worked key: a page for the instructor, with a sheet for each variant."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple, assert_never
 
 from markupsafe import Markup
 
-from courseware.course.forms import GridForm, NumberForm, OrderForm, PickForm, TextForm
+from courseware.course.forms import GridForm, NumberForm, OrderForm, PickForm, TextForm, WordForm
 from courseware.course.problem import Problem
 from courseware.course.tasks.base import Question
+from courseware.course.tasks.word import WordQuestion
 from courseware.course.values import listed
 from courseware.exports.batch import Batch
 from courseware.exports.fragments import DrawnFigure, draw_unseen, prose, variant_label
@@ -51,8 +53,11 @@ def _sheet(problem: Problem, handout: Handout) -> Markup:
 def _solution(task: Task, question: Question[Any], notes: list[str]) -> Solution:
     match form := task.form:
         case NumberForm():
-            within = f", {NumberForm('', form.tolerance).precision}" if form.tolerance else ""
+            within = f", {replace(form, unit='').precision}" if form.tolerance else ""
             answer = question.echo(question.key) + within
+        case WordForm():
+            assert isinstance(question, WordQuestion)
+            answer = listed(question.words.values(), "or")
         case PickForm() | GridForm() | OrderForm():
             texts, written = dict(form.options), question.write(question.key)
             if isinstance(written, str):  # One option, with which others may tie.

@@ -7,7 +7,15 @@ from typing import assert_never
 
 from markupsafe import Markup
 
-from courseware.course.forms import Form, GridForm, NumberForm, OrderForm, PickForm, TextForm
+from courseware.course.forms import (
+    Form,
+    GridForm,
+    NumberForm,
+    OrderForm,
+    PickForm,
+    TextForm,
+    WordForm,
+)
 from courseware.exports.batch import Batch
 from courseware.exports.fragments import DrawnFigure, draw_unseen, marks, prose, variant_label
 from courseware.exports.notes import note_handout
@@ -65,6 +73,8 @@ def _macro_for(form: Form) -> str:
     match form:
         case NumberForm():
             return "number"
+        case WordForm():
+            return "word"
         case PickForm():
             return "pick"
         case GridForm():

@@ -38,6 +38,13 @@ def mark_one(question: Question[Any], raw: Raw) -> Mark:
     """One answer on its own."""
     if is_blank(raw):
         return MISSING
+    mark = _as_a_whole(question, raw)
+    if mark.status != "correct" and question.gives_part_credit:
+        return mark._replace(credit=question.share_right(raw))
+    return mark
+
+
+def _as_a_whole(question: Question[Any], raw: Raw) -> Mark:
     try:
         answer = question.read(raw)
     except Unreadable as error:
@@ -128,7 +135,8 @@ def _followed(
     if wrong[1:]:
         cause = f"answers to {listed(wrong)}, which are wrong. Mend those"
     feedback = f"This follows rightly from your {cause} first."
-    return Mark("wrong", feedback, FOLLOWS, question.task.follow_credit, mark.answer)
+    credit = max(question.task.follow_credit, mark.credit)
+    return Mark("wrong", feedback, FOLLOWS, credit, mark.answer)
 
 
 def _is_filler(answer: object, earlier: list[object]) -> bool:

@@ -20,6 +20,8 @@ class Scorer:
         self.max_score = sum((task.weight for task in self.marker.tasks), Fraction(0))
         self._unmarked = [task.id for task in problem.lesson.tasks if not task.graded]
         self._tasks: dict[tuple[Any, ...], tuple[TaskResult, int, Mark]] = {}
+        # Each credit that has been met gets a number. Only an accepted answer has a credit of 1.
+        self._shares: dict[tuple[int, int], int] = {}
         self._totals: dict[tuple[int, ...], tuple[Gate, Fraction]] = {}
         self._predictions: dict[tuple[Problem, str], Prediction | None] = {}
 
@@ -41,8 +43,7 @@ class Scorer:
             # Hashing a mark's fractions is slow. The entry keeps it alive, so its id is safe.
             case = (problem.questions[task_id], answers.get(task_id, ""), id(mark))
             if (entry := self._tasks.get(case)) is None:
-                # A task gives no credit, its one part credit, or all.
-                share = bool(mark.credit) + (mark.status == "correct")
+                share = self._shares.setdefault(mark.credit.as_integer_ratio(), len(self._shares))
                 entry = self._tasks[case] = _task_result(case[0], case[1], mark), share, mark
             tasks.append(entry[0])
             shares.append(entry[1])

@@ -17,11 +17,11 @@ class Task:
     form: Form
     weight: Fraction | None  # None if it is not scored.
     required: bool
+    part_credit: bool  # A partly right answer earns part of the weight.
 
     @classmethod
     def of(cls, question: Question[Any], **more: Any) -> Self:
         task = question.task
         weight = task.weight if task.graded and not isinstance(task, Prediction) else None
-        return cls(
-            task.id, task.kind, question.prompt, question.form, weight, task.required, **more
-        )
+        marks = weight, task.required, question.gives_part_credit
+        return cls(task.id, task.kind, question.prompt, question.form, *marks, **more)

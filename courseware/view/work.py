@@ -5,7 +5,7 @@ from typing import Any, assert_never
 
 from courseware.arithmetic.display import counted
 from courseware.course.fields import Expression
-from courseware.course.forms import GridForm, NumberForm, OrderForm, PickForm, TextForm
+from courseware.course.forms import GridForm, NumberForm, OrderForm, PickForm, TextForm, WordForm
 from courseware.course.tasks.base import Question
 from courseware.flow.events import ReadHint
 from courseware.flow.state import State
@@ -87,9 +87,9 @@ def _outcome(state: State, question: Question[Any]) -> dict[str, str]:
             remark = "This cost no attempt."
         elif id in state.repeated:
             remark = "You tried this before, so it cost no attempt."
-    if attempts and not accepted and isinstance(question.form, NumberForm):
-        numbers = [question.echo(each.mark.answer) for each in attempts[-RECALLED:]]
-        history += f": {'…, ' if len(attempts) > RECALLED else ''}{', '.join(numbers)}"
+    if attempts and not accepted and isinstance(question.form, NumberForm | WordForm):
+        tried = [question.echo(each.mark.answer) for each in attempts[-RECALLED:]]
+        history += f": {'…, ' if len(attempts) > RECALLED else ''}{', '.join(tried)}"
     return {
         "status": status,
         "feedback": feedback,
@@ -101,7 +101,7 @@ def _outcome(state: State, question: Question[Any]) -> dict[str, str]:
 
 def _in_words(question: Question[Any], answer: Any) -> str:
     match form := question.form:
-        case NumberForm() | TextForm() | PickForm(several=False):
+        case NumberForm() | WordForm() | TextForm() | PickForm(several=False):
             return question.echo(answer)
         case PickForm():
             return " · ".join(text for id, text in form.options if id in answer)

@@ -3,21 +3,22 @@
 import re
 from collections.abc import Hashable, Iterator
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, Generic, TypeVar, assert_never, cast
 
 from courseware.arithmetic.formulas import Node
 from courseware.authoring.leaks.formulas import is_computed_cell, is_given, resolve
 from courseware.authoring.leaks.numerals import Numeral, distinctive, numbers_typed, numerals
 from courseware.authoring.recovery import UNKNOWN
-from courseware.course.fields import Expression
+from courseware.course.fields import Expression, Sentence, walk
 from courseware.course.fixtures.parameters import Parameters
-from courseware.course.forms import GridForm, NumberForm, OrderForm, PickForm, TextForm
+from courseware.course.forms import GridForm, NumberForm, OrderForm, PickForm, TextForm, WordForm
 from courseware.course.problem import Problem
 from courseware.course.scope import Scope
 from courseware.course.tasks.base import Question, Task
 from courseware.course.tasks.choice import ChoiceQuestion
 from courseware.course.tasks.number import NumberQuestion
+from courseware.course.tasks.word import WordQuestion
 from courseware.course.values import Record, Value, spoken
 from courseware.figures import Live
 from courseware.grading.marking import mark_one
@@ -84,7 +85,7 @@ class Key(Generic[Q]):
         match form := question.form:
             case PickForm() | GridForm() | OrderForm():
                 yield from (word.casefold() for option in form.options for word in option)
-            case NumberForm() | TextForm():
+            case NumberForm() | WordForm() | TextForm():
                 pass
             case _:
                 assert_never(form)
@@ -134,11 +135,9 @@ class Key(Generic[Q]):
 class NumberKey(Key[NumberQuestion]):
     def clues(self, question: NumberQuestion) -> Iterator[Hashable]:
         # With bands wider than the tolerance, every value that passes lies in one of these.
-        top, bottom = question.task.tolerance.as_integer_ratio()
+        top, bottom = question.tolerance.as_integer_ratio()
         scale = top.bit_length() - bottom.bit_length() + 1 if top else -60
-        yield from (
-            band(question.key + side * question.task.tolerance, scale) for side in (-1, 0, 1)
-        )
+        yield from (band(question.key + side * question.tolerance, scale) for side in (-1, 0, 1))
 
     def is_in_text(self, text: str, question: NumberQuestion, is_help: bool) -> bool:
         constants = {node.value for node in question.task.key.node.walk()}
@@ -216,8 +215,43 @@ class ChoiceKey(Key[ChoiceQuestion]):
         return bool(values) and all(question.accepts(spoken(each)) for each in values)
 
 
+class WordKey(Key[WordQuestion]):
+    """A lesson must be free to teach a word, so a mere mention counts only beside the task."""
+
+    def clues(self, question: WordQuestion) -> Iterator[Hashable]:
+        for word in question.words.values():
+            yield from (word.casefold(), *words_in(word)[:1])
+
+    def is_in_text(self, text: str, question: WordQuestion, is_help: bool) -> bool:
+        if re.search(ANNOUNCES + _any_word_of(question), text):
+            return True
+        if text not in self._beside:
+            return False
+        # "Is it bias or variance?" gives neither away, nor does a word that is not always right.
+        stated = " ".join(x for x in re.split(r"[.?!]\s", text) if not re.search(r"\bor\b", x))
+        return all(re.search(_any_word_of(x), stated, re.IGNORECASE) for x in self.questions())
+
+    @cached_property
+    def _beside(self) -> set[str]:
+        """The text of its prompt, its feedback and its hints, and of its exercise's hints."""
+        task = self.task
+        ladders = [x.hints for x in self.lesson.exercises if any(task is t for t in x.tasks)]
+        parts = (part for _, part, _ in walk([task.prompt, task.slips, ladders]))
+        pieces = (piece for part in parts if isinstance(part, Sentence) for piece in part.parts)
+        return {piece for piece in pieces if isinstance(piece, str)}
+
+
+def _any_word_of(question: WordQuestion) -> str:
+    spaced = (r"\s*".join(map(re.escape, word.split())) for word in question.words.values())
+    return rf"(?<![^\W_])(?:{'|'.join(spaced)})(?![^\W_])"
+
+
+def words_in(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.casefold())
+
+
 def key_of(task: Task, sample: Sample) -> Key[Any]:
-    kinds: dict[str, type[Key[Any]]] = {"number": NumberKey, "choice": ChoiceKey}
+    kinds: dict[str, type[Key[Any]]] = {"number": NumberKey, "word": WordKey, "choice": ChoiceKey}
     return kinds.get(task.kind, Key)(task, sample)
 
 

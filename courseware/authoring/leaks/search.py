@@ -74,6 +74,7 @@ class Search:
             for clue in clues:
                 self.index[clue].add(number)
         self.scales = {clue[0] for clue in self.index if type(clue) is tuple}  # Of the bands.
+        self.has_words = any(task.kind == "word" for task in tasks)
         self.look_up, self.figure_leak = cache(self._look_up), cache(self._figure_leak)
 
     def candidates(self, shown: Shown) -> list[tuple[Key[Any], list[Piece]]]:
@@ -121,6 +122,8 @@ class Search:
             yield from self._bands(each.value for each in numerals(piece))
             if re.search(keys.ANNOUNCES, piece):
                 yield keys.ANY_CHOICE
+            if self.has_words:
+                yield from keys.words_in(piece)
             return
         formula = Expression(piece) if isinstance(piece, Node) else piece[0]
         for node in piece.walk() if isinstance(piece, Node) else [formula.node]:

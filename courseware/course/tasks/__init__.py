@@ -7,6 +7,7 @@ TASKS = Kinds(
     Registry(
         [
             ("number", f"{__name__}.number:NumberTask"),
+            ("word", f"{__name__}.word:WordTask"),
             ("choice", f"{__name__}.choice:ChoiceTask"),
             ("several", f"{__name__}.several:SeveralTask"),
             ("ordering", f"{__name__}.ordering:OrderingTask"),

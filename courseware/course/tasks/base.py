@@ -1,5 +1,6 @@
 """What every kind of task does. A Task is what the author wrote; a Question has its numbers."""
 
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -27,6 +28,11 @@ from courseware.course.working import working
 Raw = str | tuple[str, ...]
 A = TypeVar("A", bound=Answer)
 SLIP_PASSES = "The slip {} gives an answer that passes. Change the numbers."
+
+
+def folded(text: str) -> str:
+    """The text in small letters and single spaces, however its accents were typed."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 class Incomplete(Exception):
@@ -155,6 +161,14 @@ class Question(Generic[A]):
 
     def accepts(self, answer: A) -> bool:
         return answer == self.key
+
+    @property
+    def gives_part_credit(self) -> bool:
+        return False
+
+    def share_right(self, raw: Raw) -> Fraction:
+        """The part credit for an answer that is not accepted, as quiz systems count it."""
+        raise NotImplementedError
 
     def branches(self, answer: A) -> bool:
         """Whether later formulas should build on this right answer in place of the key."""

@@ -1,6 +1,7 @@
 """One option for each of several columns."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from functools import cached_property
 from math import prod
 from typing import Literal, Self
@@ -15,14 +16,14 @@ from courseware.course.scope import Scope
 from courseware.course.slips import quantity_slips
 from courseware.course.tasks.base import Incomplete, Raw
 from courseware.course.tasks.choice import TIE, ChoiceQuestion
-from courseware.course.tasks.options import OptionQuestion, OptionTask
+from courseware.course.tasks.options import OptionQuestion, PartsTask
 from courseware.course.values import Value, column_style, items, listed, spoken
 
 Marks = tuple[str, ...]
 COLUMN_LIMIT = 12
 
 
-class GridTask(OptionTask):
+class GridTask(PartsTask):
     kind: Literal["grid"]
     key: Formula = Field(description="The right option for one column.")
     columns: Formula = Field(description="A list or table, with an item for each column.")
@@ -96,6 +97,9 @@ class GridQuestion(OptionQuestion[Marks]):
 
     def accepts(self, answer: Marks) -> bool:
         return all(map(ChoiceQuestion.accepts, self.cells, answer))
+
+    def share_right(self, raw: Raw) -> Fraction:
+        return self.share_in_place(raw, [cell.right for cell in self.cells])
 
     def diagnose(self, answer: Marks, raw: Raw) -> Slip | None:
         if slip := super().diagnose(answer, raw):

@@ -1,12 +1,13 @@
 """A number, within a tolerance."""
 
+import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from math import inf
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import Field, field_validator
+from pydantic import Field
 
 from courseware.arithmetic.display import exact_places, fixed, plain
 from courseware.arithmetic.formulas import number
@@ -21,7 +22,7 @@ from courseware.course.diagnosis import (
     in_exact_units,
     is_digit,
 )
-from courseware.course.fields import Formula, Number
+from courseware.course.fields import Formula, ReadBy, exact
 from courseware.course.forms import NumberForm
 from courseware.course.quantities.base import Slip
 from courseware.course.scope import Scope
@@ -30,18 +31,29 @@ from courseware.course.tasks.base import SLIP_PASSES, Question, Raw, Task
 from courseware.course.values import Value
 
 
+class Relative(NamedTuple):
+    share: Fraction  # Of the key.
+
+
+def _tolerance(value: object) -> Fraction | Relative:
+    if isinstance(value, str):
+        if not (found := re.fullmatch(r"([0-9]{1,2}|[0-9]{0,2}\.[0-9]{1,12}) ?%", value.strip())):
+            raise ValueError(
+                'A tolerance is a plain number, without quotes, or a percentage under 100, as "1%".'
+            )
+        return Relative(Fraction(found[1]) / 100)
+    if (width := exact(value)) < 0:
+        raise ValueError("A tolerance cannot be negative. Write 0 for an exact answer.")
+    return width
+
+
 class NumberTask(Task):
     kind: Literal["number"]
     key: Formula = Field(description="A formula for the right answer, in the task's unit.")
-    tolerance: Number = Field(Fraction(5, 10000), description="Inclusive, in the task's unit.")
+    tolerance: Annotated[Fraction | Relative, ReadBy(_tolerance, "number", "string")] = Field(
+        Fraction(5, 10000), description='Inclusive: in the task\'s unit, or of the key, as "1%".'
+    )
     unit: str = Field("", description="With points or %, both 28 and 28% are read as 28.")
-
-    @field_validator("tolerance")
-    @classmethod
-    def _not_negative(cls, tolerance: Fraction) -> Fraction:
-        if tolerance < 0:
-            raise ValueError("A tolerance cannot be negative. Write 0 for an exact answer.")
-        return tolerance
 
     @property
     def in_percent(self) -> bool:
@@ -58,7 +70,15 @@ class NumberQuestion(Question[Fraction]):
 
     @cached_property
     def form(self) -> NumberForm:
-        return NumberForm(self.task.unit, self.task.tolerance)
+        if isinstance(written := self.task.tolerance, Relative):
+            return NumberForm(self.task.unit, written.share, relative=True)
+        return NumberForm(self.task.unit, written)
+
+    @property
+    def tolerance(self) -> Fraction:
+        """How far off an answer may be, in the task's unit. It may give the key away."""
+        written = self.task.tolerance
+        return written.share * abs(self.key) if isinstance(written, Relative) else written
 
     @cached_property
     def key(self) -> Fraction:
@@ -73,18 +93,18 @@ class NumberQuestion(Question[Fraction]):
         if (places := exact_places(answer, 12)) is not None:
             return fixed(answer, places)
         short = plain(answer, 6)
-        return short if within(Fraction(short), answer, self.task.tolerance / 2) else str(answer)
+        return short if within(Fraction(short), answer, self.tolerance / 2) else str(answer)
 
     def echo(self, answer: Fraction) -> str:
         return self.form.echo(answer)
 
     def odds(self, answer: Fraction) -> int:
         places = exact_places(answer)
-        step = max(2 * self.task.tolerance, Fraction(1, 10 ** (6 if places is None else places)))
+        step = max(2 * self.tolerance, Fraction(1, 10 ** (6 if places is None else places)))
         return min(max(abs(answer) // step, 6), 1000)
 
     def accepts(self, answer: Fraction) -> bool:
-        return within(answer, self.key, self.task.tolerance)
+        return within(answer, self.key, self.tolerance)
 
     @cached_property
     def common_slips(self) -> list[tuple[Slip, Fraction]]:
@@ -152,7 +172,7 @@ def crowded(questions: Sequence[Question[Any]]) -> list[tuple[int, int]]:
     # Whole steps, rounded outward, sort far faster than fractions. They only narrow the search.
     spans = []
     for at, each in numbers.items():
-        middle, reach = in_exact_units(each.key), in_exact_units(each.task.tolerance) + 2
+        middle, reach = in_exact_units(each.key), in_exact_units(each.tolerance) + 2
         spans.append((middle - reach, middle + reach, at))
     pairs = []
     still_open: list[tuple[int, int]] = []
@@ -160,7 +180,7 @@ def crowded(questions: Sequence[Question[Any]]) -> list[tuple[int, int]]:
         still_open = [(end, earlier) for end, earlier in still_open if end >= low]
         for _, earlier in still_open:
             one, other = numbers[earlier], numbers[at]
-            if within(one.key, other.key, one.task.tolerance + other.task.tolerance):
+            if within(one.key, other.key, one.tolerance + other.tolerance):
                 pairs.append((min(earlier, at), max(earlier, at)))
         still_open.append((high, at))
     return sorted(pairs)

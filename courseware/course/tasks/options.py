@@ -1,9 +1,8 @@
 """What the kinds of task that offer options have in common."""
 
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
@@ -25,7 +24,7 @@ from courseware.course.fields import (
 from courseware.course.forms import Option
 from courseware.course.quantities.base import Slip
 from courseware.course.slips import quantity_slips
-from courseware.course.tasks.base import A, Question, Raw, Task
+from courseware.course.tasks.base import A, Question, Raw, Task, folded
 from courseware.course.values import Value, items, listed, spoken
 from courseware.files import suggest
 
@@ -73,14 +72,18 @@ class OptionTask(Task):
         return [self.key, self.options_from, *(option.right for option in self.options)]
 
 
+class PartsTask(OptionTask):
+    """A task whose answer has several parts, some of which may be right."""
+
+    part_credit: bool = Field(
+        False, description="A partly right answer earns part of the marks, but never the gate."
+    )
+
+
 class Offer(NamedTuple):
     id: str
     value: Value  # What it stands for in formulas.
     written: WrittenOption | None = None
-
-
-def _folded(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def _value(label: str) -> Fraction | str:
@@ -168,9 +171,9 @@ class OptionQuestion(Question[A]):
     def read_option(self, text: str) -> str:
         if text.strip() in self.offers:
             return text.strip()
-        typed = _folded(text)
+        typed = folded(text)
         for names in ({id: id for id in self.offers}, self.options):
-            if len(found := [id for id, name in names.items() if _folded(name) == typed]) == 1:
+            if len(found := [id for id, name in names.items() if folded(name) == typed]) == 1:
                 return found[0]
         with suppress(Unreadable):
             number = read_number(text).value
@@ -182,6 +185,19 @@ class OptionQuestion(Question[A]):
 
     def read_options(self, raw: Raw) -> tuple[str, ...]:
         return tuple(self.read_option(part) for part in self.parts(raw) if part.strip())
+
+    @property
+    def gives_part_credit(self) -> bool:
+        return isinstance(self.task, PartsTask) and self.task.part_credit
+
+    def share_in_place(self, raw: Raw, right: Sequence[Collection[str]]) -> Fraction:
+        """The share of the places that hold one of their right options. Others may be blank."""
+        parts, count = self.parts(raw), 0
+        if len(parts) == len(right):
+            for part, options in zip(parts, right, strict=True):
+                with suppress(Unreadable):
+                    count += self.read_option(part) in options
+        return Fraction(count, len(right))
 
     def parts(self, raw: Raw) -> list[str]:
         """A list, or one text with commas, semicolons, arrows or spaces between its items."""

@@ -1,5 +1,6 @@
 """The options, put in order."""
 
+from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
 from math import factorial
@@ -11,13 +12,13 @@ from courseware.arithmetic.typed import Unreadable
 from courseware.course.forms import OrderForm
 from courseware.course.scope import Scope
 from courseware.course.tasks.base import Raw
-from courseware.course.tasks.options import OptionQuestion, OptionTask
+from courseware.course.tasks.options import OptionQuestion, PartsTask
 from courseware.course.values import listed
 
 Order = tuple[str, ...]
 
 
-class OrderingTask(OptionTask):
+class OrderingTask(PartsTask):
     """With no key, the options are written in the right order. They are never shown in it."""
 
     needs_key: ClassVar[bool] = False
@@ -66,6 +67,9 @@ class OrderingQuestion(OptionQuestion[Order]):
 
     def blank(self) -> Raw:
         return ()
+
+    def share_right(self, raw: Raw) -> Fraction:
+        return self.share_in_place(raw, [[option] for option in self.key])
 
     def feedback(self, answer: Order) -> str:
         swapped = sum(self.key.index(a) > self.key.index(b) for a, b in pairwise(answer))

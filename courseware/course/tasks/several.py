@@ -1,20 +1,22 @@
 """All the options that apply."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import cached_property
 from typing import Literal, Self
 
+from courseware.arithmetic.typed import Unreadable
 from courseware.course.forms import PickForm
 from courseware.course.quantities.base import Slip
 from courseware.course.scope import Scope
 from courseware.course.tasks.base import Incomplete, Raw
-from courseware.course.tasks.options import OptionQuestion, OptionTask
+from courseware.course.tasks.options import OptionQuestion, PartsTask
 from courseware.course.values import Value
 
 Picked = frozenset[str]
 
 
-class SeveralTask(OptionTask):
+class SeveralTask(PartsTask):
     kind: Literal["several"]
 
     def pose(self, scope: Scope) -> "SeveralQuestion":
@@ -49,6 +51,15 @@ class SeveralQuestion(OptionQuestion[Picked]):
 
     def meaning(self, answer: Picked) -> list[Value]:
         return [offer.value for offer in self.offers.values() if offer.id in answer]
+
+    def share_right(self, raw: Raw) -> Fraction:
+        """Each wrong option cancels a right one."""
+        try:
+            picked = set(self.read_options(raw))
+        except Unreadable:
+            return Fraction(0)
+        net = len(picked & self.key) - len(picked - self.key)
+        return Fraction(net, len(self.key)) if net > 0 else Fraction(0)
 
     def diagnose(self, answer: Picked, raw: Raw) -> Slip | None:
         extra = self.write(answer - self.key)

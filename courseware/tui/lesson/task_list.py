@@ -9,13 +9,21 @@ from textual.binding import BindingType
 from textual.content import Content
 from textual.widget import Widget
 
-from courseware.course.forms import Form, GridForm, NumberForm, OrderForm, PickForm, TextForm
+from courseware.course.forms import (
+    Form,
+    GridForm,
+    NumberForm,
+    OrderForm,
+    PickForm,
+    TextForm,
+    WordForm,
+)
 from courseware.course.tasks.base import Raw
 from courseware.tui.keys import key, say
 from courseware.tui.lesson.bodies import Blocks, Item
 from courseware.tui.lesson.fields.base import Edited, Field
 from courseware.tui.lesson.fields.grid import Grid
-from courseware.tui.lesson.fields.number import CARET, NumberBox, NumberField, box_width
+from courseware.tui.lesson.fields.line import CARET, LineField, NumberBox, box_width
 from courseware.tui.lesson.fields.options import Choice, Options, Prediction, Several
 from courseware.tui.lesson.fields.ordering import Ordering
 from courseware.tui.lesson.fields.text import PLACEHOLDER, TextField
@@ -30,8 +38,8 @@ INDENT, BAR = plain(" " * MARGIN), plain("▌ ", "$primary")
 
 def field_for(form: Form, raw: Raw, *, binding: bool) -> Field:
     match form:
-        case NumberForm():
-            return NumberField(form, raw)
+        case NumberForm() | WordForm():
+            return LineField(form, raw)
         case PickForm():
             return (Several if form.several else Prediction if binding else Choice)(
                 form.options, raw
@@ -121,7 +129,7 @@ class TaskList(Text, can_focus=True):
         if before:
             before.let_go()
         box: Widget | None = None
-        if isinstance(field, NumberField):
+        if isinstance(field, LineField):
             field.take(box := self.number_box)
         elif isinstance(field, TextField):
             field.take(box := self.text_box)

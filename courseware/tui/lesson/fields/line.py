@@ -1,14 +1,15 @@
-"""A typed number, with what was read from it."""
+"""One typed line: a word, or a number with what was read from it."""
 
 from typing import ClassVar
 
 from textual.binding import BindingType
+from textual.content import Content
 from textual.events import Paste
 from textual.widgets import Input
 from textual.widgets.input import Selection
 
 from courseware.arithmetic.typed import Unreadable, read_number
-from courseware.course.forms import NumberForm
+from courseware.course.forms import NumberForm, WordForm
 from courseware.course.tasks.base import Raw
 from courseware.files.writing import printable
 from courseware.flow.refusals import ANSWER_LIMIT
@@ -16,12 +17,12 @@ from courseware.tui.keys import key, say
 from courseware.tui.lesson.fields.base import TOO_LONG, Edited, Field, in_turn
 from courseware.tui.text import Block, plain
 
-PLACEHOLDER = "a number, or arithmetic"
+PLACEHOLDERS = {"number": "a number, or arithmetic", "word": "a word or short phrase"}
 CARET = "› "
 
 
 class NumberBox(Input, inherit_css=False, inherit_bindings=False):
-    """One box serves every number: it lies over the field in hand."""
+    """One box serves every number and word: it lies over the field in hand."""
 
     COMPONENT_CLASSES = Input.COMPONENT_CLASSES
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -31,8 +32,8 @@ class NumberBox(Input, inherit_css=False, inherit_bindings=False):
     ]
 
     def __init__(self) -> None:
-        super().__init__(placeholder=PLACEHOLDER, select_on_focus=False)
-        self.cursor_blink = False
+        super().__init__(select_on_focus=False)
+        self.cursor_blink, self.noun = False, "number"
 
     def on_paste(self, event: Paste) -> None:
         event.stop().prevent_default()  # Input would keep the first line, and drop the others.
@@ -42,7 +43,8 @@ class NumberBox(Input, inherit_css=False, inherit_bindings=False):
         if len(self.value) - abs(end - start) + len(text) > max(ANSWER_LIMIT, len(self.value)):
             say(self, TOO_LONG, error=True)
         elif (lines := len(text.splitlines())) > 1:
-            say(self, f"That was not taken: it has {lines} lines, and a number has 1.", error=True)
+            reason = f"it has {lines} lines, and a {self.noun} has 1"
+            say(self, f"That was not taken: {reason}.", error=True)
         else:
             super().replace(printable(text.replace("\t", " ")), start, end)
 
@@ -55,9 +57,11 @@ def box_width(width: int) -> int:
     return max(min((width - len(CARET) - 1) // 2, 30), 1)
 
 
-class NumberField(Field):
-    def __init__(self, form: NumberForm, raw: Raw) -> None:
+class LineField(Field):
+    def __init__(self, form: NumberForm | WordForm, raw: Raw) -> None:
         self.form, self.text = form, printable(str(raw))
+        self.noun = "word" if isinstance(form, WordForm) else "number"
+        self.placeholder = PLACEHOLDERS[self.noun]
         self.selection = Selection.cursor(len(self.text))
         self.box: NumberBox | None = None
 
@@ -66,7 +70,7 @@ class NumberField(Field):
         return self.box.value if self.box else self.text
 
     def take(self, box: NumberBox) -> None:
-        self.box = box
+        self.box, box.noun, box.placeholder = box, self.noun, self.placeholder
         with box.prevent(Input.Changed):
             box.value, box.selection = self.text, self.selection
 
@@ -81,11 +85,16 @@ class NumberField(Field):
 
     def draw(self, width: int, *, held: bool) -> list[Block]:
         size = box_width(width)
-        typed = plain(self.raw) if self.raw else plain(PLACEHOLDER, "$muted")
+        typed = plain(self.raw) if self.raw else plain(self.placeholder, "$muted")
         box = plain(CARET, "$primary") + typed.truncate(size, ellipsis=True, pad=True)
+        row = box.stylize("on $surface") + " " + self._remark()
+        return [Block(row.truncate(width, ellipsis=True))]
+
+    def _remark(self) -> Content:
+        if isinstance(self.form, WordForm):
+            return plain("case and spacing do not matter", "$muted")
         try:
             value = self.form.echo(read_number(self.raw, self.form.unit).value)
-            echo = plain("read as ", "$muted") + plain(value, "$primary")
         except Unreadable:
-            echo = plain(self.form.precision if self.blank else "not a number yet", "$muted")
-        return [Block((box.stylize("on $surface") + " " + echo).truncate(width, ellipsis=True))]
+            return plain(self.form.precision if self.blank else "not a number yet", "$muted")
+        return plain("read as ", "$muted") + plain(value, "$primary")

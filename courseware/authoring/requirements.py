@@ -3,17 +3,19 @@
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import partial
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from courseware.course.fields import Expression, Paragraph, Place, Sentence, names_in, walk
-from courseware.course.lesson import Hint, Lesson
+from courseware.course.lesson import Lesson
 from courseware.course.problem import Problem
-from courseware.course.tasks.base import Question, Raw, Task
+from courseware.course.tasks.base import Hint, Question, Raw, Task
 from courseware.figures import Live
 from courseware.figures.text import as_text
 from courseware.grading.answer_files import parse, submission_from
 from courseware.grading.marking import Marker, mark_one
 from courseware.grading.writing import answer_file, key_answers
+from courseware.view.downloads import download
 
 ZERO = Fraction(0)
 PER_COLUMN = {"heading", "why", "working"}  # What a grid says once for each column.
@@ -31,13 +33,20 @@ def requirements(lesson: Lesson) -> list[Requirement]:
     def add(check: Callable[[Problem], object], *parts: object, sample_only: bool = False) -> None:
         found.append(Requirement(check, lesson.sources_of(*parts), sample_only))
 
-    add(_check_outcome, lesson.prediction)
-    add(lambda problem: _check_wording(problem.prediction), lesson.prediction, sample_only=True)
+    if prediction := lesson.prediction:
+        add(lambda problem: _check_outcome(prediction.pose(problem.scope)), prediction)
+        add(lambda x: _check_wording(prediction.pose(x.scope)), prediction, sample_only=True)
     for exercise in lesson.exercises:
         graded = [task for task in exercise.tasks if task.graded]
         for task in graded:
             add(partial(_check_key, task), task.key_parts())
             add(partial(_check_feedback, task), task, sample_only=True)
+            if task.hints:
+                add(partial(_check_order, task.hints), sample_only=True)
+            for hint in task.hints:
+                add(partial(_check_rung, hint, [task]), task.key_parts(), sample_only=True)
+        for fixture in exercise.download:
+            add(partial(download, fixture=fixture), fixture)
         keys = [task.key_parts() for task in graded]
         for hint in exercise.hints:
             add(partial(_check_rung, hint, graded), keys, sample_only=True)
@@ -92,13 +101,12 @@ def _check_figure(formula: Expression, problem: Problem) -> None:
             as_text(figure)
 
 
-def _check_outcome(problem: Problem) -> None:
-    question = problem.prediction
+def _check_outcome(question: Question[Any]) -> None:
     if not question.right:
         message = "No option is what really happens. Add one that is, or correct the key."
-        raise problem.scope.error(question.task, message)
+        raise question.scope.error(question.task, message)
     if not question.wrong_answers:
-        raise problem.scope.error(question.task, "Every option comes true. Add one that does not.")
+        raise question.scope.error(question.task, "Every option comes true. Add one that does not.")
 
 
 def _is_one_run_of_a_lab(problem: Problem, *tasks: Task) -> bool:
@@ -151,6 +159,18 @@ def _check_feedback(task: Task, problem: Problem) -> None:
     if task.follows and not question.under(task.follows).accepts(question.key):
         message = "From right earlier answers, this does not give the key. Correct one of the two."
         raise problem.scope.error(task.follows, message)
+
+
+def _check_order(hints: list[Hint], problem: Problem) -> None:
+    """Of a task's own ladder."""
+    for hint in hints:
+        if hint.answer and not hint.after:
+            message = "This shows the answer before any attempt. Set after = 1 or more."
+            raise problem.scope.error(hint, message)
+    for lower, upper in pairwise(hints):
+        if lower.answer or upper.after < lower.after:
+            message = "List the rungs in the order that they open, and put the answer last."
+            raise problem.scope.error(upper, message)
 
 
 def _check_rung(hint: Hint, tasks: list[Task], problem: Problem) -> None:

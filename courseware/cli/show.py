@@ -1,8 +1,10 @@
 """`courseware show`: a lesson's problems, without the UI and without keys."""
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from textwrap import fill
 from typing import Any, assert_never
 
@@ -20,6 +22,7 @@ from courseware.course.forms import (
 from courseware.figures import Figure, Table
 from courseware.figures.text import as_text
 from courseware.files.writing import printable
+from courseware.view.downloads import save
 from courseware.view.handout import Handout, handout, shown_fixtures
 from courseware.view.prose import paragraphs
 from courseware.view.tasks import Task
@@ -30,14 +33,21 @@ WIDTH = 78
 def arguments(parser: ArgumentParser) -> None:
     add_lesson(parser)
     add_format(parser)
+    parser.add_argument("--download", type=Path, metavar="DIR", help="save its data files here")
 
 
 def run(args: Namespace) -> int:
     problem = posed(args)
+    view = handout(problem)
+    if args.download:
+        files = {each.name: each for section in view.exercises for each in section.downloads}
+        saved = [f"Saved {save(each, args.download)}." for each in files.values()]
+        for remark in saved or ["This lesson has no data file."]:
+            print(printable(remark), file=sys.stderr)
     if args.format == "json":
-        print(json.dumps(_data(handout(problem), shown_fixtures(problem)), indent=2))
+        print(json.dumps(_data(view, shown_fixtures(problem)), indent=2))
     else:
-        lines = "\n\n".join(filter(None, _blocks(handout(problem)))).split("\n")
+        lines = "\n\n".join(filter(None, _blocks(view))).split("\n")
         print("\n".join(map(printable, lines)))
     return PASSED
 
@@ -59,13 +69,14 @@ def _data(view: Handout, fixtures: dict[str, dict[str, Any]]) -> dict[str, Any]:
         "variant": view.variant,
         "deal": view.deal,
         "brief": view.opening.intro,
-        "prediction": with_form(view.opening.tasks[0]),
+        "prediction": next(map(with_form, view.opening.tasks), None),
         "fixtures": fixtures,
         "exercises": [
             {
                 "title": section.title,
                 "intro": section.intro,
                 "tables": tables(section.figures),
+                "downloads": [{"name": x.name, "text": x.text} for x in section.downloads],
                 "tasks": [task.id for task in section.tasks],
             }
             for section in view.exercises
@@ -109,12 +120,13 @@ def _blocks(view: Handout) -> Iterator[str]:
     yield f"Deal: {view.deal}"
     yield _prose(view.opening.intro)
     yield from pictures(each for each in view.opening.figures if each not in printed)
-    yield _heading(view.opening.title, "-")
-    yield from map(_task, view.opening.tasks)
+    for task in view.opening.tasks:
+        yield from (_heading(view.opening.title, "-"), _task(task))
     for section in view.exercises:
         yield _heading(section.title, "-")
         yield _prose(section.intro)
         yield from pictures(section.figures)
+        yield from (f"Data: {x.name}. To save it, add --download DIR." for x in section.downloads)
         for task in section.tasks:
             yield from pictures(task.figures)
             yield _task(task)

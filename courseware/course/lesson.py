@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from functools import cached_property
 from graphlib import TopologicalSorter
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import Field, PrivateAttr, model_validator
+from pydantic import Field, PrivateAttr, field_validator
 
 from courseware.course.fields import (
     Expression,
@@ -32,25 +32,13 @@ from courseware.course.functions import (
 )
 from courseware.course.scope import Definition
 from courseware.course.tasks import TASKS
-from courseware.course.tasks.base import Task
+from courseware.course.tasks.base import Hint, Task
 from courseware.course.tasks.choice import Prediction
 from courseware.files import Fault
 from courseware.files.documents import Document
 
 FORMAT = 1
 NEIGHBOURS = 12
-
-
-class Hint(Model):
-    after: int = Field(ge=0, description="Opens after this many evaluated runs.")
-    question: Prose = Field([], description="A nudge that gives no key away.")
-    answer: bool = Field(False, description="Show the working. A pass after it is assisted.")
-
-    @model_validator(mode="after")
-    def _one_sort(self) -> Self:
-        if bool(self.question) == self.answer:
-            raise ValueError('A hint has either question = "…" or answer = true.')
-        return self
 
 
 class Reveal(Model):
@@ -69,9 +57,22 @@ class Exercise(Model):
     paper: list[Formula] = Field(
         [], description="With `after`: what `show` and exports print in place of its pictures."
     )
+    download: list[Formula] = Field([], description="Table fixtures to save as CSV files.")
     tasks: list[Annotated[Task, TASKS]] = Field(min_length=1, description="The questions.")
     hints: list[Hint] = Field([], description="The ladder: questions first, and then the answer.")
     reveals: list[Reveal] = Field([], description="What opens as tasks are accepted.")
+
+    @field_validator("download")
+    @classmethod
+    def _named(cls, fixtures: list[Expression]) -> list[Expression]:
+        if any(each.node.op != "name" for each in fixtures):
+            raise ValueError('This lists fixtures by their names, as in download = ["patients"].')
+        return fixtures
+
+    @property
+    def all_hints(self) -> list[Hint]:
+        """Its tasks' own, and then those for all of it."""
+        return [*(hint for task in self.tasks for hint in task.hints), *self.hints]
 
     def printed(self, task: Task | None = None) -> list[Expression]:
         """The figures to print for it, or for one task. If it waits, only `paper` is safe."""
@@ -101,7 +102,9 @@ class Lesson(Model):
     functions: Functions = Field(
         {}, description='Your own functions, as in "half(x)" = "x / 2". None may call itself.'
     )
-    prediction: Prediction = Field(description="A choice made before the work, and never scored.")
+    prediction: Prediction | None = Field(
+        None, description="A choice made before the work, and never scored."
+    )
     exercises: list[Exercise] = Field(
         min_length=1, description="The work: tasks, with fixtures and hints."
     )
@@ -204,6 +207,23 @@ class Lesson(Model):
             for exercise in self.exercises
             for place, task in enumerate(exercise.tasks)
         }
+
+    @property
+    def opening_figures(self) -> list[Expression]:
+        """Those of the brief and the prediction."""
+        return [*self.show, *(self.prediction.show if self.prediction else ())]
+
+    def keys_in_working(self, task: Task) -> list[str]:
+        """The ids of the other tasks whose keys this one's working would show."""
+        formulas = formulas_in(task.working or task.key_parts())
+        nodes = {node for formula in formulas for node in formula.node.walk()}
+        names = {node.value for node in nodes if node.op == "name"}
+        return [
+            other.id
+            for other in self.tasks
+            if other is not task and other.graded
+            if other.name in names or (other.key and other.key.names and other.key.node in nodes)
+        ]
 
     def names_on_show(self, figures: list[Expression]) -> frozenset[str]:
         """The names that these figures draw, with those of the rows and values seen in them."""

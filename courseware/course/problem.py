@@ -44,8 +44,8 @@ class Problem:
         return {task.id: task.pose(self.scope) for task in self.lesson.tasks}
 
     @cached_property
-    def prediction(self) -> ChoiceQuestion:
-        return self.lesson.prediction.pose(self.scope)
+    def prediction(self) -> ChoiceQuestion | None:
+        return self.lesson.prediction.pose(self.scope) if self.lesson.prediction else None
 
     def value(self, name: str) -> Value:
         if name not in self.values:

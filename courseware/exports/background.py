@@ -16,11 +16,12 @@ class Background:
         self.lesson = lesson
         self._found: dict[tuple[int, ...], Recalled] = {}
         self._tasks: dict[str, tuple[int, int]] = {}  # The section and place of each, by name.
-        opening = lesson.names_on_show([*lesson.show, *lesson.prediction.show])
+        opening = lesson.names_on_show(lesson.opening_figures)
         # For each section, the first place at which its words or figures use each name.
         self._stated = [dict.fromkeys(opening | names_in(lesson.brief), INTRO)]
         for number, exercise in enumerate(lesson.exercises, 1):
-            common = lesson.names_on_show(exercise.printed()) | names_in(exercise.intro)
+            common = lesson.names_on_show([*exercise.printed(), *exercise.download])
+            common |= names_in(exercise.intro)
             self._stated.append(dict.fromkeys(common, INTRO))
             for place, task in enumerate(exercise.tasks):
                 self._tasks[task.name] = number, place
@@ -44,7 +45,9 @@ class Background:
         lesson, exercise = self.lesson, self.lesson.exercises[number - 1]
         tasks = [exercise.tasks[place] for place in places]
         figures = [figure for task in (None, *tasks) for figure in exercise.printed(task)]
-        pictured = lesson.names_on_show(figures)
+        pictured = lesson.names_on_show([*figures, *exercise.download])
+        if number == 1 and not lesson.prediction:  # No question before this one holds the brief.
+            yield 0, INTRO
         worded = names_in([task.prompt for task in tasks])
         wanted = [*names_in([task.key_parts() for task in tasks])]
         wanted += [id.replace("-", "_") for id in exercise.after]

@@ -54,17 +54,17 @@ def export(batch: Batch) -> bytes:
     ident = "q" + sha256(repr([lesson.id, *batch.variants]).encode()).hexdigest()[:16]
     prefixes = {variant: f"{ident}_{place}" for place, variant in enumerate(batch.variants, 1)}
     slots: dict[Slot, list[Markup]] = {}
-    pictures: dict[str, str] = {}
+    attached: dict[str, str] = {}
     for items in batch.map(lambda x: [*_items(batch, x, background, prefixes[x.variant])]):
         for slot, item, linked in items:
             slots.setdefault(slot, []).append(item)
-            pictures |= linked
+            attached |= linked
     files = {
-        "imsmanifest.xml": f"{DECLARATION}{_manifest(ident, pictures)}",
+        "imsmanifest.xml": f"{DECLARATION}{_manifest(ident, attached)}",
         f"{ident}/{ident}.xml": qti.assessment(ident, lesson.title, _groups(batch, ident, slots)),
         f"{ident}/assessment_meta.xml": f"{DECLARATION}{_settings(batch, ident, slots)}",
     }
-    return zipped(files | {f"{IMAGES}/{name}": svg for name, svg in pictures.items()})
+    return zipped(files | {f"{IMAGES}/{name}": text for name, text in attached.items()})
 
 
 def _note(batch: Batch) -> None:
@@ -81,7 +81,7 @@ def _note(batch: Batch) -> None:
     )
     batch.note_exercises(
         "Canvas has no ladder. The hints are shown after any wrong answer, and the working is not.",
-        lambda exercise: exercise.hints,
+        lambda exercise: exercise.all_hints,
     )
 
 
@@ -101,25 +101,28 @@ def _groups(batch: Batch, ident: str, slots: dict[Slot, list[Markup]]) -> Iterat
 def _items(
     batch: Batch, problem: Problem, background: Background, prefix: str
 ) -> Iterator[tuple[Slot, Markup, dict[str, str]]]:
-    """Each question of one variant, with the pictures that it links to."""
+    """Each question of one variant, with the files that it links to."""
     lesson, handout = batch.lesson, batch.handout(problem)
     for number, section in enumerate(handout.sections):
-        rungs = lesson.exercises[number - 1].hints if number else []
-        hints = for_quiz(joined(prose(problem.text(rung.question)) for rung in rungs))
+        shared = lesson.exercises[number - 1].hints if number else []
         for place, task in enumerate(section.tasks):
+            part = lesson.exercises[number - 1].tasks[place] if number else lesson.prediction
+            assert part
+            rungs = [*part.hints, *shared]
+            hints = for_quiz(joined(prose(problem.text(rung.question)) for rung in rungs))
             text = QuestionText(f"%24IMS-CC-FILEBASE%24/{IMAGES}")
             start = text.opening(handout, number, background.of(number, [place])) + text.task(task)
             if number:
                 html, marking = _marked(batch, task, TaskKey(problem, task.id), start)
             else:
-                html, marking = _prediction(problem.prediction.form, start)
+                assert isinstance(task.form, PickForm)
+                html, marking = _prediction(task.form, start)
             if len(html) > TEXT_LIMIT:
-                part = lesson.exercises[number - 1].tasks[place] if number else lesson.prediction
                 raise problem.scope.error(part, TOO_LONG)
             ident, points = f"{prefix}_{number}_{place}", task.weight or Fraction(0)
             title = f"{task.id}, {variant_label(handout.variant)}"
             item = qti.item(ident, title, points, html, marking, hints if points else "")
-            yield Slot(number, task.id, points), item, text.pictures
+            yield Slot(number, task.id, points), item, text.files
 
 
 def _prediction(form: PickForm, start: Markup) -> tuple[str, qti.Marking]:
@@ -188,7 +191,7 @@ def _settings(batch: Batch, ident: str, slots: Iterable[Slot]) -> Markup:
     )
 
 
-def _manifest(ident: str, pictures: Iterable[str]) -> Markup:
+def _manifest(ident: str, attached: Iterable[str]) -> Markup:
     def resource(name: str, kind: str, path: str) -> Markup:
         return element(
             "resource", element("file", href=path), identifier=name, type=kind, href=path
@@ -200,7 +203,7 @@ def _manifest(ident: str, pictures: Iterable[str]) -> Markup:
     resources = (
         element("resource", quiz, needs, identifier=ident, type="imsqti_xmlv1p2"),
         resource(f"{ident}_m", settings, f"{ident}/assessment_meta.xml"),
-        *(resource(f"p{name[:-4]}", "webcontent", f"{IMAGES}/{name}") for name in pictures),
+        *(resource(f"p{name[:-4]}", "webcontent", f"{IMAGES}/{name}") for name in attached),
     )
     return element(
         "manifest",

@@ -21,7 +21,7 @@ from courseware.course.forms import (
     TextForm,
     WordForm,
 )
-from courseware.course.lesson import Hint
+from courseware.course.lesson import Exercise
 from courseware.course.problem import Problem
 from courseware.exports.background import Background
 from courseware.exports.batch import Batch
@@ -68,7 +68,7 @@ def export(batch: Batch) -> bytes:
     batch.note_exercises(
         "A wrong answer that no slip explains gets the hints at once, and the working comes at "
         "the end.",
-        lambda exercise: exercise.hints,
+        lambda exercise: exercise.all_hints,
     )
     background = Background(batch.lesson)
     categories: dict[str, list[str]] = {}
@@ -91,8 +91,9 @@ def _questions(batch: Batch, problem: Problem, background: Background) -> Iterat
     gaps: dict[str, list[Gap]] = {}
     shares: dict[str, Fraction] = {}  # The marks for each of a task's gaps.
     for exercise, section in zip(lesson.exercises, handout.exercises, strict=True):
-        hints = _in_gap(joined(prose(problem.text(rung.question)) for rung in exercise.hints))
-        for task in section.tasks:
+        for task, written in zip(section.tasks, exercise.tasks, strict=True):
+            rungs = [*written.hints, *exercise.hints]
+            hints = _in_gap(joined(prose(problem.text(rung.question)) for rung in rungs))
             gaps[task.id] = _gaps(batch, task, TaskKey(problem, task.id), hints)
             if task.weight:
                 shares[task.id] = task.weight / len(gaps[task.id])
@@ -115,9 +116,9 @@ def _questions(batch: Batch, problem: Problem, background: Background) -> Iterat
                 parts.append(_inert(element("ul", *options) + paragraphs("Type your choice.")))
         files = (
             element(
-                "file", b64encode(svg.encode()).decode(), name=name, path="/", encoding="base64"
+                "file", b64encode(file.encode()).decode(), name=name, path="/", encoding="base64"
             )
-            for name, svg in text.pictures.items()
+            for name, file in text.files.items()
         )
         title = _name(f"{lesson.id} {number}, {variant_label(handout.variant)}")
         body = _html("questiontext", joined(parts), *files)
@@ -125,12 +126,12 @@ def _questions(batch: Batch, problem: Problem, background: Background) -> Iterat
             "question", element("name", element("text", title)), body, settings, type=kind
         )
 
-    # An essay, since Moodle calls every option of a choice either right or wrong.
-    yield "00 Prediction (no marks)", question(0, [0], "essay", ESSAY)
+    if lesson.prediction:  # An essay, since Moodle calls each option of a choice right or wrong.
+        yield "00 Prediction (no marks)", question(0, [0], "essay", ESSAY)
     for number, section in enumerate(handout.exercises, 1):
         if marked := {place: task for place, task in enumerate(section.tasks) if task.weight}:
             worth = marks(Fraction(sum(task.weight or 0 for task in marked.values())))
-            ladder = _ladder(problem, lesson.exercises[number - 1].hints, [*marked.values()])
+            ladder = _ladder(problem, lesson.exercises[number - 1])
             category = f"{number:02} {shared_title(lesson, number)} ({worth})"
             yield category, question(number, [*marked], "cloze", ladder)
         for place, task in enumerate(section.tasks):
@@ -209,8 +210,9 @@ def _options(
             yield f"%{wrong_percent}%{_text_in_gap(text)}{feedback and '#' + feedback}"
 
 
-def _ladder(problem: Problem, rungs: Sequence[Hint], tasks: Sequence[PrintedTask]) -> Markup:
+def _ladder(problem: Problem, exercise: Exercise) -> Markup:
     """The working, and for Interactive with multiple tries a hint after each try but the last."""
+    rungs = exercise.all_hints
     tries = min(max((rung.after + (not rung.answer) for rung in rungs), default=1), TRY_LIMIT)
     questions = [(x.after, prose(problem.text(x.question))) for x in rungs if not x.answer]
     hints = []
@@ -218,10 +220,12 @@ def _ladder(problem: Problem, rungs: Sequence[Hint], tasks: Sequence[PrintedTask
         due = [html for after, html in questions if after <= tried or tried >= tries - 1]
         hint = joined(due or [html for _, html in questions[:1]]) or paragraphs(NO_HINT)
         hints.append(_html("hint", _inert(hint), element("shownumcorrect")))
-    solved = tasks if any(rung.answer for rung in rungs) else ()
-    working = joined(
-        in_bold(x.prompt) + paragraphs(*problem.questions[x.id].solution()) for x in solved
+    solved = (
+        problem.questions[task.id]
+        for task in exercise.tasks
+        if task.graded and any(rung.answer for rung in [*task.hints, *exercise.hints])
     )
+    working = joined(in_bold(each.prompt) + paragraphs(*each.solution()) for each in solved)
     return joined([_html("generalfeedback", _inert(working)), element("penalty", "0"), *hints])
 
 

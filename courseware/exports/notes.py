@@ -27,9 +27,10 @@ def note_handout(batch: Batch) -> None:
         "The verdict, the takeaway and any reveals are left out, since they give keys away. "
         "--key FILE writes them, with the working."
     )
-    batch.note(
-        "The prediction is asked and not scored, but nothing keeps the work shut until then."
-    )
+    if lesson.prediction:
+        batch.note(
+            "The prediction is asked and not scored, but nothing keeps the work shut until then."
+        )
     batch.note_exercises(
         "Open from the start, without the pictures that wait for earlier answers.",
         lambda exercise: exercise.after,
@@ -38,6 +39,7 @@ def note_handout(batch: Batch) -> None:
         [
             exercise.intro,
             exercise.printed(),
+            exercise.download,
             [[x.prompt, exercise.printed(x)] for x in exercise.tasks],
         ]
         for exercise in lesson.exercises

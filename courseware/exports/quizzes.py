@@ -25,6 +25,7 @@ from courseware.exports.keys import OptionKey, TaskKey
 from courseware.figures import Figure
 from courseware.figures.letters import one_line
 from courseware.markup.xml import element, tags
+from courseware.view.downloads import Download
 from courseware.view.handout import OPENING, Handout, PrintedTask
 
 FOUR_DECIMALS = Fraction(5, 10**5)
@@ -39,7 +40,7 @@ class QuestionText:
 
     def __init__(self, folder: str) -> None:
         self.folder = folder
-        self.pictures: dict[str, str] = {}  # SVG by file name: sanitisers strip it from a page.
+        self.files: dict[str, str] = {}  # Data, and SVG, which sanitisers strip from a page.
         self._seen: set[DrawnFigure] = set()
 
     def opening(self, handout: Handout, number: int, recalled: Recalled) -> Markup:
@@ -47,7 +48,8 @@ class QuestionText:
 
         def intro(number: int) -> Markup:
             section = handout.sections[number]
-            return prose(section.intro) + self._figures(section.figures)
+            links = joined(map(self._link, section.downloads))
+            return prose(section.intro) + self._figures(section.figures) + links
 
         def restated(number: int) -> Markup:
             tasks = (handout.sections[number].tasks[place] for place in recalled.get(number, ()))
@@ -62,12 +64,19 @@ class QuestionText:
     def task(self, task: PrintedTask) -> Markup:
         return self._figures(task.figures) + in_bold(task.prompt)
 
+    def _link(self, file: Download) -> Markup:
+        # Variants share a folder, and a link is safest in plain letters.
+        name = f"{sha256(file.content).hexdigest()[:16]}.csv"
+        self.files[name] = file.content.decode()
+        link = element("a", file.name, href=f"{self.folder}/{name}", download=file.name)
+        return element("p", "Your data: ", link)
+
     def _figures(self, figures: Iterable[Figure]) -> Markup:
         parts: list[Markup] = []
         for title, svg, table in draw_unseen(figures, self._seen):
             if svg:
                 name = f"{sha256(svg.encode()).hexdigest()[:16]}.svg"
-                self.pictures[name] = svg
+                self.files[name] = svg
                 img = element("img", src=f"{self.folder}/{name}", alt=title, style="max-width:100%")
                 parts.append(element("p", element("strong", title), element("br"), img))
             parts.append(table)

@@ -34,7 +34,8 @@ def _sheet(problem: Problem, handout: Handout) -> Markup:
     seen: set[DrawnFigure] = set()
     for section in handout.sections:  # These are on the worksheet.
         draw_unseen(section.figures, seen)
-    solutions = [[_solution(handout.opening.tasks[0], problem.prediction, [])]]
+    prediction = problem.prediction
+    solutions = [[_solution(handout.opening.tasks[0], prediction, [])] if prediction else []]
     for section in handout.exercises:
         keys = ((task, TaskKey(problem, task.id)) for task in section.tasks)
         solutions.append([_solution(task, key.question, _other_cases(key)) for task, key in keys])

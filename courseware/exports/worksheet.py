@@ -1,5 +1,6 @@
 """A page to print, with a sheet for each variant. It is drawn from handouts, which hold no key."""
 
+from base64 import b64encode
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
@@ -20,13 +21,16 @@ from courseware.exports.batch import Batch
 from courseware.exports.fragments import DrawnFigure, draw_unseen, marks, prose, variant_label
 from courseware.exports.notes import note_handout
 from courseware.markup.pages import render
+from courseware.markup.xml import element
+from courseware.view.downloads import Download
 from courseware.view.handout import Handout, PrintedTask
 
 
 def export(batch: Batch) -> bytes:
     note_handout(batch)
     batch.note_exercises(
-        "The hints are left off the sheet. --key FILE writes them.", lambda exercise: exercise.hints
+        "The hints are left off the sheet. --key FILE writes them.",
+        lambda exercise: exercise.all_hints,
     )
     return _page(batch.lesson.title, batch.map(lambda problem: _sheet(batch.handout(problem), "")))
 
@@ -48,6 +52,8 @@ def _sheet(handout: Handout, name: str) -> Markup:
         if number:  # What the section before had is still near. Anything older is printed again.
             seen &= {*draw_unseen(handout.sections[number - 1].figures, set())}
         blocks: list[DrawnFigure | Markup] = [*draw_unseen(section.figures, seen)]
+        for file in section.downloads:  # Paper has no links, so the table is printed too.
+            blocks += [*draw_unseen([file.table], seen), _link(file)]
         for task in section.tasks:
             blocks += [*draw_unseen(task.figures, seen), _task(replace(task, figures=()))]
         sections.append((section, blocks))
@@ -60,6 +66,11 @@ def _sheet(handout: Handout, name: str) -> Markup:
         sections=sections,
         prose=prose,
     )
+
+
+def _link(file: Download) -> Markup:
+    address = f"data:text/csv;base64,{b64encode(file.content).decode()}"
+    return element("p", "Your data: ", element("a", file.name, href=address, download=file.name))
 
 
 @lru_cache(256)  # Most tasks read the same in every variant.

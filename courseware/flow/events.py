@@ -32,9 +32,20 @@ class Check(NamedTuple):
 
 
 class ReadHint(NamedTuple):
-    task: str  # Names the exercise, in a way that survives the lesson being rearranged.
+    """As it is sent, `rung` counts the task's own rungs and then its exercise's.
+
+    As it is stored, it counts only the exercise's: a task's own is stored as a ReadTaskHint.
+    """
+
+    task: str  # It names its exercise too, in a way that survives the lesson being rearranged.
     rung: int
     answer: bool = False  # What the rung was when it was read. The session fills this in.
+
+
+class ReadTaskHint(NamedTuple):
+    task: str
+    rung: int
+    answer: bool
 
 
 class Carry(NamedTuple):
@@ -58,7 +69,7 @@ class Passed(NamedTuple):
 
 
 Action = Visit | Predict | Draft | Check | ReadHint | Carry | Restart  # What a learner can do.
-Event = Action | Dealt | Passed
+Event = Action | ReadTaskHint | Dealt | Passed
 
 # These names and the events' fields are the stored format.
 KINDS: dict[str, Any] = {
@@ -67,6 +78,7 @@ KINDS: dict[str, Any] = {
     "draft": Draft,
     "check": Check,
     "hint": ReadHint,
+    "task-hint": ReadTaskHint,
     "carry": Carry,
     "restart": Restart,
     "dealt": Dealt,

@@ -6,7 +6,6 @@ from typing import assert_never
 
 from courseware.course.tasks.base import Raw
 from courseware.flow.events import (
-    STAGES,
     Action,
     Carry,
     Check,
@@ -26,15 +25,15 @@ UNDECODED = re.compile("[\ud800-\udfff]")  # What Python makes of bytes that are
 def why_refused(state: State, action: Action) -> str | None:
     match action:
         case Visit(stage, task):
-            if stage not in STAGES:
+            if stage not in state.stages:
                 return "There is no such stage."
             return _unknown(state, filter(None, [task])) or state.why_shut(stage)
         case Predict(option):
+            if not (question := state.problem.prediction):
+                return "This lesson asks for no prediction."
             if state.prediction is not None:
                 return "Your prediction is made, and cannot be changed."
-            return (
-                None if option in state.problem.prediction.options else "Choose one of the options."
-            )
+            return None if option in question.options else "Choose one of the options."
         case Draft(answers):
             return _unknown(state, answers.keys() - {TAKEAWAY}) or _unfit(state, answers)
         case Check(answers):
@@ -42,7 +41,7 @@ def why_refused(state: State, action: Action) -> str | None:
         case ReadHint(task, rung, _):
             if reason := _shut(state, [task]):
                 return reason
-            rungs = state.rungs(state.exercise_of[task])
+            rungs = state.rungs_for(task)
             return rungs[rung].why_shut if 0 <= rung < len(rungs) else "There is no such hint."
         case Carry(text):
             return state.why_shut("carry") or _unfit(state, {TAKEAWAY: text})

@@ -7,7 +7,7 @@ from courseware.course.lesson import Lesson
 from courseware.course.problem import Problem
 from courseware.course.variants import Poser, variant_name
 from courseware.files import InputError
-from courseware.flow.events import Action, Check, Dealt, Event, Passed, ReadHint
+from courseware.flow.events import Action, Check, Dealt, Event, Passed, ReadHint, ReadTaskHint
 from courseware.flow.refusals import why_refused
 from courseware.flow.state import Rules, State
 from courseware.flow.store import Store
@@ -44,15 +44,12 @@ class Session:
             self.refresh()
             if reason := why_refused(state, action):
                 raise Refused(reason)
-            if isinstance(action, ReadHint):
-                rung = state.rungs(state.exercise_of[action.task])[action.rung]
-                action = action._replace(answer=rung.answer)
             # Work keeps the deal that it was done on until an answer is checked on another.
             if not state.saved_deal or (
                 isinstance(action, Check) and state.saved_deal != state.deal
             ):
                 self._append(Dealt(str(state.deal)))
-            self._append(action)
+            self._append(_as_stored(state, action) if isinstance(action, ReadHint) else action)
         was_met = not state.unmet
         self.refresh()
         if not was_met and not state.unmet:
@@ -61,6 +58,14 @@ class Session:
 
     def _append(self, event: Event) -> None:
         self.store.append(*self._key, event)
+
+
+def _as_stored(state: State, sent: ReadHint) -> Event:
+    """Which rung of which ladder was read, so that editing the hints changes no record."""
+    answer = state.rungs_for(sent.task)[sent.rung].answer
+    if sent.rung < (own := len(state.rungs(sent.task))):
+        return ReadTaskHint(sent.task, sent.rung, answer)
+    return ReadHint(sent.task, sent.rung - own, answer)
 
 
 def _resumed(poser: Poser, variant: str | None, deal: Deal) -> Problem:

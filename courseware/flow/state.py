@@ -10,6 +10,7 @@ from courseware.course.problem import Problem
 from courseware.course.tasks.base import Raw
 from courseware.course.values import listed
 from courseware.flow.events import (
+    STAGES,
     Carry,
     Check,
     Dealt,
@@ -18,6 +19,7 @@ from courseware.flow.events import (
     Passed,
     Predict,
     ReadHint,
+    ReadTaskHint,
     Restart,
     Stage,
     Visit,
@@ -27,6 +29,7 @@ from courseware.grading.results import Account
 
 Standing = Literal["not-started", "started", "assisted", "passed"]
 RANKS: tuple[Standing, ...] = ("not-started", "started", "assisted", "passed")
+Ladder = int | str  # An exercise's number, or a task's id.
 TAKEAWAY = "takeaway"  # Drafted as if it were a task.
 
 
@@ -61,14 +64,15 @@ class State:
         self.lesson, self.rules, self.dealt = problem.lesson, rules or Rules(), problem
         self._marker = Marker(problem)
         self.exercise_of = {t.id: n for n, e in enumerate(self.lesson.exercises) for t in e.tasks}
+        self.stages = [each for each in STAGES if each != "commit" or self.lesson.prediction]
         self.started = False
         self.saved_deal: Deal | None = None  # The one that the latest work was done on.
         self._changed: set[str] = set()  # The tasks whose numbers have changed since that deal.
         # Starting over does not undo these.
         self.best: Standing = "not-started"
         self.kept_takeaway: str | None = None
-        self._answers_seen: set[int] = set()  # Only new numbers unsee an answer.
-        self._hints_seen: set[tuple[int, int]] = set()
+        self._answers_seen: set[Ladder] = set()  # Only new numbers unsee an answer.
+        self._hints_seen: set[tuple[Ladder, int]] = set()
         self._attempt_count = 0
         self._clear()
         for event in events:
@@ -87,7 +91,7 @@ class State:
         self.attempts: dict[str, list[Attempt]] = {id: [] for id in self.exercise_of}
         self.runs = [0] * len(self.lesson.exercises)
         self.repeated: set[str] = set()  # Tasks whose last check was an answer tried before.
-        self._read: set[tuple[int, int | None]] = set()  # By exercise and rung; None is the answer.
+        self._read: set[tuple[Ladder, int | None]] = set()  # By rung; None is the answer.
         self._helped = False
         self._tried: set[tuple[str, object]] = set()
 
@@ -119,17 +123,21 @@ class State:
             case Check(answers):
                 self._check(answers)
             case ReadHint(task, rung, answer) if task in self.exercise_of:
-                exercise = self.exercise_of[task]
-                self._read.add((exercise, None if answer else rung))
-                self._hints_seen.add((exercise, rung))
-                if answer:
-                    self._answers_seen.add(exercise)
+                self._read_rung(self.exercise_of[task], rung, answer)
+            case ReadTaskHint(task, rung, answer):
+                self._read_rung(task, rung, answer)
             case Carry(text):
                 self.takeaway = self.kept_takeaway = self.drafts[TAKEAWAY] = text
             case Restart():
                 self._clear()
         if isinstance(event, Check) or self.best == "not-started":
             self._reach(self.standing)
+
+    def _read_rung(self, ladder: Ladder, rung: int, answer: bool) -> None:
+        self._read.add((ladder, None if answer else rung))
+        self._hints_seen.add((ladder, rung))
+        if answer:
+            self._answers_seen.add(ladder)
 
     def _reach(self, standing: Standing) -> None:
         self.best = max(self.best, standing, key=RANKS.index)
@@ -160,7 +168,7 @@ class State:
                 self.attempts[id].append(Attempt(fresh[id], mark))
                 self._attempt_count += 1
                 evaluated.add(self.exercise_of[id])
-            if mark.status == "correct" and self.exercise_of[id] in self._answers_seen:
+            if mark.status == "correct" and {id, self.exercise_of[id]} & self._answers_seen:
                 self._helped = True
         for exercise in evaluated:
             self.runs[exercise] += 1
@@ -170,7 +178,7 @@ class State:
     def why_shut(self, stage: Stage) -> str | None:
         if self.rules.all_open:
             return None
-        if stage not in ("brief", "commit") and self.prediction is None:
+        if stage not in ("brief", "commit") and self.prediction is None and self.lesson.prediction:
             return "Commit to a prediction first."
         if stage in ("verdict", "carry") and self.unmet:
             return (
@@ -185,14 +193,22 @@ class State:
             return f"Opens once {listed(missing)} {'is' if len(missing) == 1 else 'are'} accepted."
         return None
 
-    def rungs(self, exercise: int) -> list[Rung]:
-        rungs, runs = [], self.runs[exercise]
-        for index, hint in enumerate(self.lesson.exercises[exercise].hints):
-            read = (exercise, None if hint.answer else index) in self._read
+    def rungs(self, ladder: Ladder) -> list[Rung]:
+        if isinstance(ladder, int):
+            hints, runs = self.lesson.exercises[ladder].hints, self.runs[ladder]
+        else:
+            hints, runs = self.problem.questions[ladder].task.hints, len(self.attempts[ladder])
+        rungs = []
+        for index, hint in enumerate(hints):
+            read = (ladder, None if hint.answer else index) in self._read
             is_open = read or runs >= hint.after or self.rules.all_open
             why = None if is_open else f"Opens after {hint.after} evaluated runs. So far: {runs}."
             rungs.append(Rung(hint.answer, why, read))
         return rungs
+
+    def rungs_for(self, task: str) -> list[Rung]:
+        """Its own rungs and then its exercise's, as a ReadHint counts them when it is sent."""
+        return self.rungs(task) + self.rungs(self.exercise_of[task])
 
     # What follows from it.
 
@@ -227,9 +243,9 @@ class State:
 
     @property
     def verdict(self) -> Verdict | None:
-        if self.why_shut("verdict"):
+        """None while the verdict is shut, and in a lesson with no prediction."""
+        if self.why_shut("verdict") or not (question := self.problem.prediction):
             return None
-        question = self.problem.prediction
         predicted = self.prediction or question.key  # A preview may have made none.
         return Verdict(
             question.options.get(predicted, predicted),

@@ -80,8 +80,9 @@ class Scorer:
         return tuple((id, self.problem.questions[id].read(answers[id])) for id in given)
 
     def _prediction(self, problem: Problem, typed: str) -> Prediction | None:
+        if not (question := problem.prediction):
+            return None
         if (problem, typed) not in self._predictions:
-            question = problem.prediction
             mark = mark_one(question, typed)
             held = None if mark.answer is None else mark.status == "correct"
             given = mark.answer or typed

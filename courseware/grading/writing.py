@@ -36,14 +36,10 @@ def answer_file(
     if account:
         told = (f"{name} = {str(value).lower()}" for name, value in account._asdict().items())
         lines.append(f"account = {{ {', '.join(told)} }}")
-    lines += [
-        "",
-        *_comments(problem.prediction),
-        f"prediction = {toml_string(prediction)}",
-        f"takeaway = {toml_string(takeaway)}",
-        "",
-        "[answers]",
-    ]
+    lines.append("")
+    if problem.prediction:
+        lines += [*_comments(problem.prediction), f"prediction = {toml_string(prediction)}"]
+    lines += [f"takeaway = {toml_string(takeaway)}", "", "[answers]"]
     for id, question in problem.questions.items():
         raw = answers.get(id) or question.blank()
         value = (

@@ -7,6 +7,7 @@ from typing import Any
 from courseware.course.deals import Dealer
 from courseware.course.problem import Problem
 from courseware.figures import Figure
+from courseware.view.downloads import Download, download
 from courseware.view.tasks import Task
 
 
@@ -21,6 +22,7 @@ class Section:
     intro: str  # Markdown.
     figures: tuple[Figure, ...]
     tasks: tuple[PrintedTask, ...]
+    downloads: tuple[Download, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Handout:
     title: str
     variant: str | None
     deal: str
-    opening: Section  # The brief and the prediction.
+    opening: Section  # The brief and the prediction. With no prediction, it has no title or task.
     exercises: tuple[Section, ...]
 
     @cached_property
@@ -45,10 +47,10 @@ def handout(problem: Problem, dealer: Dealer | None = None) -> Handout:
     """Give a dealer to spare making one for each of many variants."""
     lesson, figures = problem.lesson, problem.still_figures
     opening = Section(
-        OPENING,
+        OPENING if problem.prediction else "",
         problem.text(lesson.brief),
-        figures([*lesson.show, *lesson.prediction.show]),
-        (PrintedTask.of(problem.prediction, figures=()),),
+        figures(lesson.opening_figures),
+        (PrintedTask.of(problem.prediction, figures=()),) if problem.prediction else (),
     )
     exercises = tuple(
         Section(
@@ -59,6 +61,7 @@ def handout(problem: Problem, dealer: Dealer | None = None) -> Handout:
                 PrintedTask.of(problem.questions[task.id], figures=figures(exercise.printed(task)))
                 for task in exercise.tasks
             ),
+            tuple(download(problem, each) for each in exercise.download),
         )
         for number, exercise in enumerate(lesson.exercises)
     )
@@ -69,7 +72,7 @@ def handout(problem: Problem, dealer: Dealer | None = None) -> Handout:
 def shown_fixtures(problem: Problem) -> dict[str, dict[str, Any]]:
     """The fixtures in a handout, as data. The others may hold keys."""
     lesson = problem.lesson
-    formulas = [*lesson.show, *lesson.prediction.show]
+    formulas = lesson.opening_figures
     for exercise in lesson.exercises:
         formulas += [each for task in (None, *exercise.tasks) for each in exercise.printed(task)]
     shown = {formula.node.value for formula in formulas if formula.node.op == "name"}

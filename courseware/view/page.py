@@ -11,6 +11,7 @@ from courseware.flow.events import Check, ReadHint, Stage, Visit
 from courseware.flow.state import TAKEAWAY as TAKEAWAY  # The task that a takeaway is drafted as.
 from courseware.flow.state import Standing
 from courseware.grading.marking import is_blank
+from courseware.view.downloads import Download
 from courseware.view.tasks import Task
 
 
@@ -76,6 +77,7 @@ class Hint:
     warning: str  # What reading it would cost.
     text: str = ""  # A question, once it is read.
     solutions: tuple[Solution, ...] = ()  # The answer, once it is read.
+    task: str = ""  # The task that it is for, or none if it is for the whole exercise.
 
 
 @dataclass(frozen=True)
@@ -85,9 +87,10 @@ class Work:
     intro: str = ""
     figures: Shown = ()
     items: tuple[WorkedTask | Reveal, ...] = ()
-    hints: tuple[Hint, ...] = ()
+    hints: tuple[Hint, ...] = ()  # The tasks' own, and then the exercise's.
     hints_in_view: bool = False  # Those of finished work are there only on request.
     hint_waiting: bool = False  # An unread hint is open, and some task has resisted an attempt.
+    downloads: tuple[Download, ...] = ()
 
     @property
     def tasks(self) -> list[WorkedTask]:
@@ -107,9 +110,9 @@ class Work:
         }
         return Check(changed | {task: typed[task]})
 
-    def unread(self, *, answer: bool) -> Hint | None:
-        """The first hint of this sort that is open and has not been read."""
-        waiting = (hint for hint in self.hints if not hint.why_shut and not hint.read)
+    def unread(self, *, answer: bool, task: str = "") -> Hint | None:
+        """The first open, unread hint of this sort, for this task or else for the exercise."""
+        waiting = (x for x in self.hints if x.task in (task, "") and not x.why_shut and not x.read)
         return next((hint for hint in waiting if hint.answer == answer), None)
 
 
@@ -117,7 +120,7 @@ class Work:
 class Verdict:
     headline: str
     agreed: bool
-    prompt: str
+    prompt: str  # This and the next two are empty in a lesson with no prediction.
     predicted: str
     outcome: str
     text: str

@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from courseware.flow.events import STAGES, Stage, Visit
+from courseware.flow.events import Stage, Visit
 from courseware.flow.state import TAKEAWAY, State
 from courseware.view.page import (
     Body,
@@ -32,6 +32,7 @@ ONWARD: dict[Stage, str] = {
 }
 AGREED = "It went as you predicted."
 DISAGREED = "It went another way. That costs nothing, and is worth a look."
+ACCEPTED = "Your work is accepted."
 ASSISTED = "This pass is assisted: you read an answer. Pass on new numbers to make it your own."
 CARRY = "What will you carry away? Keep these words, or write your own."
 
@@ -39,7 +40,8 @@ CARRY = "What will you carry away? Keep these words, or write your own."
 def page(state: State, place: Place, figures: Figures, hand_in: str = "") -> Page:
     """The view of this place or, if that is shut, of the nearest open one before it."""
     lesson = state.lesson
-    stage = next(each for each in (place.stage, "work", "commit") if not state.why_shut(each))
+    wanted = place.stage if place.stage in state.stages else "brief"
+    stage = next(each for each in (wanted, "work", "commit") if not state.why_shut(each))
     last = len(lesson.exercises) - 1
     place = Place(stage, max(min(place.exercise, last), 0) if stage == "work" else 0)
     tallies = tuple(
@@ -47,9 +49,10 @@ def page(state: State, place: Place, figures: Figures, hand_in: str = "") -> Pag
         for number, exercise in enumerate(lesson.exercises)
     )
     undone = next((n for n, each in enumerate(tallies) if each.accepted < each.tasks), 0)
+    done = _done(state, stage)
     steps = tuple(
-        Step(each, done, state.why_shut(each), Place(each, undone if each == "work" else 0))
-        for each, done in zip(STAGES, _done(state, stage), strict=True)
+        Step(each, done[each], state.why_shut(each), Place(each, undone if each == "work" else 0))
+        for each in state.stages
     )
     places = [
         Place(step.stage, number)
@@ -76,9 +79,16 @@ def page(state: State, place: Place, figures: Figures, hand_in: str = "") -> Pag
     )
 
 
-def _done(state: State, now: Stage) -> tuple[bool, ...]:
+def _done(state: State, now: Stage) -> dict[Stage, bool]:
     predicted, met, kept = state.prediction is not None, not state.unmet, state.takeaway is not None
-    return predicted, predicted, met, met and (kept or now in ("gate", "carry")), met, kept
+    return {
+        "brief": predicted if state.lesson.prediction else now != "brief",
+        "commit": predicted,
+        "work": met,
+        "verdict": met and (kept or now in ("gate", "carry")),
+        "gate": met,
+        "carry": kept,
+    }
 
 
 def _onward(now: Stage, following: Place | None, undone: int) -> Link | None:
@@ -96,15 +106,18 @@ def _body(state: State, place: Place, figures: Figures, hand_in: str) -> Body:
             return Brief(problem.text(lesson.brief), figures(lesson.show))
         case "commit":
             question, made = problem.prediction, state.prediction
+            assert question
             predicted = made and question.options.get(made, made)
-            return Commit(Task.of(question), figures(lesson.prediction.show), predicted)
+            return Commit(Task.of(question), figures(question.task.show), predicted)
         case "work":
             return work(state, place.exercise, figures)
         case "verdict":
+            shown = figures(lesson.verdict_show)
+            if not problem.prediction:
+                return Verdict(ACCEPTED, True, "", "", "", problem.text(lesson.verdict), shown)
             assert state.verdict
             predicted, outcome, agreed, text = state.verdict
             headline, prompt = AGREED if agreed else DISAGREED, problem.prediction.prompt
-            shown = figures(lesson.verdict_show)
             return Verdict(headline, agreed, prompt, predicted, outcome, text, shown)
         case "gate":
             return Gate(tuple(state.unmet), assisted, _gate_rows(state), hand_in)

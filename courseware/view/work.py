@@ -6,9 +6,11 @@ from typing import Any, assert_never
 from courseware.arithmetic.display import counted
 from courseware.course.fields import Expression
 from courseware.course.forms import GridForm, NumberForm, OrderForm, PickForm, TextForm, WordForm
-from courseware.course.tasks.base import Question
+from courseware.course.tasks.base import Question, Task
+from courseware.course.values import listed
 from courseware.flow.events import ReadHint
 from courseware.flow.state import State
+from courseware.view.downloads import download
 from courseware.view.page import Hint, Reveal, Shown, Solution, Work, WorkedTask
 
 Figures = Callable[[Sequence[Expression]], Shown]
@@ -22,8 +24,10 @@ def work(state: State, number: int, figures: Figures) -> Work:
     if reason := state.why_waiting(exercise):
         return Work(title, reason)
     accepted, tasks = state.tally(number)
-    hints = tuple(_hints(state, number, finished=accepted == tasks))
-    stuck = any(state.attempts[task.id] and not state.accepted(task.id) for task in exercise.tasks)
+    owners = [*(task for task in exercise.tasks if task.hints), None]
+    hints = tuple(hint for task in owners for hint in _hints(state, number, task))
+    stuck = {x.id for x in exercise.tasks if state.attempts[x.id] and not state.accepted(x.id)}
+    unread = {hint.task for hint in hints if not hint.why_shut and not hint.read}
     return Work(
         title,
         None,
@@ -32,7 +36,8 @@ def work(state: State, number: int, figures: Figures) -> Work:
         tuple(_items(state, number, figures)),
         hints,
         hints_in_view=accepted < tasks,
-        hint_waiting=stuck and any(not hint.why_shut and not hint.read for hint in hints),
+        hint_waiting=bool(stuck and unread & {"", *stuck}),
+        downloads=tuple(download(state.problem, each) for each in exercise.download),
     )
 
 
@@ -113,25 +118,36 @@ def _in_words(question: Question[Any], answer: Any) -> str:
     assert_never(form)
 
 
-def _hints(state: State, number: int, *, finished: bool) -> Iterator[Hint]:
+def _hints(state: State, number: int, task: Task | None = None) -> Iterator[Hint]:
+    """The ladder of one task, or of the whole exercise."""
     exercise = state.lesson.exercises[number]
-    for index, (answer, why_shut, read) in enumerate(state.rungs(number)):
+    ids = [task.id] if task else [each.id for each in exercise.tasks if each.graded]
+    finished = all(map(state.accepted, ids))
+    first = exercise.tasks[0]
+    named, before = (task.id, 0) if task else (first.id, len(first.hints))
+    for index, (answer, why_shut, read) in enumerate(state.rungs(task.id if task else number)):
         if why_shut and finished:
             continue
         yield Hint(
-            "The answer" if answer else f"Hint {index + 1}",
+            ("The answer" if answer else f"Hint {index + 1}") + (f" for {task.id}" if task else ""),
             answer,
-            ReadHint(exercise.tasks[0].id, index, answer),
+            ReadHint(named, before + index, answer),
             why_shut,
             read,
             "A pass after it counts as assisted." if answer and not finished else "",
-            state.problem.text(exercise.hints[index].question) if read else "",
-            _solutions(state, number) if read and answer else (),
+            state.problem.text((task or exercise).hints[index].question) if read else "",
+            _solutions(state, ids, alone=task is not None) if read and answer else (),
+            task.id if task else "",
         )
 
 
-def _solutions(state: State, number: int) -> tuple[Solution, ...]:
-    """Those of the tasks that are still open come first."""
-    ids = [task.id for task in state.lesson.exercises[number].tasks if task.graded]
-    questions = (state.problem.questions[id] for id in sorted(ids, key=state.accepted))
-    return tuple(Solution(each.prompt, tuple(each.solution())) for each in questions)
+def _solutions(state: State, ids: list[str], *, alone: bool) -> tuple[Solution, ...]:
+    """Those of the tasks that are still open come first. One alone gives no other's key away."""
+    solutions = []
+    for question in (state.problem.questions[id] for id in sorted(ids, key=state.accepted)):
+        steps = question.solution()
+        others = state.lesson.keys_in_working(question.task) if alone else []
+        if waits := [id for id in others if not state.accepted(id)]:
+            steps = [f"The steps would give away {listed(waits)}, so do that first.", steps[-1]]
+        solutions.append(Solution(question.prompt, tuple(steps)))
+    return tuple(solutions)

@@ -236,7 +236,7 @@ class WordKey(Key[WordQuestion]):
         """The text of its prompt, its feedback and its hints, and of its exercise's hints."""
         task = self.task
         ladders = [x.hints for x in self.lesson.exercises if any(task is t for t in x.tasks)]
-        parts = (part for _, part, _ in walk([task.prompt, task.slips, ladders]))
+        parts = (part for _, part, _ in walk([task.prompt, task.slips, task.hints, ladders]))
         pieces = (piece for part in parts if isinstance(part, Sentence) for piece in part.parts)
         return {piece for piece in pieces if isinstance(piece, str)}
 

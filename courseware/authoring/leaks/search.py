@@ -56,7 +56,9 @@ def leak_faults(problems: list[Problem], lab_runs: int) -> Iterator[Fault]:
 class Search:
     def __init__(self, sample: Sample) -> None:
         self.sample, self.lesson = sample, sample.lesson
-        tasks = [*(task for task in self.lesson.tasks if task.graded), self.lesson.prediction]
+        tasks = [
+            task for task in (*self.lesson.tasks, self.lesson.prediction) if task and task.graded
+        ]
         self.keys = [keys.key_of(task, sample) for task in tasks]
         self.shown = list(shown_parts(self.lesson, tasks))
         self.stated: set[Node] = set()  # The values that the statement of the problem shows.

@@ -34,13 +34,16 @@ def shown_parts(lesson: Lesson, tasks: list[Task]) -> Iterator[Shown]:
         # An unknown id has been reported, and may have meant any task.
         return reduce(or_, (implied.get(id, EVERY_TASK) for id in ids), 0)
 
+    predicted = bits[lesson.prediction.id] if lesson.prediction else 0
     opened, finished = [], []
     for exercise in lesson.exercises:
-        opened.append(accepted(exercise.after) | bits[lesson.prediction.id])
+        opened.append(accepted(exercise.after) | predicted)
         implied |= {task.id: bits.get(task.id, 0) | opened[-1] for task in exercise.tasks}
         finished.append(accepted([task.id for task in exercise.tasks]))
     for place, part, _ in walk(lesson):
-        if isinstance(part, Model) or (isinstance(part, Expression) and not is_figure(place)):
+        if isinstance(part, Model) or (
+            isinstance(part, Expression) and not is_figure(place) and "download" not in place
+        ):
             continue
         match place:
             case ("brief" | "show", *_) | ("prediction", "prompt" | "show", *_):
@@ -50,11 +53,14 @@ def shown_parts(lesson: Lesson, tasks: list[Task]) -> Iterator[Shown]:
             case ("exercises", int(number), "reveals", int(index), "text" | "show", *_):
                 waits = accepted(lesson.exercises[number].reveals[index].after)
                 yield Shown(part, place, opened[number] | waits, False)
-            case ("exercises", int(number), "tasks", _, "working", *_):
-                yield Shown(part, place, finished[number], False)
+            case ("exercises", int(number), "tasks", int(index), "working", *_):
+                task, known = lesson.exercises[number].tasks[index], finished[number]
+                if any(hint.answer for hint in task.hints):  # It may be read while others are open.
+                    known = opened[number] | accepted([task.id, *lesson.keys_in_working(task)])
+                yield Shown(part, place, known, False)
             case ("exercises", int(number), *inside):
                 if {"show", "hints", "reveals", "slips", "why"} & {*inside}:
                     yield Shown(part, place, opened[number], False)
-                else:  # Worksheets and answer files print the words of a shut exercise.
+                else:  # Worksheets and answer files carry the words and data of a shut one.
                     shut = bool(lesson.exercises[number].after)
-                    yield Shown(part, place, bits[lesson.prediction.id], shut)
+                    yield Shown(part, place, predicted, shut)

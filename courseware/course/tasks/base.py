@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar, Generic, Self, TypeVar, cast
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from courseware.course.fields import (
     Expression,
@@ -45,6 +45,18 @@ class AuthorSlip(Model):
     feedback: Template = Field(description="Name the slip and ask the next question.")
 
 
+class Hint(Model):
+    after: int = Field(ge=0, description="Opens after this many evaluated runs.")
+    question: Prose = Field([], description="A nudge that gives no key away.")
+    answer: bool = Field(False, description="Show the working. A pass after it is assisted.")
+
+    @model_validator(mode="after")
+    def _one_sort(self) -> Self:
+        if bool(self.question) == self.answer:
+            raise ValueError('A hint has either question = "…" or answer = true.')
+        return self
+
+
 class Task(Model):
     graded: ClassVar[bool] = True
 
@@ -56,6 +68,7 @@ class Task(Model):
     weight: Number = Field(Fraction(1), description="The marks that it earns.")
     required: bool = Field(True, description="Whether the gate needs it.")
     working: Prose = Field([], description="For the answer rung, in place of the computed steps.")
+    hints: list[Hint] = Field([], description="A ladder for this task alone, by its own runs.")
     slips: list[AuthorSlip] = Field([], description="Wrong answers that get feedback of their own.")
     follows: Formula | None = Field(
         None, description="The answer from earlier tasks' answers. The key, unless this is set."

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, Self
 
+from pydantic import model_validator
+
 from courseware.arithmetic.typed import Unreadable
 from courseware.course.fields import Id
 from courseware.course.forms import PickForm
@@ -27,6 +29,12 @@ class Prediction(ChoiceTask):
 
     id: Id = "prediction"
     kind: Literal["choice"] = "choice"
+
+    @model_validator(mode="after")
+    def _no_hints(self) -> Self:
+        if self.hints:
+            raise ValueError("A prediction is made once, so it takes no hints. Remove them.")
+        return self
 
 
 class ChoiceQuestion(OptionQuestion[str]):

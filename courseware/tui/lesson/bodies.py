@@ -78,7 +78,12 @@ def _work(work: Work) -> Blocks:
         return Blocks(spaced([title], [line(work.why_shut, "$warning", "◇ ")]))
     items = [_reveal(item) if isinstance(item, Reveal) else _task(item) for item in work.items]
     foot = hint_ladder(work) if work.hints_in_view else []
-    return Blocks([title, *prose(work.intro)], items, foot, work.figures)
+    head = [title, *prose(work.intro)]
+    if work.downloads:
+        names = ", ".join(each.name for each in work.downloads)
+        save = button("^S: Save", "screen.download", "$accent")
+        head.append(Block(plain(f"Your data: {names} ") + save, plain("↓ ", "$accent")))
+    return Blocks(head, items, foot, work.figures)
 
 
 def _task(task: WorkedTask) -> Item:
@@ -119,9 +124,13 @@ def _reveal(reveal: Reveal) -> Item:
     return Item(reveal.id, "reveal", [title, *text], reveal.figures)
 
 
-def hint_ladder(work: Work) -> list[Block]:
+def hint_ladder(work: Work, task: str = "") -> list[Block]:
+    """This task's rungs, the exercise's, and those that are open for other unfinished tasks."""
     rungs = []
-    for number, hint in enumerate(work.hints):
+    unfinished = {each.id for each in work.tasks if each.status != "correct"}
+    for number, hint in sorted(enumerate(work.hints), key=lambda pair: pair[1].task != task):
+        if hint.task not in (task, "") and (hint.why_shut or hint.task not in unfinished):
+            continue
         if hint.why_shut:
             rungs.append([line(f"{hint.name} · {hint.why_shut}", "$muted", "◇ ")])
         elif hint.read:
@@ -147,7 +156,11 @@ def _verdict(verdict: Verdict) -> list[Block]:
         Block(plain(verdict.predicted), plain("You predicted  ", "$primary")),
         Block(plain(verdict.outcome, "bold"), plain("The outcome    ", "$primary")),
     ]
-    return spaced([line(verdict.headline, style, glyph)], against, prose(verdict.text))
+    return spaced(
+        [line(verdict.headline, style, glyph)],
+        against if verdict.outcome else [],
+        prose(verdict.text),
+    )
 
 
 def _gate(gate: Gate) -> list[Block]:

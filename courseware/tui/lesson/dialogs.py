@@ -17,11 +17,12 @@ KEYS = [
     ("Space  1-9", "Choose an option, mark a column, or lift and drop an item"),
     ("n  ^N", "Next stage or exercise"),
     ("p  ^P", "Previous stage or exercise"),
-    ("h  F2", "Hints"),
+    ("h  F2", "Hints, for the task in hand and its exercise"),
     ("t  F3", "Flip between a picture and its table"),
     ("f  F4", "Next figure"),
     ("z  F5", "Fill the screen with the figures"),
     ("s  F6", "Save the figures as SVG and CSV"),
+    ("w  ^S", "Save the exercise's data as CSV"),
     ("k  F7", "Take hold of an experiment's knobs"),
     ("←→", "Move the price, or turn a knob"),
     ("a", "After a pass: again, on new numbers"),
@@ -30,6 +31,7 @@ KEYS = [
     ("Esc", "Stop an experiment, or go back"),
     ("q  ^Q", "Quit. Your work is saved as you go"),
 ]
+NO_HINTS = "Here, hints belong to single tasks. Move to one that has some, and ask again."
 RULES = (
     "In a text box letters are text, so use the second key. ^ is Ctrl. The mouse works too. "
     "Hints open by evaluated runs: checks that hold a readable answer that you have not tried."
@@ -48,7 +50,7 @@ class StartOver(Dialog):
 
     def __init__(self) -> None:
         text = (
-            "This clears your prediction, answers and hints in this lesson. "
+            "This clears your answers, hints and any prediction in this lesson. "
             "The history is kept, and an answer that you have read still counts as read."
         )
         choices = [
@@ -65,20 +67,20 @@ class Hints(Dialog):
         key("h,f2", "dismiss(False)"),
     ]
 
-    def __init__(self, work: Work, read: Callable[[int], Awaitable[None]]) -> None:
-        super().__init__("Hints", hint_ladder(work))
-        self.work, self.action_read = work, read
+    def __init__(self, work: Work, task: str, read: Callable[[int], Awaitable[None]]) -> None:
+        super().__init__("Hints", hint_ladder(work, task) or [line(NO_HINTS, "$muted")])
+        self.work, self.task_id, self.action_read = work, task, read
 
     def follow(self, work: Work) -> None:
         self.work = work
-        self.text.show(hint_ladder(work))
+        self.text.show(hint_ladder(work, self.task_id))
         self.call_after_refresh(self.refresh_bindings)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "next":
-            return self.work.unread(answer=bool(parameters[0])) is not None
+            return self.work.unread(answer=bool(parameters[0]), task=self.task_id) is not None
         return super().check_action(action, parameters)
 
     async def action_next(self, answer: bool) -> None:
-        if hint := self.work.unread(answer=answer):
+        if hint := self.work.unread(answer=answer, task=self.task_id):
             await self.action_read(self.work.hints.index(hint))

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -18,6 +19,7 @@ from courseware.tui.lesson.controller import Controller
 from courseware.tui.lesson.dialogs import Hints, StartOver, help_dialog
 from courseware.tui.lesson.layout import Layout
 from courseware.tui.text import line, plain
+from courseware.view.downloads import save
 from courseware.view.page import Page, Place, Work
 from courseware.view.source import Source
 
@@ -32,6 +34,7 @@ class LessonScreen(Screen[None]):
         key("a", "again", "again, on new numbers"),
         key("k,f7", "knobs", "knobs"),
         key("h,f2", "hints", "hints"),
+        key("w,ctrl+s", "download", "data"),
         key("t,f3", "figures('table')", "table"),
         key("t,f3", "figures('picture')", "picture"),
         key("f,f4", "figures('next_tab')", "figure"),
@@ -120,6 +123,8 @@ class LessonScreen(Screen[None]):
                 return (page.next if parameters == (1,) else page.previous) is not None
             case "hints":
                 return bool(self.work and self.work.hints)
+            case "download":
+                return bool(self.work and self.work.downloads)
             case "knobs":
                 return bool(figures.knobs) and not self.panels.figures.held
             case "zoom":
@@ -191,12 +196,23 @@ class LessonScreen(Screen[None]):
     async def action_hints(self) -> None:
         """Asking for hints reads the next open one, but never the answer."""
         if self.work:
-            await self.app.push_screen(hints := Hints(self.work, self.action_read))
+            held = self.panels.tasks.held
+            hints = Hints(self.work, held.id if held else "", self.action_read)
+            await self.app.push_screen(hints)
             await hints.action_next(answer=False)
 
     async def action_read(self, number: int) -> None:
         if self.work:
             await self.controller.perform(self.controller.send, self.work.hints[number].event)
+
+    def action_download(self) -> None:
+        if self.work:
+            try:
+                names = [save(each, Path()).name for each in self.work.downloads]
+            except InputError as error:
+                self.fail(error)
+            else:
+                say(self, f"Saved {', '.join(names)} in {Path.cwd()}")
 
     async def action_again(self) -> None:
         await self.controller.perform(self.controller.go_again)

@@ -66,6 +66,8 @@ def intended_setting(data: Toml, place: Place) -> str | None:
     known = [word for word in (name, *SETTINGS.get(name, "").split()) if word in settings]
     if not known and len(place) > 1 and name in Lesson.model_fields:
         return None
+    if name == "hint" and "tasks" in place:  # It is one text, where `hints` is a ladder.
+        return None
     return next(iter(known or get_close_matches(name, settings, n=1)), None)
 
 
@@ -86,7 +88,7 @@ def _suggestion(data: Toml, place: Place) -> str:
     if place[-1] in ("tasks", "reveals"):
         return f"Write [[exercises.{place[-1]}]]."
     if place[0] == "exercises" and place[-1] == "hint":
-        return f"Just under [[exercises]], write {EXAMPLES['hints']}."
+        return f"For a ladder, write {EXAMPLES['hints']}."
     if len(place) > 1 and place[-1] in Exercise.model_fields and place[0] == "exercises":
         return "If it is the exercise's, move it up to just under [[exercises]]."
     if len(place) > 1 and place[-1] in Lesson.model_fields:

@@ -33,13 +33,27 @@ class Gap(NamedTuple):
                 return share, feedback
         return 0, ""
 
+    def match_word(self, typed):
+        """The first pattern that fits, in any case. A bare * is a wildcard."""
+        for share, text, feedback in self.answers:
+            bits = (re.escape(x.replace("\\*", "*")) for x in re.split(r"(?<!\\)\*", text))
+            if re.fullmatch(".*".join(bits), typed.strip(), re.IGNORECASE):
+                return share, feedback
+        return 0, ""
+
     def share(self, given):
         if self.kind == "NUMERICAL":
             return self.match(given)[0]
+        if self.kind == "SHORTANSWER":
+            return self.match_word(given)[0]
         ticked = given if self.kind == "MULTIRESPONSE" else [given]
         assert set(ticked) <= {text for _, text, _ in self.answers}
         whole = sum(max(share, 0) for share, _, _ in self.answers) if ticked is given else 1
-        shares = (min(x, x / whole) for x, text, _ in self.answers if text in ticked)
+        # With no percentage but 0 among check boxes, a wrong tick cancels a right one.
+        wrong = -1 if ticked is given and all(x in (0, 1) for x, _, _ in self.answers) else 0
+        shares = (
+            min(x, x / whole) or wrong / whole for x, text, _ in self.answers if text in ticked
+        )
         return round(max(sum(shares), 0), 7)
 
 
@@ -47,9 +61,10 @@ def _gap(found):
     answers = []
     for alternative in re.split(r"(?<!\\)~", found[3]):
         mark, text, feedback = re.fullmatch(
-            r"(=|%-?\d+%)(.+?)(?:(?<!\\)#(.*))?", alternative, re.DOTALL
+            r"(=|%-?\d+%)(.+?)(?:(?<![\\&])#(.*))?", alternative, re.DOTALL
         ).groups("")
-        text, feedback = (shown(html.unescape(x).replace("\\#", "#")) for x in (text, feedback))
+        text, feedback = (html.unescape(x).replace("\\#", "#") for x in (text, feedback))
+        text, feedback = text if found[2] == "SHORTANSWER" else shown(text), shown(feedback)
         answers.append((1 if mark == "=" else int(mark.strip("%")) / 100, text, feedback))
     return Gap(int(found[1]), found[2], answers)
 
@@ -90,8 +105,18 @@ class CanvasItem:
             for lid in element.iter("response_lid")
         }
 
+    def share_for_ticks(self, texts):
+        """Canvas scores multiple answers by its own rule, and reads only which are right."""
+        right = {x.text for x in self.element.findall(".//and/varequal")}
+        ticked = {self.choices["response1"][text] for text in texts}
+        return max(len(ticked & right) - len(ticked - right), 0) / len(right)
+
     def respond(self, given):
         """The share of the marks and the feedback, for a number or for each response's texts."""
+        if self.kind == "short_answer_question":
+            return given.strip().lower() in {
+                x.text.lower() for x in self.element.iter("varequal")
+            }, []
         responses = {"response1": given}
         if self.choices:
             pairs = zip(self.choices.items(), given, strict=True)

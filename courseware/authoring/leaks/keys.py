@@ -166,8 +166,12 @@ class NumberKey(Key[NumberQuestion]):
         if is_computed_cell(self.lesson, resolve(self.lesson, question.task.key.node)):
             return False
         key, computed = question.key, self.sample.problem(question).values
-        fixtures = self.lesson.fixtures.items()
-        tables = (computed.get(name) for name, each in fixtures if not isinstance(each, Parameters))
+        tables = (
+            computed.get(name)
+            for name, each in self.lesson.fixtures.items()
+            if not isinstance(each, Parameters)
+            and self.task.name not in self.lesson.sources([name])
+        )
         return any(_holds(table, key, depth=3) for table in tables)
 
     def is_rare(self, question: NumberQuestion) -> bool:

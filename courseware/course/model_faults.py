@@ -66,7 +66,8 @@ def intended_setting(data: Toml, place: Place) -> str | None:
     known = [word for word in (name, *SETTINGS.get(name, "").split()) if word in settings]
     if not known and len(place) > 1 and name in Lesson.model_fields:
         return None
-    if name == "hint" and "tasks" in place:  # It is one text, where `hints` is a ladder.
+    # A lone `hint` is a text, and would not fit the ladder that `hints` is.
+    if not known and "tasks" in place and name in ("hint", *Exercise.model_fields):
         return None
     return next(iter(known or get_close_matches(name, settings, n=1)), None)
 

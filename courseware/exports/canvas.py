@@ -155,7 +155,7 @@ def _marked(batch: Batch, task: Task, key: TaskKey, start: Markup) -> tuple[str,
         case GridForm() | OrderForm():
             batch.note(
                 "Canvas imports no feedback on the options of a drop-down list. A wrong answer "
-                "gets only the exercise's hints.",
+                "gets only the hints.",
                 [task.id],
             )
             parts, blanks = [_without_blanks(start)], {}

@@ -74,9 +74,8 @@ def numerical(tolerances: Mapping[Fraction, Fraction]) -> Marking:
 
 
 def short_answer(words: Iterable[str]) -> Marking:
-    """Canvas reads the tests in one condition as alternatives."""
-    tests = joined(_test("varequal", one_line(word)) for word in words)
-    return Marking("short_answer_question", _box(None), _condition(tests, FULL_MARKS))
+    conditions = (_condition(_test("varequal", one_line(word)), FULL_MARKS) for word in words)
+    return Marking("short_answer_question", _box(None), joined(conditions))
 
 
 def essay() -> Marking:

@@ -41,7 +41,7 @@ ONE_FAULT = {
     "Did you mean prompt?": [('prompt = "What is the ratio?"', 'promt = "?" # here')],
     "Did you mean values?": [("[fixtures.given.values]", "[fixtures.given.valeus] # here")],
     "top of the file": [("[[exercises]]", 'carry = "Divide." # here\n[[exercises]]')],
-    "just under [[exercises]]": [(KEY, f"{KEY}\nintro =  # here")],
+    "just under [[exercises]]": [(KEY, f"{KEY}\nintro = 'Go.' # here")],
     "Did you mean number?": [('kind = "number"', 'kind = "numbr" # here')],
     "Did you mean parameters?": [('kind = "parameters"', 'kind = "parameter" # here')],
     "Did you mean share?": [(KEY, 'key = "shaer" # here')],

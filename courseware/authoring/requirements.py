@@ -33,9 +33,8 @@ def requirements(lesson: Lesson) -> list[Requirement]:
     def add(check: Callable[[Problem], object], *parts: object, sample_only: bool = False) -> None:
         found.append(Requirement(check, lesson.sources_of(*parts), sample_only))
 
-    if prediction := lesson.prediction:
-        add(lambda problem: _check_outcome(prediction.pose(problem.scope)), prediction)
-        add(lambda x: _check_wording(prediction.pose(x.scope)), prediction, sample_only=True)
+    add(_check_outcome, prediction := lesson.prediction)
+    add(lambda x: x.prediction and _check_wording(x.prediction), prediction, sample_only=True)
     for exercise in lesson.exercises:
         graded = [task for task in exercise.tasks if task.graded]
         for task in graded:
@@ -101,7 +100,9 @@ def _check_figure(formula: Expression, problem: Problem) -> None:
             as_text(figure)
 
 
-def _check_outcome(question: Question[Any]) -> None:
+def _check_outcome(problem: Problem) -> None:
+    if not (question := problem.prediction):
+        return
     if not question.right:
         message = "No option is what really happens. Add one that is, or correct the key."
         raise question.scope.error(question.task, message)

@@ -74,7 +74,7 @@ class NumberQuestion(Question[Fraction]):
             return NumberForm(self.task.unit, written.share, relative=True)
         return NumberForm(self.task.unit, written)
 
-    @property
+    @cached_property
     def tolerance(self) -> Fraction:
         """How far off an answer may be, in the task's unit. It may give the key away."""
         written = self.task.tolerance

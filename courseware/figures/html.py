@@ -13,13 +13,13 @@ from courseware.markup.xml import element
 
 def as_html(figure: Figure) -> str:
     """A <figure> with a <figcaption>, a <table> or <svg>, and any note as <p class="note">."""
-    body = _table(figure) if isinstance(figure, Table) else Markup(as_svg(figure, titled=False))
+    body = table_html(figure) if isinstance(figure, Table) else Markup(as_svg(figure, titled=False))
     caption = element("figcaption", one_line(figure.title)) if figure.title else ""
     note = element("p", one_line(figure.note), class_="note") if figure.note else ""
     return str(element("figure", caption, body, note))
 
 
-def _table(table: Table) -> Markup:
+def table_html(table: Table) -> Markup:
     columns = list(zip_longest(table.columns, *table.rows, fillvalue=""))
     sides = ["right" if all_numbers(list(column[1:])) else "left" for column in columns]
 

@@ -5,17 +5,17 @@ from courseware.figures.cells import draw, line_text
 from courseware.figures.letters import one_line, wrap
 from courseware.figures.svg.bars import bars_picture
 from courseware.figures.svg.plot import plot_picture, staircase_picture
-from courseware.figures.svg.shapes import INK, MUTED, WIDTH, Picture, moved, rect, text
+from courseware.figures.svg.shapes import GROUND, INK, MUTED, WIDTH, Picture, moved, rect, text
 from courseware.figures.svg.tree import tree_picture
 from courseware.markup.xml import element
 
 
 def as_svg(figure: Figure, *, titled: bool = True) -> str:
     """An <svg> element. Unless `titled`, the title and the note are left for a page to write."""
-    picture = _picture(figure)
+    picture = picture_of(figure, WIDTH)
     width, height, shapes = _titled(picture, figure.title, figure.note) if titled else picture
     width, height = round(width), round(height)
-    ground = rect(0, 0, width, height, "#fff", rx=6)
+    ground = rect(0, 0, width, height, GROUND, rx=6)
     svg = element(
         "svg",
         element("title", one_line(figure.title)),
@@ -34,16 +34,17 @@ def as_svg(figure: Figure, *, titled: bool = True) -> str:
     return str(svg)
 
 
-def _picture(figure: Figure) -> Picture:
+def picture_of(figure: Figure, width: int) -> Picture:
+    """A tree takes the width that it needs."""
     match figure:
         case Plot():
-            return plot_picture(figure)
+            return plot_picture(figure, width)
         case Bars():
-            return bars_picture(figure)
+            return bars_picture(figure, width)
         case Drawing():
             return tree_picture(figure)
         case Staircase():
-            return staircase_picture(figure)
+            return staircase_picture(figure, width)
         case Table():  # Set as it is in a terminal, so that any figure can be saved.
             rows = [line_text(line) for line in draw(figure, 84, 0)]
             fixed = {"font_family": "monospace", "xml:space": "preserve"}

@@ -8,7 +8,6 @@ from courseware.figures.letters import clip
 from courseware.figures.scales import stacked
 from courseware.figures.svg.shapes import (
     MUTED,
-    WIDTH,
     Picture,
     colour,
     legend,
@@ -21,15 +20,16 @@ from courseware.figures.svg.shapes import (
 ROW, EDGE, LONGEST = 22, 12, 32
 
 
-def bars_picture(bars: Bars) -> Picture:
+def bars_picture(bars: Bars, width: int) -> Picture:
     every = [bar for group in bars.groups.values() for bar in group]
     names = max((text_width(clip(bar.name, LONGEST)) for bar in every), default=0) + 8
     labels = max((text_width(clip(bar.label, LONGEST)) for bar in every), default=0) + 8
+    width = max(width, names + labels + 2 * EDGE + 80)
     titles = max(map(text_width, bars.groups), default=0)
-    across = 2 if len(bars.groups) > 1 and max(names + labels + 140, titles) < WIDTH / 2 else 1
-    size = (WIDTH - EDGE) / across
+    across = 2 if len(bars.groups) > 1 and max(names + labels + 140, titles) < width / 2 else 1
+    size = (width - EDGE) / across
     samples = [rect(10, -6, 14, 12, colour(index), rx=2) for index in range(len(bars.parts))]
-    keys = legend(zip(samples, bars.parts, strict=True), EDGE - 10)
+    keys = legend(zip(samples, bars.parts, strict=True), EDGE - 10, width)
     shapes, top = list(keys.shapes), keys.height + 4
     groups = list(bars.groups.items())
     for start in range(0, len(groups), across):
@@ -38,7 +38,7 @@ def bars_picture(bars: Bars) -> Picture:
             panel = _panel(title, group, names, size - names - labels - 2 * EDGE)
             shapes.append(moved(panel, EDGE + place * size, top))
         top += ROW * (1 + max(len(group) for _, group in row)) + 12
-    return Picture(WIDTH, top, shapes)
+    return Picture(width, top, shapes)
 
 
 def _panel(title: str, group: Sequence[Bar], left: float, length: float) -> list[str]:

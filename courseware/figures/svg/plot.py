@@ -59,11 +59,12 @@ class Frame(NamedTuple):
         return [(self.left + across, self.bottom - up) for across, up in points]
 
 
-def plot_picture(plot: Plot) -> Picture:
+def plot_picture(plot: Plot, width: int) -> Picture:
     y = y_scale(plot, TALL, gap=34)
     left = _margin(y)
-    x = x_scale(plot, WIDTH - left - RIGHT, gap=60)
-    keys = legend(((_sample(each, index), each.name) for index, each in in_legend(plot)), left)
+    x = x_scale(plot, width - left - RIGHT, gap=60)
+    samples = ((_sample(each, index), each.name) for index, each in in_legend(plot))
+    keys = legend(samples, left, width)
     flags = _flags(plot, x)
     top = keys.height + 12 + 15 * max((tier + 1 for *_, tier in flags), default=0)
     frame = Frame(left, top + TALL, x, y)
@@ -81,11 +82,15 @@ def plot_picture(plot: Plot) -> Picture:
     return axes._replace(shapes=shapes)
 
 
-def staircase_picture(staircase: Staircase) -> Picture:
+def staircase_frame(staircase: Staircase, width: int) -> Frame:
     y = leaves_scale(staircase, TALL - 30, gap=30)
     left = _margin(y)
-    x = price_scale(staircase, WIDTH - left - RIGHT, gap=60)
-    frame = Frame(left, TALL, x, y)
+    return Frame(left, TALL, price_scale(staircase, width - left - RIGHT, gap=60), y)
+
+
+def staircase_picture(staircase: Staircase, width: int) -> Picture:
+    frame = staircase_frame(staircase, width)
+    x, y = frame.x, frame.y
     axes = _axes(frame, "price α", "leaves", drop=20)
     stairs = staircase.stairs
     corners = [(x.place(float(stair.alpha)), y.place(stair.leaves)) for stair in stairs]
@@ -139,7 +144,7 @@ def _axes(frame: Frame, across: str, up: str, *, every: bool = False, drop: int 
     shapes.append(text(left + x.length / 2, foot, axis_title(across, x.log), "middle"))
     upright = f"translate(16 {bottom - y.length / 2}) rotate(-90)"
     shapes.append(text(0, 0, axis_title(up, y.log), "middle", transform=upright))
-    return Picture(WIDTH, foot + 10, shapes)
+    return Picture(left + x.length + RIGHT, foot + 10, shapes)
 
 
 def _flags(plot: Plot, x: Scale) -> list[tuple[float, float, str, int]]:

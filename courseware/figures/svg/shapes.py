@@ -14,6 +14,13 @@ INK, MUTED, RULE, GRID = "#1f2933", "#5c6773", "#9aa5b1", "#e6e9ed"
 # Neighbours differ in lightness, so they differ on paper too.
 COLOURS = ("#1f5fa8", "#f0a03c", "#3f9b74", "#4d2463", "#d96f9f", "#7fb8de")
 MARKER = "#a8322d"
+GROUND, LEAF, CUT = "#fff", "#e6eff9", "#fdf1f0"
+# What each colour becomes on a dark page.
+DARK = {
+    **{INK: "#e6e9ed", MUTED: "#a3aeba", RULE: "#6b7785", GRID: "#2e3742", MARKER: "#f08c85"},
+    **{GROUND: "#1b2129", LEAF: "#1d3450", CUT: "#3d2527"},
+    **{COLOURS[0]: "#6aa9ee", COLOURS[2]: "#55bd92", COLOURS[3]: "#b79af5", COLOURS[5]: "#c4e3f7"},
+}
 
 
 class Picture(NamedTuple):
@@ -60,17 +67,17 @@ def _listed(points: Iterable[Point]) -> str:
     return " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
 
 
-def legend(entries: Iterable[tuple[str, str]], left: float) -> Picture:
+def legend(entries: Iterable[tuple[str, str]], left: float, width: int) -> Picture:
     """Names beside their samples, each drawn in the 24 pixels to the right of the origin."""
     shapes: list[str] = []
     x, y = left, 10
     for sample, name in entries:
         size = 30 + text_width(name)
-        if shapes and x + size > WIDTH:
+        if shapes and x + size > width:
             x, y = left, y + 20
         shapes += [moved([sample], x, y), text(x + 30, y + 4, name)]
         x += size + 14
-    return Picture(WIDTH, y + 14 if shapes else 0, shapes)
+    return Picture(width, y + 14 if shapes else 0, shapes)
 
 
 def moved(shapes: Iterable[str], x: float, y: float) -> str:

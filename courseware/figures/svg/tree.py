@@ -3,6 +3,9 @@
 from courseware.figures import Drawing
 from courseware.figures.layout import Box, arrange, unfold
 from courseware.figures.svg.shapes import (
+    CUT,
+    GROUND,
+    LEAF,
     MARKER,
     MUTED,
     RULE,
@@ -32,7 +35,7 @@ def tree_picture(drawing: Drawing) -> Picture:
             shapes.append(line(corners, RULE, stroke_width=1.3, stroke_linejoin="round"))
             if child.edge:
                 size = text_width(child.edge, 11)
-                shapes.append(rect(child.x - size / 2, fork + 8, size, 14, "#fff"))
+                shapes.append(rect(child.x - size / 2, fork + 8, size, 14, GROUND))
                 shapes.append(text(child.x, fork + 19, child.edge, "middle", font_size=11))
         shapes.append(moved(_node(box), box.x, top))
     height = (boxes[-1].depth + 1) * pitch - BRANCH
@@ -54,13 +57,11 @@ def _height(box: Box) -> int:
 def _node(box: Box) -> list[str]:
     size, tall = _width(box), _height(box)
     if box.cut:
-        shape = rect(
-            -size / 2, 0, size, tall, "#fdf1f0", rx=12, stroke=MARKER, stroke_dasharray="4 3"
-        )
+        shape = rect(-size / 2, 0, size, tall, CUT, rx=12, stroke=MARKER, stroke_dasharray="4 3")
     elif box.children or box.folded:
-        shape = rect(-size / 2, 0, size, tall, "#fff", rx=3, stroke=MUTED)
+        shape = rect(-size / 2, 0, size, tall, GROUND, rx=3, stroke=MUTED)
     else:
-        shape = rect(-size / 2, 0, size, tall, "#e6eff9", rx=12, stroke=colour(0))
+        shape = rect(-size / 2, 0, size, tall, LEAF, rx=12, stroke=colour(0))
     small = [
         text(0, 17 + LINE * row, words, "middle", fill=MUTED, font_size=11)
         for row, words in enumerate(_small_print(box), start=1)

@@ -1,7 +1,10 @@
 """The course map: where the learner stands, and where to go next."""
 
 import asyncio
+from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -20,7 +23,7 @@ from courseware.tui.dialog import Dialog, key_table
 from courseware.tui.keys import KeyBar, key
 from courseware.tui.map_text import course_tree, detail, heading, outline, row, takeaways, troubles
 from courseware.tui.pane import FigurePane, height_for
-from courseware.tui.text import Text, height_of, line, spaced
+from courseware.tui.text import Block, Text, height_of, line, spaced
 from courseware.view.course_map import Entry, course_map
 
 KEYS = [
@@ -36,7 +39,9 @@ MARKS = (
 )
 
 
-class MapScreen(Screen[None]):
+class BaseMap(Screen[None]):
+    """Draws entries and moves among them. A subclass says where they come from."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         key("up", "step(-1)", "choose"),
         key("down", "step(1)"),
@@ -50,13 +55,12 @@ class MapScreen(Screen[None]):
         key("question_mark,f1", "help", "help"),
     ]
 
-    def __init__(self, course: Course, store: Store) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.course, self.store = course, store
-        self.progress: dict[str, Progress] = {}
-        self.loaded = False
+        self.entries: Sequence[Entry] = ()
         self.unknown: set[str] = set()  # Still being worked out.
-        self.failed: dict[str, tuple[Fault, ...]] = {}
+        self.remarks: list[Block] = []
+        self.troubles: list[Block] = []
         self.chosen: int | None = None  # Until the learner chooses, the next lesson.
         self.strip, self.rows, self.about = Text(id="strip"), Text(), Text()
         self.list, self.panel = Vertical(self.rows, id="list"), Vertical(self.about, id="about")
@@ -69,6 +73,96 @@ class MapScreen(Screen[None]):
         yield self.strip
         yield self.body
         yield KeyBar()
+
+    @property
+    def cursor(self) -> int:
+        following = (n for n, entry in enumerate(self.entries) if entry.next)
+        return next(following, 0) if self.chosen is None else self.chosen
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def redraw(self) -> None:
+        if not self.entries:
+            return
+        entries, cursor = self.entries, self.cursor
+        wide = self.app.size.width >= WIDE
+        self.body.set_class(wide, "wide")
+        known = [not self.unknown & {e.id, *e.needs} for e in entries]
+        rows = [
+            row(entry, n, chosen=n == cursor, known=known[n], roomy=wide)
+            for n, entry in enumerate(entries)
+        ]
+        self.strip.show([heading(entries)])
+        self.rows.show(block for blocks in rows for block in blocks)
+        about = detail(entries[cursor], entries, known=known[cursor], roomy=wide)
+        self.about.show(spaced(self.remarks, about, self.troubles, takeaways(entries)))
+        self.pane.display = wide and any(entry.needs for entry in entries)
+        if self.pane.display:
+            self.pane.show(tree := course_tree(entries, entries[cursor]))
+            self.pane.styles.height = height_for(
+                tree, min(self.app.size.width // 2 - 2, 76), self.app.size.height // 2
+            )
+        heights = [height_of(blocks, self.rows.size.width or 76) for blocks in rows]
+        region = Region(0, sum(heights[:cursor]), 1, heights[cursor])
+        self.list.scroll_to_region(region, animate=False)
+
+    def action_step(self, step: int) -> None:
+        self.load()
+        self.action_choose((self.cursor + step) % len(self.entries))
+
+    def action_choose(self, number: int) -> None:
+        self.load()
+        if number < len(self.entries):
+            self.chosen = number
+            self.redraw()
+
+    async def action_click(self, number: int) -> None:
+        if number == self.cursor:
+            await self.action_open()
+        else:
+            self.action_choose(number)
+
+    def action_page(self, step: int) -> None:
+        self.panel.scroll_relative(y=step * max(self.panel.size.height - 1, 1), animate=False)
+
+    def load(self) -> None:
+        """Find the entries, if there are none yet: a key may come before the second frame."""
+
+    @abstractmethod
+    def lesson_screen(self, number: int) -> Screen[None]: ...
+
+    @abstractmethod
+    async def catch_up(self, number: int) -> None:
+        """Draw the map again, after work on this lesson."""
+
+    async def action_open(self) -> None:
+        self.load()
+        self.chosen = number = self.cursor
+        await self.app.push_screen(self.lesson_screen(number), lambda _: self._come_back(number))
+
+    def _come_back(self, number: int) -> None:
+        async def move_on() -> None:
+            await self.catch_up(number)
+            if self.chosen == number and self.entries[number].progress.standing not in unmoved:
+                self.chosen = None
+                self.redraw()
+
+        unmoved = self.entries[number].progress.standing, "started"
+        self.run_worker(move_on())
+
+    async def action_help(self) -> None:
+        await self.app.push_screen(Dialog("Keys", spaced(key_table(KEYS), [line(MARKS, "$muted")])))
+
+
+class MapScreen(BaseMap):
+    """A course on this machine."""
+
+    def __init__(self, course: Course, store: Store) -> None:
+        super().__init__()
+        self.course, self.store = course, store
+        self.progress: dict[str, Progress] = {}
+        self.failed: dict[str, tuple[Fault, ...]] = {}
 
     @property
     def lessons(self) -> list[Lesson]:
@@ -84,12 +178,13 @@ class MapScreen(Screen[None]):
         self.pane.display = False
         self.strip.show([line("Course map", "bold")])
         self.rows.show(outline(self.course.folder, roomy=wide))
-        self.call_after_refresh(self._load)
+        self.call_after_refresh(self.load)
 
-    def _load(self) -> None:
-        self.loaded = True
+    def load(self) -> None:
+        if self.entries:
+            return
         self.unknown = {each.id for each in self.lessons if self.store.variants(each.id)}
-        self.redraw()
+        self._show()
         begun = [lesson for lesson in self.lessons if lesson.id in self.unknown]
         self.run_worker(self._work_out(begun))
 
@@ -101,90 +196,24 @@ class MapScreen(Screen[None]):
             except InputError as error:
                 self.failed[lesson.id] = error.faults
             self.unknown.discard(lesson.id)
-            self.redraw()
+            self._show()
 
-    @property
-    def entries(self) -> list[Entry]:
+    def _show(self) -> None:
         found = course_map(self.lessons, self.progress)
-        return [replace(entry, next=False) for entry in found] if self.unknown else found
-
-    @property
-    def cursor(self) -> int:
-        following = (n for n, entry in enumerate(self.entries) if entry.next)
-        return next(following, 0) if self.chosen is None else self.chosen
-
-    def on_resize(self) -> None:
+        self.entries = [replace(entry, next=False) for entry in found] if self.unknown else found
+        self.remarks = [line(remark, "$warning", "! ")] if (remark := self.store.remark()) else []
+        self.troubles = troubles([*self.course.contents[1], *chain(*self.failed.values())])
         self.redraw()
 
-    def redraw(self) -> None:
-        if not self.loaded:
-            return
-        entries, cursor = self.entries, self.cursor
-        wide = self.app.size.width >= WIDE
-        self.body.set_class(wide, "wide")
-        known = [not self.unknown & {e.id, *e.needs} for e in entries]
-        rows = [
-            row(entry, n, chosen=n == cursor, known=known[n], roomy=wide)
-            for n, entry in enumerate(entries)
-        ]
-        self.strip.show([heading(entries)])
-        self.rows.show(block for blocks in rows for block in blocks)
-        faults = [
-            *self.course.contents[1],
-            *(fault for each in self.failed.values() for fault in each),
-        ]
-        about = detail(entries[cursor], entries, known=known[cursor], roomy=wide)
-        remarks = [line(remark, "$warning", "! ")] if (remark := self.store.remark()) else []
-        self.about.show(spaced(remarks, about, troubles(faults), takeaways(entries)))
-        self.pane.display = wide and any(lesson.needs for lesson in self.lessons)
-        if self.pane.display:
-            self.pane.show(tree := course_tree(entries, entries[cursor]))
-            self.pane.styles.height = height_for(
-                tree, min(self.app.size.width // 2 - 2, 76), self.app.size.height // 2
-            )
-        heights = [height_of(blocks, self.rows.size.width or 76) for blocks in rows]
-        region = Region(0, sum(heights[:cursor]), 1, heights[cursor])
-        self.list.scroll_to_region(region, animate=False)
-
-    def action_step(self, step: int) -> None:
-        self.action_choose((self.cursor + step) % len(self.lessons))
-
-    def action_choose(self, number: int) -> None:
-        if number < len(self.lessons):
-            self.chosen = number
-            self.redraw()
-
-    async def action_click(self, number: int) -> None:
-        if number == self.cursor:
-            await self.action_open()
-        else:
-            self.action_choose(number)
-
-    def action_page(self, step: int) -> None:
-        self.panel.scroll_relative(y=step * max(self.panel.size.height - 1, 1), animate=False)
-
-    async def action_open(self) -> None:
+    def lesson_screen(self, number: int) -> Screen[None]:
         from courseware.tui.local import lesson_screen
 
-        lesson = self.lessons[self.cursor]
+        lesson = self.lessons[number]
         variant = next(iter(self.store.variants(lesson.id)), None)
+        return lesson_screen(lesson.id, lesson, variant, self.course, self.store, from_map=True)
 
-        def returned(_: None) -> None:
-            self.unknown.add(lesson.id)
-            self.failed.pop(lesson.id, None)
-            self.run_worker(self._come_back(lesson))
-
-        screen = lesson_screen(lesson.id, lesson, variant, self.course, self.store, from_map=True)
-        self.chosen = self.cursor
-        await self.app.push_screen(screen, returned)
-
-    async def _come_back(self, lesson: Lesson) -> None:
-        before, cursor = self.progress.get(lesson.id, Progress()).standing, self.chosen
+    async def catch_up(self, number: int) -> None:
+        lesson = self.lessons[number]
+        self.unknown.add(lesson.id)
+        self.failed.pop(lesson.id, None)
         await self._work_out([lesson])
-        now = self.progress.get(lesson.id, Progress()).standing
-        if now != before and now != "started" and self.chosen == cursor:
-            self.chosen = None
-            self.redraw()
-
-    async def action_help(self) -> None:
-        await self.app.push_screen(Dialog("Keys", spaced(key_table(KEYS), [line(MARKS, "$muted")])))

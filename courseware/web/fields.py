@@ -1,0 +1,74 @@
+"""A task's form as HTML fields, and the answer in what those fields send back."""
+
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from hashlib import sha256
+from typing import assert_never
+
+from markupsafe import Markup
+
+from courseware.arithmetic.typed import Unreadable, read_number
+from courseware.course.forms import (
+    Form,
+    GridForm,
+    NumberForm,
+    OrderForm,
+    PickForm,
+    TextForm,
+    WordForm,
+)
+from courseware.course.tasks.base import Raw
+from courseware.grading.marking import is_blank
+from courseware.markup.pages import environment
+
+Posted = Mapping[str, str]
+
+
+def draw_field(id: str, form: Form, typed: Raw = "") -> Markup:
+    macros = vars(environment.get_template("web/fields.html").module)
+    name, items = f"answer:{id}", [typed] if isinstance(typed, str) else list(typed)
+    match form:
+        case NumberForm():
+            field = macros["line"](id, name, " ".join(items), _echo(form, " ".join(items)))
+        case WordForm():
+            field = macros["line"](id, name, " ".join(items), form.instructions)
+        case PickForm():
+            field = macros["pick"](id, name, form, items)
+        case GridForm():
+            field = macros["grid"](id, name, form, items)
+        case OrderForm():
+            field = macros["order"](id, name, form, items)
+        case TextForm():
+            # As Markup, or its line breaks would be spelled out.
+            field = macros["text"](id, name, Markup.escape(" ".join(items)))
+        case _:
+            assert_never(form)
+    return Markup(field)
+
+
+def read_field(id: str, form: Form, posted: Posted) -> Raw:
+    name = f"answer:{id}"
+
+    def parts(count: int) -> tuple[str, ...]:
+        return tuple(posted.get(f"{name}:{number}", "") for number in range(count))
+
+    match form:
+        case PickForm(several=True) | OrderForm():
+            return tuple(filter(None, parts(len(form.options))))
+        case GridForm():
+            return parts(len(form.columns))
+        case NumberForm() | WordForm() | PickForm() | TextForm():
+            return posted.get(name, "").replace("\r\n", "\n")
+    assert_never(form)
+
+
+def fingerprint(typed: Raw) -> str:
+    """A field sends back that of what it first held, so that an old tab overwrites nothing."""
+    return "" if is_blank(typed) else sha256(json.dumps(typed).encode()).hexdigest()[:16]
+
+
+def _echo(form: NumberForm, typed: str) -> str:
+    with suppress(Unreadable):
+        return f"Read as {form.echo(read_number(typed, form.unit).value)}"
+    return form.instructions

@@ -1,0 +1,110 @@
+"""Figures and prose for a served page, which allows no style attribute."""
+
+import json
+from fractions import Fraction
+from functools import lru_cache
+from hashlib import sha256
+from itertools import pairwise
+
+from markupsafe import Markup
+
+from courseware.arithmetic.display import plain
+from courseware.course.markdown import parser
+from courseware.figures import Drawing, Figure, Staircase, Table
+from courseware.figures.html import table_html
+from courseware.figures.stairs import price_scale, roundest, stair_at
+from courseware.figures.svg import picture_of
+from courseware.figures.svg.plot import staircase_frame
+from courseware.figures.svg.shapes import DARK, INK, MARKER, line, shape
+from courseware.markup.pages import render
+from courseware.markup.xml import element
+from courseware.view.page import Experiment
+
+# A picture is drawn twice, since one that only shrank could not be read on a phone.
+WIDTHS = {"wide": 540, "narrow": 330}
+STOPS = 100  # Of a staircase's price, besides each stair's own.
+DARK_STYLE = "@media screen and (prefers-color-scheme: dark) {{\n{}}}".format(
+    "".join(
+        f'[{paint}="{light}"] {{ {paint}: {dark} }}\n'
+        for light, dark in DARK.items()
+        for paint in ("fill", "stroke")
+    )
+)
+
+
+@lru_cache(256)
+def prose(markdown: str) -> Markup:
+    return _aligned_by_class(parser().render(markdown))
+
+
+def _aligned_by_class(html: str) -> Markup:
+    return Markup(str(html).replace(' style="text-align:', ' class="'))
+
+
+def figure_id(figure: Figure | Experiment) -> str:
+    """The same from page to page."""
+    if isinstance(figure, Experiment):
+        return figure.id
+    return sha256(ascii(figure).encode()).hexdigest()[:16]
+
+
+def draw_figure(figure: Figure) -> Markup:
+    prices = _prices(figure) if isinstance(figure, Staircase) else []
+    widths = {"whole": 0} if isinstance(figure, Drawing) else WIDTHS
+    pictures = (_svg(figure, name, width, prices) for name, width in widths.items())
+    return render(
+        "web/figure.html",
+        figure=figure,
+        pictures=[] if isinstance(figure, Table) else list(pictures),
+        table=_aligned_by_class(table_html(figure.table)),
+        readings=[_reading(figure, price) for price in prices if isinstance(figure, Staircase)],
+    )
+
+
+def _svg(figure: Figure, name: str, width: int, prices: list[Fraction]) -> Markup:
+    picture = picture_of(figure, width)
+    across, down = round(picture.width), round(picture.height)
+    return element(
+        "svg",
+        *picture.shapes,
+        _cursor(figure, width, prices) if isinstance(figure, Staircase) else "",
+        viewBox=f"0 0 {across} {down}",
+        width=across,
+        height=down,
+        role="img",
+        aria_label=f"{figure.title}. Its numbers are in the table that follows.",
+        class_=f"{name} large" if across > 1.3 * WIDTHS["wide"] else name,
+        fill=INK,
+        font_size=12,
+    )
+
+
+def _prices(staircase: Staircase) -> list[Fraction]:
+    """Where the price can stand: each stair's own, and round numbers between them."""
+    if not staircase.stairs:
+        return []
+    scale = price_scale(staircase, STOPS, gap=10)
+    edges = [Fraction(scale.value(place + 0.5)) for place in range(STOPS)]
+    between = [roundest(low, high) for low, high in pairwise(edges)]
+    return sorted({*between, *(stair.alpha for stair in staircase.stairs)})
+
+
+def _reading(staircase: Staircase, price: Fraction) -> str:
+    stair = stair_at(staircase, price)
+    leaves = "1 leaf" if stair.leaves == 1 else f"{stair.leaves} leaves"
+    kept = dict.fromkeys(filter(None, [stair.name, leaves, stair.detail]))
+    return f"α = {plain(price, 4)} keeps {', '.join(kept)}"
+
+
+def _cursor(staircase: Staircase, width: int, prices: list[Fraction]) -> Markup:
+    """It carries its place at each price, so that the script has only to look one up."""
+    frame = staircase_frame(staircase, width)
+    kept = [(float(price), stair_at(staircase, price).leaves) for price in prices]
+    points = frame.pixels([(frame.x.place(price), frame.y.place(size)) for price, size in kept])
+    return element(
+        "g",
+        line([(0, 8), (0, frame.bottom + 20)], MARKER, stroke_width=1.5),
+        shape("circle", r=6, fill=MARKER),
+        class_="cursor",
+        data_places=json.dumps([[round(x, 1), round(y, 1)] for x, y in points]),
+    )

@@ -1,0 +1,170 @@
+"""The pages of a browser. A post is answered by a redirect, so a reload sends nothing again."""
+
+import asyncio
+from contextlib import suppress
+from urllib.parse import parse_qsl, quote, urlencode
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.routing import Route
+
+from courseware.course.forms import TextForm
+from courseware.flow.session import Refused
+from courseware.markup.pages import render
+from courseware.view.page import (
+    TAKEAWAY,
+    Experiment,
+    Page,
+    Place,
+    Reveal,
+    Work,
+)
+from courseware.view.remote import KNOB
+from courseware.view.source import Source
+from courseware.web.fields import Posted, draw_field, fingerprint
+from courseware.web.figures import DARK_STYLE, draw_figure, figure_id, prose
+from courseware.web.guards import read_body
+from courseware.web.learners import Learner
+from courseware.web.posts import actions_in, hint_id, typed_in
+from courseware.web.site import Site, place_in, settings_in
+from courseware.web.sources import OpenLesson
+
+COOKIE_SECONDS = 180 * 24 * 60 * 60
+FOR_TEMPLATES = {
+    "prose": prose,
+    "draw_field": draw_field,
+    "draw_figure": draw_figure,
+    "figure_id": figure_id,
+    "hint_id": hint_id,
+    "fingerprint": fingerprint,
+    "is_experiment": lambda figure: isinstance(figure, Experiment),
+    "is_reveal": lambda item: isinstance(item, Reveal),
+    "TAKEAWAY": TAKEAWAY,
+    "TEXT": TextForm(),
+    "KNOB": KNOB,
+}
+
+
+class Pages:
+    def __init__(self, site: Site) -> None:
+        self.site = site
+        self.routes = [
+            Route("/", self.course_map),
+            Route("/join/{token}", self.join),
+            Route("/lessons/{lesson}", self.resume),
+            Route("/lessons/{lesson}/{stage}", self.lesson, methods=["GET", "POST"]),
+            Route("/lessons/{lesson}/{stage}/{exercise}", self.lesson, methods=["GET", "POST"]),
+            Route("/static/dark.css", Response(DARK_STYLE, media_type="text/css")),
+        ]
+
+    async def join(self, request: Request) -> Response:
+        """Moves the token into a cookie, and out of the address bar."""
+        site, token = self.site, request.path_params["token"]
+        site.admit(token)
+        response = RedirectResponse("/", 303)
+        response.set_cookie(site.cookie, token, COOKIE_SECONDS, secure=site.secure, httponly=True)
+        return response
+
+    async def course_map(self, request: Request) -> Response:
+        entries = await self.site.sources.course_map(self._learner(request))
+        return html("web/map.html", title=self.site.learners.title, entries=entries)
+
+    async def resume(self, request: Request) -> Response:
+        lesson = self.site.open(self._learner(request), request.path_params["lesson"])
+        page = await lesson.use(lambda source: source.view())
+        return RedirectResponse(address(page.lesson, page.place), 303)
+
+    async def lesson(self, request: Request) -> Response:
+        learner, id = self._learner(request), request.path_params["lesson"]
+        place = place_in(request.path_params) or Place()
+        if request.method != "POST":
+            variant = request.query_params.get("variant")
+            return await _show(self.site.open(learner, id, variant), place, request)
+        body = (await read_body(request)).decode(errors="replace")
+        posted = dict(parse_qsl(body, keep_blank_values=True))
+        lesson = self.site.open(learner, id, posted.get("variant", ""))
+        if "again" in posted:
+            with suppress(Refused):  # The second of a double click.
+                await lesson.go_again()
+            return RedirectResponse(f"/lessons/{id}", 303)
+        return await lesson.use(lambda source: _take(source, place, posted))
+
+    def _learner(self, request: Request) -> Learner:
+        return self.site.admit(request.cookies.get(self.site.cookie, ""))
+
+
+def address(lesson: str, place: Place) -> str:
+    return f"/lessons/{lesson}/{place.stage}" + (f"/{place.exercise}" if place.exercise else "")
+
+
+async def _show(lesson: OpenLesson, place: Place, request: Request) -> Response:
+    """The query may `run` an experiment of the page, or `download` one of its files."""
+
+    def visit(source: Source) -> Page:
+        page = source.view(place)
+        if page.place == place != source.view().place:
+            with suppress(Refused):
+                source.send(page.visit)
+        return page
+
+    page, query = await lesson.use(visit), request.query_params
+    if page.place != place:
+        return RedirectResponse(address(page.lesson, page.place), 303)
+    if name := query.get("download"):
+        return _download(page, name)
+    ran, settings = query.get("run", ""), settings_in(query)
+    figures = await lesson.run(place, ran, settings, request.is_disconnected) if ran else ()
+    return await asyncio.to_thread(_draw, page, ran=ran, settings=settings, results=figures)
+
+
+def _download(page: Page, name: str) -> Response:
+    for file in page.body.downloads if isinstance(page.body, Work) else ():
+        if file.name == name:
+            headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
+            return Response(file.content, headers=headers, media_type="text/csv")
+    raise HTTPException(404, "This page has no such file.")
+
+
+def _take(source: Source, place: Place, posted: Posted) -> Response:
+    page = source.view(place)
+    try:
+        for action in actions_in(page, posted):
+            source.send(action)
+    except Refused as refusal:
+        return _draw(source.view(place), 409, notice=str(refusal), typed=typed_in(page, posted))
+    return RedirectResponse(_following(page, posted), 303)
+
+
+def _following(page: Page, posted: Posted) -> str:
+    """The address to show after a post."""
+    if "restart" in posted:
+        return address(page.lesson, Place())
+    if "predict" in posted:
+        return address(page.lesson, Place("work"))
+    if "go" in posted:
+        places = {"previous": page.previous, "onward": page.onward and page.onward.place}
+        return address(page.lesson, place) if (place := places.get(posted["go"])) else "/"
+    query = {}
+    if ran := posted.get("run") or posted.get("ran"):
+        knobs = (name for name in posted if name.startswith(f"{ran}:{KNOB}"))
+        query = {"run": ran} | {name.removeprefix(f"{ran}:"): posted[name] for name in knobs}
+    target = posted.get("hint") or posted.get("run") or f"item-{posted.get('check', TAKEAWAY)}"
+    return f"{address(page.lesson, page.place)}?{urlencode(query)}".rstrip("?") + f"#{target}"
+
+
+def _draw(page: Page, status: int = 200, **more: object) -> Response:
+    values = {"notice": "", "typed": {}, "ran": "", "drawn": set(), **more}
+    return html(
+        f"web/{page.place.stage}.html",
+        status,
+        page=page,
+        body=page.body,
+        link=lambda *place: address(page.lesson, Place(*place)),
+        **FOR_TEMPLATES,
+        **values,
+    )
+
+
+def html(template: str, status: int = 200, **values: object) -> Response:
+    return HTMLResponse(render(template, **values), status)

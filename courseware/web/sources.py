@@ -1,0 +1,113 @@
+"""Learners' sources, kept between requests, and the threads that do their blocking work."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import lru_cache
+from threading import Event
+from typing import TypeVar
+
+from courseware.course.lesson import Lesson
+from courseware.figures import Figure
+from courseware.flow.events import Visit
+from courseware.flow.session import Refused
+from courseware.view.course_map import Entry, course_map
+from courseware.view.page import Page, Place
+from courseware.view.source import Source
+from courseware.web.learners import Learner
+
+T = TypeVar("T")
+
+KEPT = 2500  # A source that is dropped is made again from the store.
+REPLACED = "This lesson has gone on to new numbers in another window. Open it again to see them."
+
+
+@dataclass
+class Slot:
+    """One learner's source for one lesson. A request that waits for its turn holds no thread."""
+
+    source: Source | None = None
+    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    experiment_turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
+class Sources:
+    def __init__(self) -> None:
+        self.slot = lru_cache(KEPT)(lambda learner, lesson: Slot())
+        # Apart, so that slow work can queue only behind work that is as slow.
+        self.pencil, self.labs = ThreadPoolExecutor(8), ThreadPoolExecutor(4)
+        self.experiments = ThreadPoolExecutor(4)
+
+    def call(self, lesson: Lesson, job: Callable[..., T], *arguments: object) -> Awaitable[T]:
+        threads = self.labs if lesson.slow else self.pencil
+        return asyncio.wrap_future(threads.submit(job, *arguments))
+
+    async def course_map(self, learner: Learner) -> list[Entry]:
+        lessons = list(learner.lessons().values())
+        progress = {each.id: await self.call(each, learner.progress, each) for each in lessons}
+        return course_map(lessons, progress)
+
+
+class OpenLesson:
+    """A request's way to a source. With a `variant`, it refuses to work on other numbers."""
+
+    def __init__(
+        self, sources: Sources, learner: Learner, lesson: Lesson, variant: str | None
+    ) -> None:
+        self.sources, self.learner, self.lesson, self.variant = sources, learner, lesson, variant
+        self.slot: Slot = sources.slot(learner.id, lesson.id)
+
+    async def use(self, job: Callable[[Source], T]) -> T:
+        """Run a job on a thread, with the source to itself."""
+
+        def run() -> T:
+            source = self.slot.source = self.slot.source or self.learner.source(self.lesson)
+            if self.variant is not None and self.variant != (source.view(Place()).variant or ""):
+                raise Refused(REPLACED)
+            return job(source)
+
+        async with self.slot.turn:
+            return await self.sources.call(self.lesson, run)
+
+    async def go_again(self) -> Page:
+        """The first page, on new numbers."""
+
+        def replace(source: Source) -> Page:
+            if not source.view(Place("gate")).can_go_again:
+                raise Refused("New numbers are not on offer now.")
+            fresh = source.on_new_numbers()
+            fresh.send(Visit("brief"))  # So that these are the numbers to resume.
+            self.slot.source = fresh
+            return fresh.view()
+
+        return await self.use(replace)
+
+    async def run(
+        self,
+        place: Place | None,
+        experiment: str,
+        settings: Mapping[str, str],
+        has_left: Callable[[], Awaitable[bool]],
+    ) -> Sequence[Figure]:
+        """The figures of an experiment at this place. It stops if whoever asked has left."""
+        unwanted = Event()
+
+        def shown(source: Source) -> Source:
+            source.view(place)
+            return source
+
+        def progress(share: float) -> None:
+            if unwanted.is_set():
+                raise Refused("The experiment was stopped.")
+
+        source = await self.use(shown)
+        async with self.slot.experiment_turn:
+            job = self.sources.experiments.submit(source.run, experiment, settings, progress)
+            figures = asyncio.wrap_future(job)
+            try:
+                while not figures.done() and not await has_left():
+                    await asyncio.wait([figures], timeout=0.05)
+            finally:
+                unwanted.set()
+            return await figures

@@ -1,0 +1,90 @@
+// Figures: beside the item in hand, with a price that moves and knobs that turn.
+import { all, fetchPage, one } from "./page.js";
+
+const wide = matchMedia("(width >= 62rem)");
+const slots = new WeakMap();
+const runs = new WeakMap();
+let inHand;
+
+function arrange() {
+  const beside = one(".beside");
+  const ids = wide.matches && inHand ? inHand.dataset.figures.split(" ").filter(Boolean) : [];
+  if (String(ids) !== String(all(".shown", beside).map((figure) => figure.id))) {
+    for (const figure of all(".shown", beside)) slots.get(figure).append(figure);
+    beside.append(...ids.map((id) => document.getElementById(id)));
+    beside.scrollTop = 0;
+  }
+  for (const lab of all(".lab", wide.matches ? beside : document)) if (!runs.has(lab)) run(lab);
+}
+
+export function setUpFigures() {
+  for (const figure of all(".slot > .shown")) slots.set(figure, figure.parentElement);
+  for (const select of all(".knobs select")) select.previousElementSibling.value = select.selectedIndex;
+  all(".price input").forEach(movePrice);
+  inHand = one(".task:not(.correct, .kept)") ?? all("[data-figures]").at(-1);
+  arrange();
+}
+
+// Those that the next page also has keep their knobs, their price and their results.
+export function keepFigures(next) {
+  for (const figure of all(".shown")) next.getElementById(figure.id)?.replaceWith(figure);
+}
+
+function movePrice(slider) {
+  const reading = JSON.parse(slider.dataset.readings)[slider.value];
+  slider.nextElementSibling.textContent = reading;
+  slider.setAttribute("aria-valuetext", reading);
+  for (const cursor of all(".cursor", slider.closest("figure"))) {
+    const [x, y] = JSON.parse(cursor.dataset.places)[slider.value];
+    cursor.setAttribute("transform", `translate(${x} 0)`);
+    one("circle", cursor).setAttribute("cy", y);
+  }
+}
+
+function dragPrice(event) {
+  const svg = event.target.closest("svg:has(.cursor)");
+  if (!svg || !event.buttons) return;
+  const { x } = new DOMPoint(event.clientX, event.clientY).matrixTransform(svg.getScreenCTM().inverse());
+  const distances = JSON.parse(one(".cursor", svg).dataset.places).map(([at]) => Math.abs(at - x));
+  const slider = one(".price input", svg.closest("figure"));
+  slider.value = distances.indexOf(Math.min(...distances));
+  movePrice(slider);
+}
+
+async function run(lab) {
+  const { id } = lab.parentElement;
+  const query = new URLSearchParams({ run: id });
+  for (const select of all("select", lab)) query.set(select.name.slice(id.length + 1), select.value);
+  runs.get(lab)?.abort();
+  runs.set(lab, new AbortController());
+  const { signal } = runs.get(lab);
+  lab.setAttribute("aria-busy", "true");
+  const page = await fetchPage(`${location.pathname}?${query}`, { signal });
+  if (signal.aborted) return;
+  const results = page?.document.getElementById(id)?.querySelector(".results");
+  lab.removeAttribute("aria-busy");
+  lab.classList.toggle("stopped", !results);
+  one(".results", lab).replaceChildren(...(results?.children ?? []));
+  all(".price input", lab).forEach(movePrice);
+}
+
+function takeInHand({ target }) {
+  inHand = target.closest("[data-figures]") ?? inHand;
+  arrange();
+}
+
+document.addEventListener("input", ({ target }) => {
+  if (target.matches(".price input")) movePrice(target);
+  if (target.matches(".knobs input")) target.nextElementSibling.selectedIndex = target.value;
+  if (target.matches(".knobs select")) target.previousElementSibling.value = target.selectedIndex;
+});
+document.addEventListener("change", ({ target }) => target.closest(".knobs") && run(target.closest(".lab")));
+document.addEventListener("click", (event) => {
+  if (!event.target.matches(".lab button")) return;
+  event.preventDefault();
+  run(event.target.closest(".lab"));
+});
+document.addEventListener("focusin", takeInHand);
+document.addEventListener("pointerdown", dragPrice);
+document.addEventListener("pointermove", dragPrice);
+wide.addEventListener("change", arrange);

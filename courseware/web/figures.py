@@ -64,6 +64,7 @@ def draw_figure(figure: Figure) -> Markup:
 def _svg(figure: Figure, name: str, width: int, prices: list[Fraction]) -> Markup:
     picture = picture_of(figure, width)
     across, down = round(picture.width), round(picture.height)
+    size = "large" if across > 700 else "medium" if across > 440 else "compact"
     return element(
         "svg",
         *picture.shapes,
@@ -73,7 +74,7 @@ def _svg(figure: Figure, name: str, width: int, prices: list[Fraction]) -> Marku
         height=down,
         role="img",
         aria_label=f"{figure.title}. Its numbers are in the table that follows.",
-        class_=f"{name} large" if across > 1.3 * WIDTHS["wide"] else name,
+        class_=f"{name} {size}",
         fill=INK,
         font_size=12,
     )
@@ -93,7 +94,7 @@ def _reading(staircase: Staircase, price: Fraction) -> str:
     stair = stair_at(staircase, price)
     leaves = "1 leaf" if stair.leaves == 1 else f"{stair.leaves} leaves"
     kept = dict.fromkeys(filter(None, [stair.name, leaves, stair.detail]))
-    return f"α = {plain(price, 4)} keeps {', '.join(kept)}"
+    return f"At α = {plain(price, 4)}: {', '.join(kept)}"
 
 
 def _cursor(staircase: Staircase, width: int, prices: list[Fraction]) -> Markup:

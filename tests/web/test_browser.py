@@ -144,11 +144,11 @@ def test_the_price_moves_with_no_request(join, at_work):
     tab = join(at_work, f"{MAIN}/verdict")
     tab.context.set_offline(True)
     reading = tab.locator(".beside .price p")
-    expect(reading).to_contain_text("α = 0 keeps T0, 8 leaves")
+    expect(reading).to_contain_text("At α = 0: T0, 8 leaves")
     tab.get_by_label("Price α").press("End")
-    expect(reading).to_contain_text("keeps T3, 1 leaf")
+    expect(reading).to_contain_text(": T3, 1 leaf")
     tab.locator("svg.wide text", has_text="T1").click()
-    expect(reading).to_contain_text("keeps T1, 5 leaves")
+    expect(reading).to_contain_text(": T1, 5 leaves")
 
 
 @pytest.mark.parametrize("scripts", [True, False])

@@ -4,11 +4,10 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from itertools import islice
 from pathlib import Path
 from stat import S_ISREG
-from typing import BinaryIO
 
 from courseware.cli import BROKEN, FAILED, PASSED
 from courseware.cli.progress import ProgressBar
@@ -27,7 +26,7 @@ def arguments(parser: ArgumentParser) -> None:
         "paths",
         nargs="+",
         metavar="PATH",
-        help="an answer file (TOML, JSON), a class sheet (CSV, xlsx), a folder, or - for stdin",
+        help="an answer file (TOML, JSON), a class sheet (CSV, xlsx), a folder, a zip, or -",
     )
     parser.add_argument("--lesson", help="the lesson that must be answered: an id or a path")
     which = parser.add_mutually_exclusive_group()
@@ -55,11 +54,7 @@ def run(args: Namespace) -> int:
     finally:
         for note in notes:
             print(loggable(f"Note: {note}"), file=sys.stderr)
-    if args.output:
-        with replacing(args.output) as stream:
-            _write(render(args.format, results), stream)
-    else:
-        _write(render(args.format, results), sys.stdout.buffer)
+    write_report(render(args.format, results), args.output)
     if args.output or args.format == "gradescope":
         from courseware.reports.wording import tally
 
@@ -68,10 +63,13 @@ def run(args: Namespace) -> int:
     return BROKEN if "error" in gates else FAILED if "not-met" in gates else PASSED
 
 
-def _write(pieces: Iterable[str], stream: BinaryIO) -> None:
+def write_report(pieces: Iterable[str], output: Path | None) -> None:
+    """To the file, whole or not at all, or else to standard output."""
     rest = iter(pieces)
-    while batch := list(islice(rest, 500)):
-        stream.write("".join(batch).encode(errors="backslashreplace"))
+    with replacing(output) if output else nullcontext(sys.stdout.buffer) as stream:
+        while batch := list(islice(rest, 500)):
+            stream.write("".join(batch).encode(errors="backslashreplace"))
+        stream.flush()
 
 
 def _without_output(sources: list[Source], pins: Pins, output: Path | None) -> list[Source]:

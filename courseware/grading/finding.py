@@ -2,19 +2,20 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
-from courseware.files import Fault
+from courseware.files import Fault, InputError
 from courseware.files.documents import cannot_read
 
-Kind = Literal["toml", "json", "sheet"]
+Kind = Literal["toml", "json", "sheet", "zip"]
 
 STDIN = "-"
 KINDS: dict[str, Kind] = {
     "toml": "toml",
     "json": "json",
+    "zip": "zip",
     **dict.fromkeys(("csv", "tsv", "xlsx", "xlsm", "xlsb", "xls", "ods"), "sheet"),
 }
 # What systems, editors and tools leave in a folder. None of it is a learner's work.
@@ -33,6 +34,7 @@ class Source(NamedTuple):
     kind: Kind | None  # None if its name does not say.
     named: bool  # Asked for by name, and so never passed over.
     fault: Fault | None = None
+    read: Callable[[int], bytes] | None = None  # For a member of a zip, up to a limit.
 
 
 def find(paths: Iterable[str | os.PathLike[str]]) -> list[Source]:
@@ -50,6 +52,27 @@ def find(paths: Iterable[str | os.PathLike[str]]) -> list[Source]:
         if path not in once or source.named:
             once[path] = source
     return list(once.values())
+
+
+def unzipped(sources: Iterable[Source]) -> Iterator[Source]:
+    """The sources, with each zip's members in its place. Read each before taking the next."""
+    for source in sources:
+        if source.kind != "zip" or source.fault:
+            yield source
+            continue
+        from courseware.files.archives import members
+
+        try:
+            for name, read in members(source.file, _kind):
+                if any(LITTER.fullmatch(part) for part in name.split("/") if part.strip(".")):
+                    continue
+                file, kind = f"{source.file}/{name}", _kind(name)
+                nested = Fault(
+                    file, None, "A zip inside a zip is not opened. Unpack the outer one."
+                )
+                yield Source(file, kind, False, nested if kind == "zip" else None, read)
+        except InputError as error:
+            yield source._replace(fault=error.faults[0])
 
 
 def _kind(name: str) -> Kind | None:

@@ -3,11 +3,12 @@
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from courseware.files import InputError
-from courseware.files.documents import encoding_of, read_bytes
+from courseware.files.documents import SIZE_LIMIT, encoding_of, read_bytes
 from courseware.grading.answer_files import is_lesson, parse, submission_from
-from courseware.grading.finding import REPORT, STDIN, Kind, Source
+from courseware.grading.finding import REPORT, STDIN, Kind, Source, unzipped
 from courseware.grading.pins import Pins
 from courseware.grading.submissions import Submission
 
@@ -20,7 +21,8 @@ EXAMPLES = 5
 def submissions(sources: Iterable[Source], pins: Pins, note: Note) -> Iterator[Submission]:
     """A file that cannot be read is a submission too, with faults in place of answers."""
     skipped: dict[str, list[str]] = {}
-    for file, kind, named, fault in sources:
+    for source in unzipped(sources):
+        file, kind, named, fault, _ = source
         reason = ""
         try:
             if fault:
@@ -28,7 +30,7 @@ def submissions(sources: Iterable[Source], pins: Pins, note: Note) -> Iterator[S
             if not kind and not named:
                 reason = "not TOML, JSON or a class sheet"
             else:
-                file, kind, data = _load(file, kind)
+                file, kind, data = _load(source)
                 if not named and kind != "toml" and REPORT.match(_as_utf8(data[:1000])):
                     reason = "an earlier report"
                 elif kind == "sheet":
@@ -48,15 +50,16 @@ def submissions(sources: Iterable[Source], pins: Pins, note: Note) -> Iterator[S
         note(f"Skipped, as {reason}: {', '.join(files[:EXAMPLES])}{more}.")
 
 
-def _load(file: str, kind: Kind | None) -> tuple[str, Kind, bytes]:
+def _load(source: Source) -> tuple[str, Kind, bytes]:
+    file, kind, read = source.file, source.kind, source.read or partial(read_bytes, source.file)
     if kind in ("toml", "json"):
-        return file, kind, read_bytes(file)
+        return file, kind, read(SIZE_LIMIT)
     from courseware.files.sheets import MAX_BYTES
 
     if file == STDIN:
         file, data = "<stdin>", sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b""
     else:
-        data = read_bytes(file, MAX_BYTES)
+        data = read(MAX_BYTES)
     return file, kind or _kind_of(_as_utf8(data)), data
 
 

@@ -26,6 +26,7 @@ def _offer(parser: ArgumentParser, ids: str) -> None:
         "PATH": shtab.FILE,
         "FILE": shtab.FILE,
         "DIR": shtab.DIRECTORY,
+        "FOLDER": shtab.DIRECTORY,
     }
     for action in parser._actions:
         if offer := offers.get(str(action.metavar or action.dest).upper()):

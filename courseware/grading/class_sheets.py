@@ -20,6 +20,11 @@ from courseware.grading.sheet_answers import SheetAnswers
 from courseware.grading.submissions import Submission
 
 SETTINGS = ("lesson", "variant", "prediction", "takeaway", "deal")
+# Where forms say when a response was sent, best first.
+TIMESTAMPS = (
+    *("timestamp", "completiontime", "submitted", "submittedat", "submittedon", "datesubmitted"),
+    *("submissiontime", "submissiondate", "completed", "enddate", "recordeddate"),
+)
 NUMBERED = r"((?<=^variant)|(?<=^deal))(code|number|id)$"  # Deal code is the deal.
 SPILLED = (
     "This row has more cells than there are columns. "
@@ -56,6 +61,7 @@ class _ClassSheet:
             for name in SETTINGS
             if name in keys or name in subjects
         }
+        self.timestamp = next((keys.index(name) for name in TIMESTAMPS if name in keys), None)
         self.identity = IdentityColumns(sheet.header, not_at=self.settings.values())
         self.who = [at for column in self.identity.all for at in column]
         self.repeated = {(at,) for at in self.who if keys.count(keys[at]) > 1}
@@ -93,6 +99,8 @@ class _ClassSheet:
         row = Submission(self.sheet.file, line, not_unicode=self.sheet.not_unicode)
         for name, place in self.settings.items():
             setattr(row, name, cells[place])
+        if self.timestamp is not None:
+            row.timestamp = cells[self.timestamp]
         row.lesson = row.lesson or (self.lesson.id if self.lesson else "")
         if column:
             row.learner = self.identity.value(cells, column)

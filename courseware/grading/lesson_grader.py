@@ -8,6 +8,7 @@ from itertools import islice
 
 from courseware.course.deals import Deal
 from courseware.course.lesson import Lesson
+from courseware.course.problem import Problem
 from courseware.course.values import listed
 from courseware.course.variants import Poser
 from courseware.files import Fault, InputError, suggest
@@ -61,14 +62,14 @@ class LessonGrader:
     def _result(self, submission: Submission, variant: str | None) -> Result:
         deal = self._deal(submission)
         added = self._added_since(submission, deal) if deal else ()
-        if deal and variant is not None and deal.numbers == self._as_written.numbers:
+        if deal and variant is not None and deal.numbers == self.as_written.numbers:
             deal = None  # A blank file of the lesson as written, which a variant was put in.
         scorer, changed = self._scorer(variant, deal)
         marks, result = scorer.result(submission)
         if changed := [id for id in changed if id in marks and id not in added]:
             result = self._despite_changes(submission, result, changed)
         elif (
-            not deal
+            (not deal or submission.deal_is_assumed)
             and result.score != result.max_score
             and (doubt := self._doubt_of_numbers(submission, scorer, marks))
         ):
@@ -79,6 +80,11 @@ class LessonGrader:
             faults = tuple(submission.fault(f"{id}: {why}") for id, why in lost)
             return result._replace(gate="error", score=None, errors=faults, in_doubt=True)
         return result
+
+    def posed(self, variant: str | None, deal: Deal | None) -> tuple[Problem, list[str]]:
+        """The problem that work is marked on, and the tasks whose dealt numbers are not in it."""
+        scorer, changed = self._scorer(variant, deal)
+        return scorer.problem, changed
 
     def _scorer(self, variant: str | None, deal: Deal | None) -> tuple[Scorer, list[str]]:
         if variant != self._variant:
@@ -110,7 +116,7 @@ class LessonGrader:
         return self._deals[code]
 
     @cached_property
-    def _as_written(self) -> Deal:
+    def as_written(self) -> Deal:
         return self.poser.dealer.deal(self.poser.authored)
 
     def _added_since(self, submission: Submission, deal: Deal) -> Collection[str]:

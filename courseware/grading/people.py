@@ -62,6 +62,7 @@ class Person(NamedTuple):
 class Roster(NamedTuple):
     id_column: str  # Its heading, or empty for a bare list or a joined first and last name.
     people: list[Person]
+    rows: list[dict[str, str]]  # Each person's cells, by their headings.
 
 
 class IdentityColumns:
@@ -188,7 +189,11 @@ def read_people(
     heading = "" if is_bare_list or len(column) > 1 else identity.heading(column)
     if not is_bare_list:
         note(f"Each learner's variant is their {identity.heading(column)} in {path}.")
-    return Roster(heading, _people(identity, column, learners))
+    by_heading = [
+        {name: identity.value(cells, (at,)) for at, name in enumerate(sheet.header)}
+        for _, cells in learners
+    ]
+    return Roster(heading, _people(identity, column, learners), by_heading)
 
 
 def _choices(sheet: Sheet, identity: IdentityColumns, id_column: str | None) -> list[Column]:

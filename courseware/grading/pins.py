@@ -54,6 +54,10 @@ class Pins:
             raise InputError(*found.faults)
         return found
 
+    def numbers_of(self, row: Submission) -> tuple[str | None, str]:
+        """The variant and deal to read a sheet's row by, before either is checked."""
+        return self.variant or (row.learner if self.per_learner else row.variant) or None, row.deal
+
     def variant_of(self, submission: Submission) -> str | None:
         given = variant_name(submission.variant) if submission.variant else None
         if self.per_learner and submission.deal and given and not given.startswith(PRACTICE):

@@ -38,6 +38,7 @@ class SheetAnswers:
             for at, key in enumerate(keys)
             if key.startswith("response") and (question := f"question{key[8:]}") in keys
         }
+        self._numbers = pins.numbers_of
         self._about = {*about, *self._questions.values()}
         self._latest: dict[str, tuple[Columns, list[str], tuple[str | None, str]]] = {}
         self._ordinary: set[str] = set()  # Cells that any task can take as they stand.
@@ -133,11 +134,6 @@ class SheetAnswers:
         if not questions:
             return header
         return [cells[questions[at]] if at in questions else x for at, x in enumerate(header)]
-
-    def _numbers(self, row: Submission) -> tuple[str | None, str]:
-        """The row's variant and deal."""
-        variant = self.pins.variant or (row.learner if self.pins.per_learner else row.variant)
-        return variant or None, row.deal
 
 
 def _with_decimal_points(cell: str, task: Task, is_part: bool) -> str:

@@ -20,6 +20,8 @@ class Submission:
     takeaway: str = ""
     answers: dict[str, Raw] = field(default_factory=dict)
     deal: str = ""  # The code of the numbers that were dealt, if the work carries one.
+    deal_is_assumed: bool = False  # It comes from a class's records, and not from the work.
+    timestamp: str = ""  # When a form took it, as the sheet writes that.
     account: Account | None = None
     causes: Mapping[str, str] | None = None  # Why some answers cannot be read at all.
     lost: Mapping[str, str] | None = None  # Why it is not known what was typed for some tasks.

@@ -1,7 +1,7 @@
 """A gradebook: a row for each submission, and a column of marks for each task."""
 
 import csv
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from io import StringIO
 
 from courseware.figures.text import guard_cell
@@ -47,6 +47,15 @@ def render(results: Sequence[Result]) -> Iterator[str]:
         yield out.getvalue()
         out.seek(0)
         out.truncate()
+
+
+def csv_lines(rows: Iterable[Iterable[str | float]]) -> Iterator[str]:
+    """Any table as CSV, with its text guarded as the gradebook's is."""
+    for row in rows:
+        out = StringIO()
+        cells = [_text(cell) if isinstance(cell, str) else cell for cell in row]
+        csv.writer(out, quoting=csv.QUOTE_NONNUMERIC).writerow(cells)
+        yield out.getvalue()
 
 
 def _account(account: Account | None) -> list[str | int]:

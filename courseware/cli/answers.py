@@ -50,7 +50,7 @@ def _saved(state: State) -> str:
         state.handed_in,
         state.prediction or "",
         state.takeaway or "",
-        deal=state.saved_deal if state.outdated else None,
+        deal=state.saved_deal,
         account=state.account if state.started else None,
     )
 

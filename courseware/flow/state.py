@@ -30,6 +30,7 @@ from courseware.grading.results import Account
 Standing = Literal["not-started", "started", "assisted", "passed"]
 RANKS: tuple[Standing, ...] = ("not-started", "started", "assisted", "passed")
 Ladder = int | str  # An exercise's number, or a task's id.
+REMOVED = -1  # The ladder of a task that the lesson no longer has, which may have been any.
 TAKEAWAY = "takeaway"  # Drafted as if it were a task.
 
 
@@ -122,8 +123,8 @@ class State:
                 self.drafts.update(answers)
             case Check(answers):
                 self._check(answers)
-            case ReadHint(task, rung, answer) if task in self.exercise_of:
-                self._read_rung(self.exercise_of[task], rung, answer)
+            case ReadHint(task, rung, answer):
+                self._read_rung(self.exercise_of.get(task, REMOVED), rung, answer)
             case ReadTaskHint(task, rung, answer):
                 self._read_rung(task, rung, answer)
             case Carry(text):
@@ -168,7 +169,8 @@ class State:
                 self.attempts[id].append(Attempt(fresh[id], mark))
                 self._attempt_count += 1
                 evaluated.add(self.exercise_of[id])
-            if mark.status == "correct" and {id, self.exercise_of[id]} & self._answers_seen:
+            ladders = {id, self.exercise_of[id], REMOVED}
+            if mark.status == "correct" and ladders & self._answers_seen:
                 self._helped = True
         for exercise in evaluated:
             self.runs[exercise] += 1

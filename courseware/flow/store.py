@@ -13,7 +13,7 @@ from typing import Any
 from courseware.files import Fault, InputError
 from courseware.flow.events import Event, decode, encode
 
-VERSION = 3  # The table has not changed. 2 added the events `dealt` and `passed`; 3, `task-hint`.
+VERSION = 2  # Version 1 had the same table, without the events `dealt`, `passed` and `task-hint`.
 SCHEMA = [
     """CREATE TABLE events (
         id INTEGER PRIMARY KEY, time REAL NOT NULL, lesson TEXT NOT NULL, variant TEXT NOT NULL,

@@ -79,6 +79,24 @@ def test_deleting_a_question_does_not_open_the_answer():
     assert (question.read, answer.read, bool(answer.why_shut)) == (True, False, True)
 
 
+def test_a_pass_stays_assisted_when_the_task_that_named_the_ladder_is_removed():
+    session = begun(misses=5)
+    session.send(ReadHint("price-1", 1))
+    session.send(Check(RIGHT))
+    renamed = MAIN.replace("price-1", "first").replace("price_1", "first")
+    renamed = renamed.replace('id = "first"', 'id = "first"\nrequired = false')
+    assert progress_in(load(renamed), session.store).standing == "assisted"
+
+
+def test_saved_work_is_handed_in_without_a_task_that_was_added_since(tmp_path):
+    begun(store=Store(default_path())).send(Check(RIGHT))
+    lesson, file = tmp_path / "lesson.toml", tmp_path / "a.toml"
+    lesson.write_text(MAIN + SECOND, "utf-8")
+    assert main(["answers", str(lesson), "--output", str(file)]) == 0
+    (result,) = courseware.grade(file, lesson=lesson)
+    assert (result.gate, result.score, result.max_score) == ("met", 4, 4)
+
+
 def test_starting_over_keeps_the_pass_and_the_takeaway_on_the_map():
     session = begun()
     for action in (Check(RIGHT), Carry("Mine."), Restart()):

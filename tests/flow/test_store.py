@@ -100,7 +100,7 @@ def test_a_damaged_store_is_reported_and_kept(path, damage):
 
 def test_a_newer_store_says_to_upgrade(path):
     with closing(sqlite3.connect(path)) as connection:
-        connection.execute("PRAGMA user_version = 4")
+        connection.execute("PRAGMA user_version = 3")
     with pytest.raises(StoreError, match="Upgrade"):
         Session(load(MAIN), None, Store(path))
 

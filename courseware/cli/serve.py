@@ -46,6 +46,8 @@ def run(args: Namespace) -> int:
         raise _error(host, f"Beyond this machine, links must travel by HTTPS. {cure}")
     if host in ("0.0.0.0", "::", "") and not args.url:
         raise _error(host, "This names no one address. Give the --url that learners will use.")
+    if args.key and not args.certificate:
+        raise _error("--key", "A key goes with a certificate. Give --certificate FILE too.")
     course, path = Course(args.course), default_path()
     token = own_token(path.with_name("serve-token"))
     learners = OnePerson(course, Store(path), token)

@@ -1,6 +1,7 @@
 """Learners' sources, kept between requests, and the threads that do their blocking work."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -29,7 +30,6 @@ class Slot:
 
     source: Source | None = None
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
-    experiment_turn: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
 class Sources:
@@ -38,6 +38,9 @@ class Sources:
         # Apart, so that slow work can queue only behind work that is as slow.
         self.pencil, self.labs = ThreadPoolExecutor(8), ThreadPoolExecutor(4)
         self.experiments = ThreadPoolExecutor(4)
+        # By learner, so that nobody takes every thread.
+        self.experiment_turns = defaultdict[str, asyncio.Lock](asyncio.Lock)
+        self.map_turns = defaultdict[str, asyncio.Lock](asyncio.Lock)
 
     def call(self, lesson: Lesson, job: Callable[..., T], *arguments: object) -> Awaitable[T]:
         threads = self.labs if lesson.slow else self.pencil
@@ -45,7 +48,8 @@ class Sources:
 
     async def course_map(self, learner: Learner) -> list[Entry]:
         lessons = list(learner.lessons().values())
-        progress = {each.id: await self.call(each, learner.progress, each) for each in lessons}
+        async with self.map_turns[learner.id]:
+            progress = {each.id: await self.call(each, learner.progress, each) for each in lessons}
         return course_map(lessons, progress)
 
 
@@ -102,7 +106,7 @@ class OpenLesson:
                 raise Refused("The experiment was stopped.")
 
         source = await self.use(shown)
-        async with self.slot.experiment_turn:
+        async with self.sources.experiment_turns[self.learner.id]:
             job = self.sources.experiments.submit(source.run, experiment, settings, progress)
             figures = asyncio.wrap_future(job)
             try:

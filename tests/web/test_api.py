@@ -61,6 +61,7 @@ def test_a_bad_event_is_named_and_changes_nothing(served):
         (400, b"\xff"),
         (400, "[" * 100_000),
         (413, " " * 600_000),
+        (413, " " * 20_000_000),
     ]:
         answer = served.ask(API, body)
         assert (answer.status, list(answer.json)) == (status, ["error"]), body[:80]
@@ -163,6 +164,7 @@ def test_the_command_says_why_it_will_not_start(served, tmp_path, monkeypatch, c
     for words, arguments in [
         ("must travel by HTTPS", ["--host", "0.0.0.0"]),
         ("Choose another --port", ["--port", served.port]),
+        ("--certificate FILE too", ["--key", "key.pem"]),
         ("PEM certificate", ["--port", 0, "--certificate", tmp_path / "none.pem"]),
     ]:
         assert main(["serve", *map(str, arguments)]) == 2

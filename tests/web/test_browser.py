@@ -70,6 +70,8 @@ def test_every_kind_of_task_by_keyboard(join, scripts, tmp_path):
     with serving(Course(tmp_path)) as served:
         tab = join(served, "kinds", java_script_enabled=scripts)
         expect(tab.get_by_text("Is 2*a*b the same as R[t] or <b>?")).to_be_visible()
+        if scripts:
+            assert_accessible(tab)
         press(tab, "Make a prediction")
         tab.get_by_label("Yes [/]").press("Space")
         tab.keyboard.press("Enter")
@@ -133,6 +135,8 @@ def test_a_dropped_connection_loses_nothing(join, at_work):
     box(tab, "price-1").press("Enter")
     expect(tab.locator("#notice")).to_contain_text("no connection")
     tab.context.set_offline(False)
+    tab.reload()
+    expect(box(tab, "price-1")).to_have_value("0.0053")
     box(tab, "price-1").press("Enter")
     expect(tab.locator("#item-price-1")).to_contain_text("accepted, 1 attempt")
     expect(box(tab, "price-2")).to_be_focused()
@@ -176,7 +180,7 @@ def test_axe_finds_no_fault(join, served, options):
     for answers in ({"price-1": "1"}, {"price-1": "2"}, {"price-2": "0.013", "price-3": "0.054"}):
         served.send("check", answers=answers)
     served.send("hint", task="price-1", rung=0)
-    for stage in ("brief", "work", "gate", "verdict", "carry"):
+    for stage in ("work", "gate", "verdict", "carry"):
         if stage == "verdict":
             served.send("check", answers=RIGHT)
         tab.goto(f"{served.url}/lessons/{MAIN}/{stage}")

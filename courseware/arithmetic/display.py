@@ -17,10 +17,11 @@ def rounded(value: Fraction, places: int) -> Fraction:
 
 
 def fixed(value: Fraction, places: int) -> str:
+    if not places:
+        return str(scaled(value, 0))
     whole = scaled(value, places)
-    digits = str(abs(whole)).rjust(places + 1, "0")
-    sign = "-" if whole < 0 else ""
-    return f"{sign}{digits[:-places]}.{digits[-places:]}" if places else sign + digits
+    digits = str(whole).zfill(places + 1 + (whole < 0))
+    return f"{digits[:-places]}.{digits[-places:]}"
 
 
 def exact_places(value: Fraction, most: int = EXACT_PLACES) -> int | None:
@@ -37,6 +38,8 @@ def exact_places(value: Fraction, most: int = EXACT_PLACES) -> int | None:
 def plain(value: Fraction, figures: int = 4) -> str:
     """Exact where that is short, and otherwise to a few significant figures."""
     places = exact_places(value)
+    if places == 0:
+        return str(value.numerator)
     if places is None:
         top, bottom = value.as_integer_ratio()
         whole = abs(top) // bottom

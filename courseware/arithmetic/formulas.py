@@ -6,6 +6,7 @@ import re
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from courseware.arithmetic.operations import ARITHMETIC, FormulaError, Undefined, bounded, literal
@@ -34,7 +35,7 @@ SYMBOLS: dict[type[ast.AST], str] = {
     **{ast.Eq: "=", ast.NotEq: "≠", ast.Lt: "<", ast.LtE: "≤", ast.Gt: ">", ast.GtE: "≥"},
     **{ast.In: "in", ast.And: "and", ast.Or: "or", ast.Not: "not", ast.USub: "minus"},
 }
-ORDERINGS: dict[str, Callable[[Fraction, Fraction], bool]] = {
+ORDERINGS: dict[str, Callable[[int, int], bool]] = {
     "<": operator.lt,
     "≤": operator.le,
     ">": operator.gt,
@@ -136,10 +137,9 @@ class Calculation:
     may yet leave it out. It is raised when anything else uses the list.
     """
 
-    repeating = False  # Only then is every part counted, since text alone bounds the others.
-
-    def __init__(self, names: Names, steps: Steps) -> None:
+    def __init__(self, names: Names, steps: Steps, repeating: bool = False) -> None:
         self.names, self.steps = names, steps
+        self.repeating = repeating  # Only then is every part counted: its text bounds the others.
 
     def result(self, node: Node, each: bool = False) -> Any:
         value = self.value(node, each)
@@ -147,11 +147,17 @@ class Calculation:
 
     def value(self, node: Node, each: bool = False) -> Any:
         """With `each`, == and `in` test each item of a list, and otherwise the list as a whole."""
-        op, args, detail = node
+        op, args, detail = node.op, node.args, node.value
         if op == "name":
-            value = self.name(detail, each)
+            value = self.names.value(detail)
+            if each and type(value) is bool:
+                value = self.named_test(detail, value)
         elif op == "literal":
             value = detail
+        elif op == "field":
+            value = _item(self.result(args[0]), detail)
+        elif op == "compare":
+            value = self._compared(detail, [self.value(arg) for arg in args], each)
         elif op == "call":
             value = self.call(detail, args, each)
         elif op in ARITHMETIC:
@@ -169,24 +175,21 @@ class Calculation:
     def always_tests_each(self) -> bool:
         return False
 
-    def name(self, name: str, each: bool) -> object:
-        return self.names.value(name)
+    def named_test(self, name: str, whole: bool) -> object:
+        """A name's true or false, where one for each item is wanted."""
+        return whole
 
     def call(self, name: str, args: Sequence[Node], each: bool) -> object:
         return self.names.call(name, [self.result(arg) for arg in args])
 
     def _other(self, node: Node, each: bool) -> object:
-        op, args, detail = node
+        op, args, _ = node
         match op:
-            case "field":
-                return _item(self.result(args[0]), detail)
             case "item":
                 owner, key = self.value(args[0]), self.result(args[1], True)
                 if isinstance(owner, list) and isinstance(key, list):
                     return [item for item, kept in self._paired(owner, key) if truth(kept)]
                 return _item(*self.defined([owner, key]))
-            case "compare":
-                return self._compared(detail, [self.value(arg) for arg in args], each)
             case "list":
                 return bounded_list([self.result(arg) for arg in args])
             case "if":
@@ -212,11 +215,9 @@ class Calculation:
         return [a if test is True else b if test is False else test for test, a, b in rows]
 
     def _compared(self, signs: Sequence[str], values: list[object], each: bool) -> object:
-        def holds(*sides: object) -> bool:
-            return all(map(_compare, signs, sides, sides[1:]))
-
         if list not in map(type, values):
-            return holds(*values)
+            return _holds(signs, *values)
+        holds = partial(_holds, signs)
         if not each and ORDERINGS.keys().isdisjoint(signs) and not self.always_tests_each():
             return holds(*self.defined(values))
         if "in" not in signs:
@@ -312,9 +313,14 @@ def kind_of(value: object) -> str:
     return kinds.get(type(value), "a picture")
 
 
+def _holds(signs: Sequence[str], *sides: object) -> bool:
+    return all(map(_compare, signs, sides, sides[1:]))
+
+
 def _compare(sign: str, left: object, right: object) -> bool:
     if sign in ORDERINGS:
-        return ORDERINGS[sign](number(left), number(right))
+        (a, b), (c, d) = number(left).as_integer_ratio(), number(right).as_integer_ratio()
+        return ORDERINGS[sign](a * d, c * b)
     if sign != "in":
         return (left == right) == (sign == "=")
     if not isinstance(right, list):
@@ -323,7 +329,7 @@ def _compare(sign: str, left: object, right: object) -> bool:
 
 
 def _item(owner: object, key: object) -> object:
-    if isinstance(owner, Mapping) and isinstance(key, str):
+    if isinstance(owner, dict) and isinstance(key, str):
         if key not in owner:
             raise FormulaError(f"There is no field {key} here. {suggest(key, owner)}")
         return owner[key]

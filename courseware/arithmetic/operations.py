@@ -1,9 +1,9 @@
 """Arithmetic on rationals that refuses, at once, whatever would take too long."""
 
-import operator
 from collections.abc import Callable, Iterable
 from decimal import Context, Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from courseware.arithmetic.display import rounded
 
@@ -12,6 +12,7 @@ BIT_LIMIT = 8192
 MAGNITUDE_BITS = 700
 # Irrational results go through Decimal, which gives the same digits on every machine.
 PRECISE = Context(prec=30)
+LN_2 = Fraction(PRECISE.ln(2))
 
 
 class FormulaError(Exception):
@@ -31,7 +32,8 @@ def literal(text: str) -> Fraction:
 
 
 def bounded(value: Fraction) -> Fraction:
-    top, bottom = value.numerator.bit_length(), value.denominator.bit_length()
+    numerator, denominator = value.as_integer_ratio()
+    top, bottom = numerator.bit_length(), denominator.bit_length()
     if top + bottom > BIT_LIMIT or abs(top - bottom) > MAGNITUDE_BITS:
         raise FormulaError("The result has too many digits. Use smaller numbers.")
     return value
@@ -58,10 +60,27 @@ def total(values: Iterable[Fraction]) -> Fraction:
     return found
 
 
+# Checking a lesson is mostly these four, and Fraction's own operators are slower.
+def add(left: Fraction, right: Fraction) -> Fraction:
+    (a, b), (c, d) = left.as_integer_ratio(), right.as_integer_ratio()
+    return Fraction(a * d + c * b, b * d)
+
+
+def subtract(left: Fraction, right: Fraction) -> Fraction:
+    (a, b), (c, d) = left.as_integer_ratio(), right.as_integer_ratio()
+    return Fraction(a * d - c * b, b * d)
+
+
+def multiply(left: Fraction, right: Fraction) -> Fraction:
+    (a, b), (c, d) = left.as_integer_ratio(), right.as_integer_ratio()
+    return Fraction(a * c, b * d)
+
+
 def divide(top: Fraction, bottom: Fraction) -> Fraction:
-    if not bottom:
+    (a, b), (c, d) = top.as_integer_ratio(), bottom.as_integer_ratio()
+    if not c:
         raise Undefined("That divides by zero.")
-    return top / bottom
+    return Fraction(a * d, b * c)
 
 
 def power(base: Fraction, exponent: Fraction) -> Fraction:
@@ -96,8 +115,9 @@ def log10(value: Fraction) -> Fraction:
     return Fraction(PRECISE.log10(_above_zero(value)))
 
 
+@lru_cache(4096)  # The search for slips takes the same logarithms many times.
 def log2(value: Fraction) -> Fraction:
-    return rounded(ln(value) / ln(Fraction(2)), 25)  # Rounded, so that log2(8) is exactly 3.
+    return rounded(ln(value) / LN_2, 25)  # Rounded, so that log2(8) is exactly 3.
 
 
 def _above_zero(value: Fraction) -> Decimal:
@@ -115,9 +135,9 @@ FUNCTIONS: dict[str, Callable[[Fraction], Fraction]] = {
     "log10": log10,
 }
 ARITHMETIC: dict[str, Callable[[Fraction, Fraction], Fraction]] = {
-    "+": operator.add,
-    "−": operator.sub,
-    "×": operator.mul,
+    "+": add,
+    "−": subtract,
+    "×": multiply,
     "÷": divide,
     "^": power,
 }

@@ -9,11 +9,12 @@ T = TypeVar("T")
 
 class Draws:
     def __init__(self, *seed: object) -> None:
-        self._state = "\0".join(map(str, seed)).encode(errors="surrogatepass")
+        self._seed, self._state = seed, b""  # Most names never draw, so the seed waits.
 
     def whole(self, low: int, high: int) -> int:
         """From low to high, both included."""
-        self._state = sha256(self._state).digest()
+        state = self._state or "\0".join(map(str, self._seed)).encode(errors="surrogatepass")
+        self._state = sha256(state).digest()
         return low + int.from_bytes(self._state) % (high - low + 1)
 
     def choice(self, options: Sequence[T]) -> T:

@@ -44,13 +44,14 @@ class Habits:
     def slips(self, rare: bool) -> Iterator[tuple[Slip, Value]]:
         """The common slips are the impurities' own, where they differ from the key."""
         for name in self.calls:
-            if name in IMPURITIES:
-                key = self.scope.compute(self.node)
-                found = [*self._known(name, False), *self._misweighted(name)]
-                yield from ((slip, value) for slip, value in found if rare or value != key)
-            if rare and name not in self.scope.problem.lesson.function_named:
-                for slip, value in [*self._known(name, True), *self._known(name, False)]:
-                    yield slip._replace(rare=True), value
+            with suppress(*UNCOMPUTABLE):
+                if name in IMPURITIES:
+                    key = self.scope.compute(self.node)
+                    found = [*self._known(name, False), *self._misweighted(name)]
+                    yield from ((slip, value) for slip, value in found if rare or value != key)
+                if rare and name not in self.scope.problem.lesson.function_named:
+                    for slip, value in [*self._known(name, True), *self._known(name, False)]:
+                        yield slip._replace(rare=True), value
 
     def miscalculated_functions(self) -> Iterator[tuple[str, Value]]:
         """The key with one step of a function wrong, and the name of that mistake."""
@@ -72,8 +73,7 @@ class Habits:
             found.append(args)
             return value
 
-        if not QUANTITIES[name].random:
-            self._key_with({name: record})
+        self._key_with({name: record})
         return found
 
     def _call(self, name: str, args: list[Value]) -> Value:
@@ -88,7 +88,8 @@ class Habits:
             right = self._call(name, args)
             return next((x for each, x in quantity.slips_for(args, rare) if each == slip), right)
 
-        known = (slip for args in self._uses(name) for slip, _ in quantity.slips_for(args, rare))
+        uses = self._uses(name) if quantity.has_slips(rare) else []
+        known = (slip for args in uses for slip, _ in quantity.slips_for(args, rare))
         for slip in dict.fromkeys(known):
             with suppress(*UNCOMPUTABLE):
                 yield slip, self._key_with({name: partial(slipped, slip)})

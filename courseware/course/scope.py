@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar, cast
 
 from courseware.arithmetic.formulas import Calculation, Node, bounded_list, size_of, truth
 from courseware.arithmetic.operations import FormulaError, Undefined
 from courseware.arithmetic.steps import FORMULA_LIMIT, Steps
 from courseware.course.draws import Draws
 from courseware.course.fields import Expression, Paragraph, Part, Sentence, Varying
-from courseware.course.functions import Function
+from courseware.course.functions import LIST_CALLS, Function
 from courseware.course.quantities import QUANTITIES
 from courseware.course.values import Answer, Value, items, spoken
 from courseware.files import Fault, InputError
@@ -17,6 +17,7 @@ from courseware.files import Fault, InputError
 T = TypeVar("T")
 
 TEXT_LIMIT = 2_000_000  # Characters, once the placeholders are filled.
+COUNTING = ("sum", "mean")  # These take a list of tests.
 CALL_STEPS = 4  # What a quantity adds to the step for each item: a logarithm is slow.
 
 # What a learner who slips uses in place of a function's formula, or in place of a quantity.
@@ -81,13 +82,12 @@ class PartError(InputError):
 class Scope:
     """A problem's names, with any that hold only within one row or column."""
 
-    job: Steps | None = None  # What all its formulas may take together, if that is limited.
-    in_function = False
-
     def __init__(
         self, problem: Posed, local: Mapping[str, Value], draws: Draws | None = None
     ) -> None:
         self.problem, self.local, self.draws = problem, local, draws
+        self.job: Steps | None = None  # What all its formulas may take together, if limited.
+        self.in_function = False
 
     def bind(self, local: Mapping[str, Value]) -> "Scope":
         return Scope(self.problem, {**self.local, **local}, self.draws)
@@ -124,6 +124,8 @@ class Scope:
 
     def compute(self, node: Node, each: bool = False) -> Value:
         """The value of part of a formula. Raises FormulaError."""
+        if node.op == "name" and not each:  # Most placeholders are.
+            return self.value(node.value)
         steps = Steps(FORMULA_LIMIT, self.job or self.problem.job)
         try:
             value: Value = _Calculation(self, steps).result(node, each)
@@ -133,12 +135,15 @@ class Scope:
 
     def tests_each(self, call: str) -> bool:
         """Whether an == among this call's arguments goes item by item."""
-        return call in ("sum", "mean") or call in self.problem.lesson.function_named
+        return call in COUNTING or call in self.problem.lesson.function_named
 
     def arguments(self, call: Node) -> list[Value]:
-        return [self.compute(arg, self.tests_each(call.value)) for arg in call.args]
+        each = self.tests_each(call.value)
+        return [self.compute(arg, each) for arg in call.args]
 
     def value_of(self, formula: Expression) -> Value:
+        if formula.node.op == "literal":  # Most cells of a table are.
+            return cast(Value, formula.node.value)
         return self.evaluate(formula, lambda value: value)
 
     def evaluate(self, formula: Expression, then: Callable[[Value], T]) -> T:
@@ -199,19 +204,19 @@ class _Calculation(Calculation):
     def always_tests_each(self) -> bool:
         return self.names.in_function
 
-    def name(self, name: str, each: bool) -> object:
-        value = self.names.value(name)
-        if each and type(value) is bool and (formula := self.names.formula_behind(name)):
-            return self._within(self.names.with_only({})).value(formula, each)
-        return value
+    def named_test(self, name: str, whole: bool) -> object:
+        formula = self.names.formula_behind(name)
+        return self._within(self.names.with_only({})).value(formula, True) if formula else whole
 
     def call(self, name: str, args: Sequence[Node], each: bool) -> object:
         scope = self.names
         if name == "repeat":
             places = items(scope.call(name, [self.result(args[0]), ""]))
             return bounded_list([self._within(scope).result(args[1]) for _ in places])
-        values = [self.value(arg, scope.tests_each(name)) for arg in args]
-        if function := scope.problem.lesson.function_named.get(name):
+        function = scope.problem.lesson.function_named.get(name)
+        tests_each = function is not None or name in COUNTING
+        values = [self.value(arg, tests_each) for arg in args]
+        if function:
             swap = scope.problem.swaps.get(name)
             formula = swap if isinstance(swap, Node) else function.formula.node
             try:
@@ -220,12 +225,15 @@ class _Calculation(Calculation):
                 if "(In the function" in str(error):
                     raise
                 raise type(error)(f"{error} (In the function {function.signature}.)") from None
-        if list in map(type, values) and QUANTITIES[name].itemwise:
+        quantity = QUANTITIES[name]
+        by_item = quantity.itemwise and list in map(type, values)
+        if by_item or name in LIST_CALLS:
             self.steps.take(CALL_STEPS * size_of(values))
+        if by_item:
             return self.on_items(lambda *row: scope.call(name, [*row]), *values)
-        return scope.call(name, self.defined(values))
+        if self.steps.taken or scope.problem.swaps:
+            return scope.call(name, self.defined(values))
+        return quantity.call(values, scope.draws)
 
     def _within(self, scope: Scope) -> "_Calculation":
-        inner = _Calculation(scope, self.steps)
-        inner.repeating = True
-        return inner
+        return _Calculation(scope, self.steps, repeating=True)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from itertools import chain
 
 from courseware.arithmetic.display import rounded
 from courseware.arithmetic.formulas import Node
@@ -32,15 +33,16 @@ MISCALCULATIONS = {
 
 def quantity_slips(node: Node, scope: Scope, rare: bool) -> Iterator[tuple[Slip, Value]]:
     """The formula's value with each slip that a quantity in it knows."""
-    if scope.problem.lesson.has_functions_or_list_steps:
-        with suppress(*UNCOMPUTABLE):
-            yield from Habits(node, scope).slips(rare)
-    yield from _single_slips(node, scope.limited() if rare else scope, rare)
+    singles = _single_slips(node, scope.limited() if rare else scope, rare)
+    if not scope.problem.lesson.has_functions_or_list_steps:
+        return singles
+    return chain(Habits(node, scope).slips(rare), singles)
 
 
 def _single_slips(node: Node, scope: Scope, rare: bool) -> Iterator[tuple[Slip, Value]]:
     """The formula's value with a slip in just one call."""
-    if node.op == "call" and node.value not in (*scope.problem.lesson.function_named, *IMPURITIES):
+    is_quantity = node.op == "call" and node.value not in scope.problem.lesson.function_named
+    if is_quantity and node.value not in IMPURITIES and QUANTITIES[node.value].has_slips(rare):
         with suppress(FormulaError):  # It may stand in a branch that is not taken.
             yield from _slips_of(QUANTITIES[node.value], scope.arguments(node), rare)
     if node.op not in BINDING and not rare:
@@ -54,8 +56,7 @@ def _single_slips(node: Node, scope: Scope, rare: bool) -> Iterator[tuple[Slip, 
 
 def _slips_of(quantity: Quantity[..., Value], args: list[Value], rare: bool) -> Slips:
     """A call's slips. Where it goes through lists, each slip is made at every item."""
-    lists = [arg for arg in args if isinstance(arg, list)]
-    if not (lists and quantity.itemwise):
+    if not quantity.itemwise or not (lists := [arg for arg in args if isinstance(arg, list)]):
         return quantity.slips_for(args, rare)
     if not rare or len(lists[0]) > LONGEST_TO_SLIP:
         return []
@@ -80,9 +81,8 @@ def formula_slips(node: Node, scope: Scope) -> Iterator[tuple[Slip, Value]]:
             slip = Slip(label, MISCALCULATIONS[label], True, long_shot=label == "early-rounding")
             yield slip, scope.compute(changed)
     if scope.problem.lesson.function_named:
-        with suppress(*UNCOMPUTABLE):
-            for label, value in Habits(node, scope).miscalculated_functions():
-                yield Slip(label, MISCALCULATIONS[label], True), value
+        for label, value in Habits(node, scope).miscalculated_functions():
+            yield Slip(label, MISCALCULATIONS[label], True), value
 
 
 def _misreadings(part: Node, whole: bool, scope: Scope) -> Iterator[tuple[str, Value]]:

@@ -1,6 +1,5 @@
 """What formulas compute with, and how it is written in a sentence."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -67,7 +66,7 @@ def listed(words: Iterable[str], conjunction: str = "and") -> str:
 
 def spoken(value: Value, style: str = "") -> str:
     """The value as it is written in a sentence or a cell."""
-    if isinstance(value, Fraction):
+    if type(value) is Fraction:  # For Fraction, isinstance is slow to say no.
         return _number(value, style)
     if isinstance(value, Record):
         return value.name
@@ -81,11 +80,13 @@ def spoken(value: Value, style: str = "") -> str:
 
 
 def _number(value: Fraction, style: str) -> str:
+    if style.endswith("f"):
+        return fixed(value, int(style[1]))
     if style == "fraction":
         return f"{value} ≈ {plain(value)}" if exact_places(value) is None else plain(value)
     if style.endswith("%"):
-        return _number(value * 100, re.sub(r"(?<=\d)%", "f", style).rstrip("%")) + "%"
-    return fixed(value, int(style[1])) if style else plain(value)
+        return _number(value * 100, "" if style == "%" else f"{style[:-1]}f") + "%"
+    return plain(value)
 
 
 def as_heading(column: str) -> str:
@@ -94,5 +95,5 @@ def as_heading(column: str) -> str:
 
 def column_style(values: Iterable[Value], least: int = 0) -> str:
     """One style for a column, with decimals enough to show its numbers exactly."""
-    needs = [exact_places(value) for value in values if isinstance(value, Fraction)]
+    needs = [exact_places(value) for value in values if type(value) is Fraction]
     return f".{min(max([least, *(4 if need is None else need for need in needs)]), 9)}f"

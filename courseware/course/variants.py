@@ -12,7 +12,6 @@ from courseware.course.fields import Expression, Paragraph, Part, Place, walk
 from courseware.course.lesson import Lesson
 from courseware.course.problem import Problem
 from courseware.course.scope import PartError
-from courseware.course.tasks.base import Task
 from courseware.course.tasks.number import crowded
 from courseware.files import InputError
 
@@ -24,6 +23,10 @@ class Flaw(NamedTuple):
     part: Part
     message: str
     names: frozenset[str]  # The names whose values bring it about.
+
+
+# Something to compute in a problem, and the names that it rests on.
+Computation = tuple[Callable[[Problem], object], frozenset[str]]
 
 
 def variant_name(text: str | None) -> str | None:
@@ -86,16 +89,20 @@ class Poser:
         try:
             flaws = [flaw for flaw in self.flaws(problem) if flaw.names & free]
         except PartError as error:
-            if not error.undefined or not (flaws := [*self._undefined(problem, free)]):
+            tests = [*self._tests, *self._values] if error.undefined else []
+            if not (flaws := [*self._undefined(problem, tests, free)]):
                 raise
         # Other flaws go first and alone: which names are drawn again decides a variant's numbers.
-        return flaws or [*self._undefined(problem, free)]
+        return flaws or [*self._undefined(problem, self._values, free)]
 
-    def _undefined(self, problem: Problem, free: frozenset[str]) -> Iterator[Flaw]:
-        """A flaw for each rule, task or text that has no value with these numbers."""
-        for compute, names in self._computations:
+    def _undefined(
+        self, problem: Problem, computations: list[Computation], free: frozenset[str]
+    ) -> Iterator[Flaw]:
+        """A flaw for each of these that has no value with these numbers."""
+        untested = self.lesson.untested
+        for compute, names in computations:
             try:
-                if names & free and not names & self.lesson.untested:
+                if not free.isdisjoint(names) and names.isdisjoint(untested):
                     compute(problem)
             except PartError as error:
                 if error.undefined and error.part:
@@ -103,15 +110,26 @@ class Poser:
                     yield Flaw(error.part, cause, names)
 
     @cached_property
-    def _computations(self) -> list[tuple[Callable[[Problem], object], frozenset[str]]]:
-        """What must have a value in every variant, each with the names that it rests on."""
+    def _tests(self) -> list[Computation]:
+        """What `flaws` computes, piece by piece."""
+
+        def flaws_of(id: str, problem: Problem) -> list[str]:
+            return [*problem.questions[id].flaws(self.authored.questions[id])]
+
+        return [
+            *((partial(_compute, rule, None), names) for rule, names in self._rules),
+            *((partial(flaws_of, id), names) for id, names in self.lesson.task_sources.items()),
+        ]
+
+    @cached_property
+    def _values(self) -> list[Computation]:
+        """The keys and texts that must have a value in every variant."""
         lesson = self.lesson
-        found: list[tuple[Callable[[Problem], object], frozenset[str]]] = [
-            (partial(self._compute_task, task), lesson.task_sources[task.id])
+        found: list[Computation] = [
+            (partial(_key, task.id), lesson.task_sources[task.id])
             for task in lesson.tasks
             if task.graded
         ]
-        found += [(partial(_compute, rule, None), names) for rule, names in self._rules]
         # In other lessons, work may have been marked on numbers that leave only a text undefined.
         if lesson.has_functions_or_list_steps:
             guards: dict[Place, Expression | None] = {}
@@ -123,10 +141,6 @@ class Poser:
                     if not any(each and each.names & local for each in both):
                         found.append((partial(_compute, *both), lesson.sources_of(*both)))
         return found
-
-    def _compute_task(self, task: Task, problem: Problem) -> object:
-        question = problem.questions[task.id]
-        return [*question.flaws(self.authored.questions[task.id])] or question.key
 
     def flaws(self, problem: Problem) -> Iterator[Flaw]:
         """What makes these numbers unfit to set. Experiments are taken as they come."""
@@ -157,3 +171,7 @@ class Poser:
 def _compute(formula: Expression, when: Expression | None, problem: Problem) -> None:
     if not when or problem.scope.holds(when):
         problem.scope.value_of(formula)
+
+
+def _key(id: str, problem: Problem) -> object:
+    return problem.questions[id].key

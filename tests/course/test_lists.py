@@ -1,18 +1,22 @@
 """Lists item by item, the statistics, and an author's own functions."""
 
+import json
 import math
 import random
 import statistics
+import tomllib
 from fractions import Fraction as F
 from pathlib import Path
 
 import numpy as np
 import pytest
+from jsonschema import Draft202012Validator
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from courseware.arithmetic.formulas import parse
 from courseware.arithmetic.operations import FormulaError
 from courseware.authoring.checking import check_file
+from courseware.authoring.schema import lesson_schema
 from courseware.course.variants import Poser
 from courseware.grading.marking import mark_one
 from tests.samples import lesson_with, load, pose
@@ -106,6 +110,7 @@ def test_whole_lists_still_compare_to_one_answer(formula, expected):
         *["xs + left", "ys[left > 1]", "ys[xs]", "1 / ps", "sum(1 / ps)", "[1 / ps]", "[xs] + 1"],
         *["count(1 / ps)", "1 / ps == xs", "xs[1 / ps > 1]", "lg(ps)", "gini(0, 0)", "sd(1)"],
         *["gini(-1, 3)", "median([])", "choose(10 ^ 9, 10 ^ 8)", "repeat(10 ^ 9, 1)"],
+        "entropy(repeat(101, 1))",
     ],
 )
 def test_refusals(formula):
@@ -297,6 +302,14 @@ DOUBLING = '"f0(x)" = "x"\n' + "".join(f'"f{n + 1}(x)" = "f{n}(x) + f{n}(x)"\n' 
 def test_work_that_multiplies_is_refused(tmp_path, key, functions):
     ((_, message),) = faults(tmp_path, key, functions)
     assert "too many steps" in message
+
+
+def test_the_schema_describes_functions():
+    validator = Draft202012Validator(json.loads(lesson_schema()))
+    lesson = tomllib.loads(EXAMPLE.read_text("utf-8"))
+    assert validator.is_valid(lesson)
+    assert not validator.is_valid(lesson | {"functions": {"half": "x / 2"}})
+    assert not validator.is_valid(lesson | {"functions": {"half(x)": {"formula": "x / 2"}}})
 
 
 def test_the_example_is_short_sound_and_right():

@@ -63,8 +63,7 @@ class Quantity(Generic[P, R]):
         returns = function.__annotations__["return"]
         self.itemwise = not self.random and {returns, *self._kinds} <= {Fraction, int}
         self._working: Callable[..., str] = lambda *_: ""
-        self._slips: Callable[..., Slips] = lambda *_: ()
-        self._rare_slips: Callable[..., Slips] = lambda *_: ()
+        self._slips: dict[bool, Callable[..., Slips]] = {}  # By whether they are rare.
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         return self.function(*args, **kwargs)
@@ -78,10 +77,10 @@ class Quantity(Generic[P, R]):
 
         A variant is redrawn if one of them passes, so changing them changes variants' numbers.
         """
-        self._slips = function
+        self._slips[False] = function
 
     def rare_slips(self, function: Callable[P, Slips]) -> None:
-        self._rare_slips = function
+        self._slips[True] = function
 
     @property
     def signature(self) -> str:
@@ -101,8 +100,12 @@ class Quantity(Generic[P, R]):
     def working_for(self, args: list[Value]) -> str:
         return self._run(self._working, args)
 
+    def has_slips(self, rare: bool) -> bool:
+        return rare in self._slips
+
     def slips_for(self, args: list[Value], rare: bool) -> list[tuple[Slip, Value]]:
-        function = self._rare_slips if rare else self._slips
+        if not (function := self._slips.get(rare)):
+            return []
         found = self._run(lambda *each: list(function(*each)), args)
         return [(Slip(s.id, s.feedback, True, s.long_shot), x) for s, x in found] if rare else found
 

@@ -114,7 +114,8 @@ def sum_(*values: Value) -> Fraction:
 @Quantity
 def mean(*values: Value) -> Fraction:
     """The average of some numbers or lists of numbers. Of a list of tests, the share that hold."""
-    found = _amounts(values)
+    if not (found := _amounts(values)):
+        raise Undefined("An empty list has no mean. Does a selection keep no item?")
     return operations.total(found) / len(found)
 
 
@@ -196,9 +197,12 @@ lowest.rare_slips(lambda rows, column: [(OTHER_END, highest(rows, column))])
 @Quantity
 def between(draws: Draws, low: Fraction, high: Fraction, step: Fraction = Fraction(1)) -> Fraction:
     """A random one of low, low + step, and so on up to high."""
-    if step <= 0 or high < low:
+    # Over one denominator they are whole numbers, which are far faster than fractions.
+    (a, b), (c, d), (e, f) = map(Fraction.as_integer_ratio, (low, high, step))
+    first, last, stride = a * d * f, c * b * f, e * b * d
+    if stride <= 0 or last < first:
         raise Undefined("between(low, high, step) needs low ≤ high, and a step above 0.")
-    return low + step * draws.whole(0, (high - low) // step)
+    return Fraction(first + stride * draws.whole(0, (last - first) // stride), b * d * f)
 
 
 @Quantity

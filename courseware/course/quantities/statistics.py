@@ -6,7 +6,7 @@ from math import comb, perm
 
 from courseware.arithmetic import operations
 from courseware.arithmetic.display import equals, plain
-from courseware.arithmetic.operations import bounded, total
+from courseware.arithmetic.operations import FormulaError, bounded, total
 from courseware.course.quantities.base import Quantity, Slip, Slips, quotients
 from courseware.course.quantities.general import LONGEST_LIST, in_brief, mean, numbers_in
 from courseware.course.values import Value
@@ -29,6 +29,7 @@ UNSQUARED = Slip("not-squared", "That adds the distances from the mean. What is 
 UNCENTRED = Slip("not-centred", "That squares the values themselves. What is a residual?")
 
 CHOOSE_LIMIT = 1000
+CLASS_LIMIT = 100
 
 
 def _added(terms: Iterable[str]) -> str:
@@ -131,6 +132,8 @@ def _choose_slips(n: int, k: int) -> Slips:
 def _shares(counts: Iterable[Value]) -> list[Fraction]:
     """The share of each class that has any members."""
     found = numbers_in(counts)
+    if len(found) > CLASS_LIMIT:
+        raise FormulaError(f"There may be at most {CLASS_LIMIT} classes. Give one count for each.")
     if min(found) < 0 or not (whole := total(found)):
         raise ValueError
     return [bounded(count / whole) for count in found if count]
@@ -179,7 +182,7 @@ def _entropy_working(*counts: Value) -> str:
 
 @entropy.slips
 def _entropy_slips(*counts: Value) -> Slips:
-    return [(NATS, entropy(*counts) * operations.ln(Fraction(2)))]
+    return [(NATS, entropy(*counts) * operations.LN_2)]
 
 
 @entropy.rare_slips

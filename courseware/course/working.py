@@ -176,7 +176,7 @@ def _inner_steps(title: str, node: Node, scope: Scope, depth: int, each: bool) -
         line = _arithmetic(node, value, scope)
         steps.append(f"{title} = {line}" if line else f"{title} {equals(value)}")
     elif steps and _is_list_step(node, scope, each):
-        steps[-1] = f"{title} = {steps[-1]}"
+        steps[-1] = f"{title} is {steps[-1]}"
     yield from steps
 
 

@@ -197,7 +197,7 @@ def test_slips(key, answer, slip):
         (
             "mean(nines)",
             [
-                "nines = ys = 9, item by item: no, no, yes and yes",
+                "nines is ys = 9, item by item: no, no, yes and yes",
                 "The test holds for 2 of the 4. 2 ÷ 4 = 0.5",
             ],
         ),

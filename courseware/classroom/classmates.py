@@ -15,7 +15,7 @@ from courseware.grading.results import Result
 Key = float | str  # Floats will do: they only raise a flag, and give no mark.
 # How much longer than the size of the class the odds of a chance fit must be: where every answer
 # fits and several of them are wrong on the learner's own numbers, and otherwise.
-WHOLE_FIT, PART_FIT = 2, 20
+WHOLE_FIT, PART_FIT = 1, 20
 
 
 class Clue(NamedTuple):

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
@@ -34,12 +33,6 @@ class Unmatched(NamedTuple):
     has_left: bool = False  # Its owner has left the class, so there is nothing to mend.
 
 
-@dataclass
-class Collection:
-    pieces: dict[str, list[Piece]] = field(default_factory=dict)  # By learner.
-    unmatched: list[Unmatched] = field(default_factory=list)
-
-
 class _ClassPins(Pins):
     """Sheets are read by the assignment's lessons, and by the numbers that each row was dealt."""
 
@@ -61,9 +54,11 @@ class Collector:
         self.room, self.plan, self.note = room, plan, note
         self.top, self.pins = room.folder / SUBMISSIONS / plan.id, _ClassPins(room, plan)
         self.claimed = {name: id for id, own in plan.adjustments.items() for name in own.files}
+        self.unmatched: list[Unmatched] = []
 
-    def collect(self, progress: Progress) -> Collection:
-        found, used = Collection(), set()
+    def collect(self, progress: Progress) -> Iterator[tuple[str, Piece]]:
+        """Each piece with its owner's id. The rest go to `unmatched`."""
+        used = set()
         for count, (path, label, piece) in enumerate(self._pieces()):
             progress(
                 f"{self.plan.id}: {count:,} read", count, count + len(self.room.roster.learners)
@@ -78,15 +73,14 @@ class Collector:
                 used.update(claims)
             if doubt:
                 reason = " ".join(each.message for each in work.faults) if not ids else ""
-                found.unmatched.append(Unmatched(place, f"{doubt} {reason or CURE}"))
+                self.unmatched.append(Unmatched(place, f"{doubt} {reason or CURE}"))
             elif (id := min(ids)) not in self.room.roster.learners:
                 reason = f"{self.room.roster.describe(ids)} is no longer on the roster."
-                found.unmatched.append(Unmatched(place, reason, has_left=True))
+                self.unmatched.append(Unmatched(place, reason, has_left=True))
             elif claims or not self.plan.adjustment(id).files:
-                found.pieces.setdefault(id, []).append(piece)
+                yield id, piece
         for name in sorted(self.claimed.keys() - used):
-            found.unmatched.append(Unmatched(name, "class.toml names this, but it is not there."))
-        return found
+            self.unmatched.append(Unmatched(name, "class.toml names this, but it is not there."))
 
     def _ignores(self, place: str) -> bool:
         return any(_is_named(place, pattern) for pattern in self.plan.settings.ignore)

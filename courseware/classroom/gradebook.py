@@ -1,13 +1,14 @@
 """Grade a class: one row a learner, and one column an assignment."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
 from courseware.classroom.changes import Change, changes, snapshot
-from courseware.classroom.collecting import Collector, Piece, Unmatched, misplaced
+from courseware.classroom.collecting import Collector, Unmatched, misplaced
 from courseware.classroom.folder import Classroom, Plan
 from courseware.classroom.hand_marks import MarkSheet
 from courseware.classroom.marking import ClassMarker, edition_of
@@ -20,6 +21,8 @@ from courseware.grading.reading import Note
 from courseware.grading.results import Result
 from courseware.grading.scoring import error_result
 from courseware.grading.submissions import Submission
+
+Works = dict[str, dict[str, list[Work]]]  # By assignment, and then by learner.
 
 
 class Column(NamedTuple):
@@ -61,13 +64,13 @@ class Gradebook:
 
 
 def grade_class(room: Classroom, plans: list[Plan], note: Note, progress: Progress) -> Gradebook:
-    book = Gradebook(room, unmatched=list(misplaced(room)))
-    for plan in plans:
-        policy = Policy(plan, room.settings.timezone, MarkSheet(room, plan).marks())
-        works, unmatched = handed_in(room, plan, note, progress)
+    policies = [Policy(x, room.settings.timezone, MarkSheet(room, x).marks()) for x in plans]
+    everything, unmatched = handed_in(room, plans, note, progress)
+    book = Gradebook(room, unmatched=[*misplaced(room), *unmatched])
+    for plan, policy in zip(plans, policies, strict=True):
+        works = everything[plan.id]
         marks = {id: policy.mark(id, works.get(id, [])) for id in room.roster.learners}
         book.columns.append(Column(plan, policy, marks))
-        book.unmatched += unmatched
         untimed = sum(any(x.when == When() for x in own) for own in works.values())
         if untimed and plan.settings.due and plan.settings.late_penalty:
             note(f"{plan.id}: {untimed:,} handed in work that shows no time. It has no penalty.")
@@ -79,29 +82,30 @@ def grade_class(room: Classroom, plans: list[Plan], note: Note, progress: Progre
 
 
 def handed_in(
-    room: Classroom, plan: Plan, note: Note, progress: Progress
-) -> tuple[dict[str, list[Work]], list[Unmatched]]:
-    """Each learner's results from the assignment's folder, and the work that is nobody's."""
-    found = Collector(room, plan, note).collect(progress)
-    works: dict[str, list[Work]] = {id: [] for id in found.pieces}
-    by_lesson: dict[str, dict[str, list[Piece]]] = {}
-    only = next(iter(plan.lessons)) if len(plan.lessons) == 1 else ""
-    for id, pieces in found.pieces.items():
-        for piece in pieces:
-            submission = piece.submission
-            if not piece.is_stray and (lesson := submission.lesson or only) in plan.lessons:
-                by_lesson.setdefault(lesson, {}).setdefault(id, []).append(piece)
+    room: Classroom, plans: list[Plan], note: Note, progress: Progress
+) -> tuple[Works, list[Unmatched]]:
+    """The results from these assignments' folders, and the work that is nobody's."""
+    works: Works = {plan.id: defaultdict(list) for plan in plans}
+    unmatched: list[Unmatched] = []
+    # A lesson is marked once, however many assignments set it.
+    markers = {id: ClassMarker(room, x, progress) for p in plans for id, x in p.lessons.items()}
+    waiting: defaultdict[tuple[str, str], list[tuple[str, When]]] = defaultdict(list)
+    for plan in plans:
+        only = next(iter(plan.lessons)) if len(plan.lessons) == 1 else ""
+        collector = Collector(room, plan, note)
+        for id, (submission, when, is_stray) in collector.collect(progress):
+            if not is_stray and (lesson := submission.lesson or only) in plan.lessons:
+                markers[lesson].add(id, submission)
+                waiting[lesson, id].append((plan.id, when))
             else:
-                works[id].append(
-                    Work(_for_no_lesson(submission, plan), piece.when, "", piece.is_stray)
-                )
-    for lesson, own in by_lesson.items():
-        submissions = {id: [piece.submission for piece in pieces] for id, pieces in own.items()}
-        marked = ClassMarker(room, plan.lessons[lesson], progress).mark(submissions)
-        for id, pieces in own.items():
-            for piece, (result, flag) in zip(pieces, marked[id], strict=True):
-                works[id].append(Work(result, piece.when, flag))
-    return works, found.unmatched
+                result = _for_no_lesson(submission, plan)
+                works[plan.id][id].append(Work(result, when, is_stray=is_stray))
+        unmatched += collector.unmatched
+    for lesson in list(markers):
+        for id, marked in markers.pop(lesson).mark().items():
+            for (assignment, when), (result, flag) in zip(waiting[lesson, id], marked, strict=True):
+                works[assignment][id].append(Work(result, when, flag))
+    return works, unmatched
 
 
 def _for_no_lesson(submission: Submission, plan: Plan) -> Result:

@@ -50,16 +50,19 @@ class ClassMarker:
         self.dealer = self.grader.poser.dealer
         self.deals: dict[str, list[str]] = room.records.read(f"deals/{lesson.id}")
         self.edition = edition_of(lesson)
+        self.work: dict[str, list[Submission]] = {}
 
-    def mark(self, work: Mapping[str, list[Submission]]) -> dict[str, list[Marked]]:
-        """Each learner's results, in the order of their submissions."""
-        for submission in (each for own in work.values() for each in own):
-            try:
-                if not submission.faults:
-                    self.grader.admit(submission, lines=False)
-            except InputError as error:
-                submission.faults = error.faults
-        outcomes = self._outcomes(work)
+    def add(self, learner: str, submission: Submission) -> None:
+        self.work.setdefault(learner, []).append(submission)
+        try:
+            if not submission.faults:
+                self.grader.admit(submission, lines=False)
+        except InputError as error:
+            submission.faults = error.faults
+
+    def mark(self) -> dict[str, list[Marked]]:
+        """Each learner's results, in the order that their submissions were added."""
+        outcomes = self._outcomes(work := self.work)
         with self.room.records.changing(f"deals/{self.lesson.id}") as record:
             for id, outcome in outcomes.items():
                 if deals := self._deals_after(id, outcome):
@@ -117,7 +120,7 @@ class ClassMarker:
             if is_lab and outcome.deal:
                 key = self._all_that_decides(id, self._deals_after(id, outcome), work[id])
                 with records.changing(f"lab/{self.lesson.id}/{id}") as kept, suppress(ValueError):
-                    # A few are kept, since two assignments may set one lab.
+                    # A few are kept, since --assignment may leave some work out.
                     for old in list(kept)[:-2]:
                         del kept[old]
                     kept[key] = _stored().dump_json(outcome).decode()

@@ -68,7 +68,8 @@ class Roster:
                 self._index["name", name.casefold()].add(id)
                 self._index["letters", _letters(name)].add(id)
                 self._index["letters", _letters(last + "".join(first))].add(id)
-        self.has_canvas_ids = any(kind == "under id" for kind, _ in self._index)
+        kinds = {kind for kind, _ in self._index}
+        self.has_canvas_ids = "under id" in kinds and any("under sis" in kind for kind in kinds)
 
     def find(self, text: str) -> set[str]:
         """Those whom an id, email or name may stand for."""

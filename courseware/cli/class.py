@@ -97,11 +97,11 @@ def _mark_sheet(args: Namespace, note: Note) -> int:
     if not (plans := [plan for plan in room.select(args.assignment) if plan.by_hand]):
         message = "No task is marked by hand. In an assignment, add by_hand = { its-id = 2 }."
         raise InputError(Fault(str(args.folder / SETTINGS), None, message))
+    with ProgressBar("Reading") as bar:
+        works, _ = handed_in(room, plans, note, bar.count)
     for plan in plans:
-        with ProgressBar("Reading") as bar:
-            works, _ = handed_in(room, plan, note, bar.count)
         sheet = MarkSheet(room, plan)
-        added = sheet.add((id, work.result) for id, own in works.items() for work in own)
+        added = sheet.add((id, work.result) for id, own in works[plan.id].items() for work in own)
         _say(f"{sheet.path} has {counted(added, 'new answer')} to mark.")
     return PASSED
 

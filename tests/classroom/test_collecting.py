@@ -144,3 +144,9 @@ def test_work_outside_an_assignment_is_listed(term):
     term.grade()
     files = [each["file"] for each in term.book["unmatched"]]
     assert files == ["submissions/week1", "submissions/week-1/cut.zip"]
+
+
+def test_canvas_names_match_a_roster_that_is_not_canvass(term):
+    save(term.folder / "roster.csv", f"ID,Name\n{ADA},Ada Byron\n501,Bo Núñez\n")
+    term.hand_in(canvas(ADA), work(ADA))
+    assert term.grade() == [4, "missing"]

@@ -1,8 +1,9 @@
 """The deal: a short code for the tasks and numbers that a learner was given.
 
-Its first word stands for the ids of the tasks. Each other word stands for the givens behind one
-or more tasks' keys, and ends with how often those were drawn again, if they were. So a word still
-holds when other tasks, rules or tolerances change, and fails when its own numbers do.
+Its first word stands for the ids of the tasks, and its second for their options and columns. Each
+other word stands for the givens behind one or more tasks' keys, and ends with how often those were
+drawn again, if they were. So a word still holds when other tasks, rules or tolerances change, and
+fails when its own numbers do.
 """
 
 import re
@@ -13,9 +14,11 @@ from hashlib import sha256
 from itertools import chain, combinations, islice
 from typing import NamedTuple, Self
 
+from courseware.arithmetic.formulas import Node
 from courseware.course.fields import Varying, names_in
 from courseware.course.lesson import Lesson
 from courseware.course.problem import Problem
+from courseware.course.tasks.base import Task
 from courseware.course.values import Record, Rows
 from courseware.files import InputError
 
@@ -37,10 +40,11 @@ class Word(NamedTuple):
 
 class Deal(NamedTuple):
     tasks: str
+    options: str
     numbers: tuple[Word, ...]
 
     def __str__(self) -> str:
-        return "-".join([self.tasks, *map(str, self.numbers)])
+        return "-".join([self.tasks, self.options, *map(str, self.numbers)])
 
     @classmethod
     def read(cls, code: str) -> Self:
@@ -50,8 +54,8 @@ class Deal(NamedTuple):
             if not (found := WORD.fullmatch(text)):
                 raise ValueError(code)
             words.append(Word(found[1], tuple(map(int, found[2].split("x"))) if found[2] else ()))
-        first, *rest = words
-        return cls(first.letters, tuple(rest))
+        tasks, options, *numbers = words
+        return cls(tasks.letters, options.letters, tuple(numbers))
 
     def left_out(self, ids: Collection[str], doubtful: Sequence[str]) -> set[str] | None:
         """Which of the doubtful ids, likeliest first, were not dealt, if all the other ids were."""
@@ -73,6 +77,8 @@ class Dealer:
         rest = lesson.varying.difference(*self.givens.values())
         self.groups = [*filter(None, dict.fromkeys([*self.givens.values(), _givens(lesson, rest)]))]
         self.tasks = _letters(sorted(self.givens))
+        self._offers = {task.id: offer for task in lesson.tasks if (offer := _offer(task))}
+        self.options = _letters(f"{id} {self._offers[id]}" for id in sorted(self._offers))
         drawn = lesson.varying | lesson.slow
         self.varying_tasks = {
             id for id, group in self.givens.items() if not drawn.isdisjoint(group)
@@ -85,7 +91,7 @@ class Dealer:
             counts = tuple(problem.redraws.get(name, 0) for name in self.varying(group))
             redraws = counts if len(set(counts)) > 1 else tuple(filter(None, counts[:1]))
             words.append(Word(self._letters_of(problem, group), redraws))
-        return Deal(self.tasks, tuple(words))
+        return Deal(self.tasks, self.options, tuple(words))
 
     def remake(self, problem: Problem, deal: Deal) -> tuple[Problem, set[str]]:
         """The problem with as many of the deal's numbers as can be made, and the names of those."""
@@ -107,10 +113,14 @@ class Dealer:
         return problem, held
 
     def changed(self, problem: Problem, deal: Deal) -> list[str]:
-        """The tasks whose keys rest on any number in this problem that the deal does not hold."""
+        """The tasks whose numbers or options, in this problem, may not be those of the deal."""
         known = {word.letters for word in deal.numbers}
         held = {x for group in self.groups if self._holds(problem, group, known) for x in group}
-        return [id for id, group in self.givens.items() if not held.issuperset(group)]
+        # One word holds all the options, so it tells nothing once tasks have come or gone.
+        unsure = self._offers if deal.tasks == self.tasks and deal.options != self.options else ()
+        return [
+            id for id, group in self.givens.items() if id in unsure or not held.issuperset(group)
+        ]
 
     def varying(self, group: Givens) -> list[str]:
         return [name for name in group if name in self.lesson.varying]
@@ -151,6 +161,14 @@ def _givens(lesson: Lesson, names: Iterable[str]) -> Givens:
     return tuple(sorted(name for name in lesson.sources(names) if lesson.definitions[name].given))
 
 
+def _offer(task: Task) -> str:
+    """What a task's answer is picked from, and for which columns. Empty if it is typed."""
+    formulas = (getattr(task, name, None) for name in ("options_from", "columns"))
+    parts = [formula.node for formula in formulas if formula]
+    parts += sorted(option.id for option in getattr(task, "options", ()))
+    return _spelled(parts) if parts else ""
+
+
 def _experiment(lesson: Lesson, name: str) -> str:
     """All that decides an experiment's results but the variant, found without running it."""
     fixture, written = lesson.fixtures[name], lesson.document.data["fixtures"][name]
@@ -171,6 +189,8 @@ def _spelled(value: object) -> str:
             return value.name
         case dict():
             return "{" + ",".join([f"{key}={_spelled(value[key])}" for key in sorted(value)]) + "}"
+        case Node(op, args, inner):
+            return _spelled([op, *args, *(inner if isinstance(inner, tuple) else [inner])])
         case list():
             return "[" + ",".join(map(_spelled, value)) + "]"
     return "" if isinstance(value, tuple) else str(value)  # A picture is no given.

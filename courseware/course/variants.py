@@ -61,7 +61,7 @@ class Poser:
         if (variant := variant_name(variant)) is None:
             return self.authored, self.dealer.changed(self.authored, deal)
         problem, held = self.dealer.remake(Problem(self.lesson, variant), deal)
-        if all(map(held.issuperset, self.dealer.groups)):
+        if deal.options == self.dealer.options and all(map(held.issuperset, self.dealer.groups)):
             return problem, []
         with suppress(InputError):  # No new numbers may suit those that are held.
             problem = self._sound(problem, self.lesson.varying - held)

@@ -17,7 +17,7 @@ from courseware.flow.session import Session
 from courseware.flow.store import Store
 from courseware.grading.writing import answer_file, key_answers
 from tests.grading.handing_in import command, graded, save
-from tests.samples import FRAME, MAIN, load, pose
+from tests.samples import FRAME, MAIN, lesson_with, load, pose
 
 LOOSE = MAIN.replace('key = "price(T0, T1)"', 'key = "price(T0, T1)"\ntolerance = 0.003')
 MOVED = next(v for v in map(str, range(99)) if pose(MAIN, v).redraws != pose(LOOSE, v).redraws)
@@ -163,6 +163,34 @@ def test_an_answer_on_numbers_that_are_gone_is_kept_and_not_called_wrong():
     assert (state.outdated, state.marks["price-3"].status) == (set(), "wrong")
 
 
+SEVERAL = 'kind = "several"\noptions = [{ id = "fig", right = true }, "leek", "kale"]'
+ORDER = 'kind = "ordering"\noptions = ["ant", "cat", "dog"]'
+GRID = 'kind = "grid"\ncolumns = "[a, b]"\noptions = [4, 6]\nkey = "column"'
+
+
+@pytest.mark.parametrize(
+    ("task", "old", "new", "gate"),
+    [
+        (SEVERAL, '"kale"', '"kale", { id = "plum", right = true }', "error"),
+        (SEVERAL, '"kale"', '"kale", "cress"', "met"),
+        (SEVERAL, '"fig"', '"figs"', "error"),
+        (ORDER, '"dog"', '"dog", "whale"', "error"),
+        (GRID, "[a, b]", "[b, a]", "error"),
+        (GRID, "[a, b]", "[a, b, a]", "error"),
+    ],
+)
+def test_changed_options_give_no_low_mark_and_lose_no_pass(tmp_path, task, old, new, gate):
+    before, after = lesson_with(task), lesson_with(task.replace(old, new))
+    answers, session = key_answers(pose(before)), Session(load(before), None, Store(None))
+    lesson = save(tmp_path / "lesson.toml", after)
+    assert (
+        graded(tmp_path / "a.toml", answer_file(pose(before), answers), lesson=lesson).gate == gate
+    )
+    session.send(Predict("this"))
+    session.send(Check(answers))
+    assert progress_in(load(after), session.store).standing == "passed"
+
+
 def test_a_corrected_key_regrades(tmp_path):
     slipped = MAIN.replace('key = "price(T1, T2)"', 'key = "T2.error - T1.error"')
     problem = pose(slipped, "Ada")
@@ -206,14 +234,14 @@ def test_a_forms_grid_is_headed_by_the_numbers_that_were_dealt(tmp_path):
 @pytest.mark.parametrize(
     ("lesson", "code"),
     [
-        ("fit-diagnosis", "scqq-knbj-jbxz-dwgh-sxnw-qyjb-nrbg"),
-        ("depth-limits", "wfbb-yzrq-mctn"),
-        ("instability", "dxkc-zbkc-kcxc-jnqp-psfn-zdtr"),
-        ("cost-complexity", "dqns-sdcs2-jshk0x2"),
-        ("weakest-link", "zkjy-qbwk-xkmy-bvbm1-bgdm-hnnz-fqjt"),
-        ("cp-tables", "dwqj-hyvc-nnwf-jjbs-qdvj-xbcf-ptcw"),
-        ("pruning-lab", "xjqn-mmdq-wjsx-gkzh-bnzy-pvjd-mzfp-vdsq-jnjn"),
-        ("penguins", "fjrj-fskj-mdxv-cbtc-ybjg-bkyx-dsdn-szvq-jmgc-qsfp"),
+        ("fit-diagnosis", "scqq-vhnz-knbj-jbxz-dwgh-sxnw-qyjb-nrbg"),
+        ("depth-limits", "wfbb-cnpp-yzrq-mctn"),
+        ("instability", "dxkc-ybcb-zbkc-kcxc-jnqp-psfn-zdtr"),
+        ("cost-complexity", "dqns-tvbj-sdcs2-jshk0x2"),
+        ("weakest-link", "zkjy-qgss-qbwk-xkmy-bvbm1-bgdm-hnnz-fqjt"),
+        ("cp-tables", "dwqj-qnvv-hyvc-nnwf-jjbs-qdvj-xbcf-ptcw"),
+        ("pruning-lab", "xjqn-qwzh-mmdq-wjsx-gkzh-bnzy-pvjd-mzfp-vdsq-jnjn"),
+        ("penguins", "fjrj-vpgt-fskj-mdxv-cbtc-ybjg-bkyx-dsdn-szvq-jmgc-qsfp"),
     ],
 )
 def test_deals_are_stored_and_so_never_change(lesson, code):

@@ -1,5 +1,6 @@
 """Every page and every answer of every lesson, read as text."""
 
+from functools import cache
 from html import unescape
 
 import pytest
@@ -16,6 +17,7 @@ from tests.view.test_views import LESSONS, STAGES, secret, shut_texts, steps, te
 from tests.web.serving import MAIN, serving
 
 
+@cache
 def words(html):
     """All text and attributes, less those that place the parts of a picture."""
     soup = BeautifulSoup(html, "html.parser")
@@ -28,11 +30,9 @@ def words(html):
 
 
 def responses(served, source):
-    """Those for the brief, the exercises in and beside the one in hand, and each later stage."""
-    id, state = source.lesson.id, source.session.state
-    count = len(source.lesson.exercises)
-    now = next((n for n in range(count) if len({*state.tally(n)}) > 1), count)
-    places = [Place(s, n) for s in STAGES for n in ((now, now + 1) if s == "work" else [0])]
+    """The JSON and the page of every place, shut or not."""
+    id, count = source.lesson.id, len(source.lesson.exercises)
+    places = [Place(s, n) for s in STAGES for n in range(count if s == "work" else 1)]
     seen = []
     for place in places:
         data = served.ask(f"/api/lessons/{id}?stage={place.stage}&exercise={place.exercise}").json

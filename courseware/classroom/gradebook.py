@@ -35,7 +35,7 @@ class Row(NamedTuple):
     learner: Learner
     marks: dict[str, Mark]  # By assignment.
     total: Fraction  # Of the marks that are sure, each times its weight.
-    max_total: Fraction  # Without what they are excused.
+    max_total: Fraction  # Without errors and what they are excused, which are not zeros.
 
 
 @dataclass
@@ -48,12 +48,16 @@ class Gradebook:
 
     def rows(self) -> Iterable[Row]:
         for id, learner in self.room.roster.learners.items():
-            weighed = [(each.plan.settings.weight, each.marks[id]) for each in self.columns]
+            weighed = [
+                (plan.settings.weight, marks[id])
+                for plan, _, marks in self.columns
+                if marks[id].status in ("marked", "missing")
+            ]
             yield Row(
                 learner,
                 {each.plan.id: each.marks[id] for each in self.columns},
                 sum((weight * x.score for weight, x in weighed if x.score), Fraction(0)),
-                sum((w * x.max_score for w, x in weighed if x.status != "excused"), Fraction(0)),
+                sum((weight * x.max_score for weight, x in weighed), Fraction(0)),
             )
 
     def record(self) -> None:

@@ -20,6 +20,7 @@ def test_a_canvas_download(term):
     assert term.grade() == [4, 3.6, "error", "missing"]
     assert [cell["late"] for cell in term.cells.values()] == [False, True, False, False]
     assert [each["total"] for each in term.book["learners"]] == [4, 3.6, 0, 0]
+    assert [each["max_total"] for each in term.book["learners"]] == [4, 4, 0, 4]
     (unmatched,) = term.book["unmatched"]
     assert unmatched["file"].endswith("submissions.zip/stranger_777_9001_answers.toml")
     assert term.ran.status == 2

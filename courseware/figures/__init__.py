@@ -100,7 +100,35 @@ class Staircase(NamedTuple):
     note: str = ""
 
 
-Figure = Table | Plot | Bars | Drawing | Staircase
+class Dot(NamedTuple):
+    x: int  # From 1.
+    y: int
+    label: int  # Its class: 0 or 1.
+
+
+class Split(NamedTuple):
+    node: str  # The leaf that it divides.
+    axis: int  # 0 asks about x, and 1 about y.
+    at: Fraction  # Half way between whole numbers. Points below it answer yes.
+
+
+class Plane(NamedTuple):
+    """Points of two classes, no two in one place, under a tree. See `figures.regions`."""
+
+    title: str
+    axes: Sequence[str]
+    classes: Sequence[str]
+    width: int
+    height: int
+    points: Sequence[Dot]
+    table: Table
+    held_out: Sequence[Dot] = ()
+    splits: Sequence[Split] = ()
+    cuts: Sequence[str] = ()  # Nodes that split, and have been made leaves again.
+    note: str = ""
+
+
+Figure = Table | Plot | Bars | Drawing | Staircase | Plane
 
 
 class Knob(NamedTuple):

@@ -5,6 +5,7 @@ from courseware.course.registry import functions
 FIXTURES = [
     ("lab", f"{__name__}.fixtures.lab:Lab"),
     ("cp-table", f"{__name__}.fixtures.cp_table:CpTable"),
+    ("points", f"{__name__}.fixtures.points:PointsFixture"),
     ("subtrees", f"{__name__}.fixtures.subtrees:Subtrees"),
     ("tree", f"{__name__}.fixtures.tree:WholeTree"),
 ]
@@ -17,6 +18,7 @@ QUANTITIES = [
         "fit": "gap diagnosis variance_part error_parts",
         "lab": "band at_most defensible row_at rises",
         "pictures": "score_chart intervals staircase",
+        "points": "grow split_at best_splits stump points_in leaf_counts held_out_errors regions",
         "price": "price",
         "selection": "least_xerror one_se_limit one_se cp_plot "
         "band_limit within_band smallest_within",

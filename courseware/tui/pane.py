@@ -14,7 +14,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from courseware.figures import Drawing, Figure, Plot, Staircase, Table
+from courseware.figures import Drawing, Figure, Plane, Plot, Staircase, Table
 from courseware.figures.cells import Line, Role, Span, draw
 from courseware.figures.cells.canvas import SERIES, line_width
 from courseware.figures.cells.table import is_rule
@@ -41,13 +41,15 @@ def note_lines(figure: Figure, width: int) -> list[Line]:
 
 
 def stretches(figure: Figure) -> bool:
-    return isinstance(figure, Plot | Staircase)
+    return isinstance(figure, Plot | Staircase | Plane)
 
 
 def height_for(figure: Figure, width: int, most: int) -> int:
     """The height that a pane of this width wants, up to `most`."""
     width -= FRAME_WIDTH
     around = FRAME_HEIGHT + len(note_lines(figure, width))
+    if isinstance(figure, Plane):  # A row for each y and each half, and three for the rest.
+        return min(2 * figure.height + 3 + around, most)
     inner = PLOT_HEIGHT if stretches(figure) else len(draw(figure, width, most - around))
     return min(inner + around, most)
 

@@ -3,10 +3,12 @@
 from functools import cache
 
 from rich.style import Style
+from textual.color import Color
 from textual.theme import Theme
 
 from courseware.figures.cells import Role
 from courseware.figures.cells.canvas import SERIES
+from courseware.figures.cells.plane import CLASSES, TINTED
 
 
 def _theme(name: str, ground: str, inks: str, series: str) -> Theme:
@@ -56,6 +58,8 @@ def inks(name: str) -> dict[Role, Style]:
     """How a theme draws each role in a figure."""
     theme = THEMES[name]
     colours = theme.variables
+    ground = Color.parse(str(theme.background))
+    tints = [ground.blend(Color.parse(colours[role]), 0.16).hex for role in CLASSES]
     return {
         "plain": Style(color=theme.foreground),
         "dim": Style(color=colours["muted"]),
@@ -64,4 +68,9 @@ def inks(name: str) -> dict[Role, Style]:
         "band": Style(color=colours["line"]),
         "marker": Style(color=theme.accent, bold=True),
         **{role: Style(color=colours[role]) for role in SERIES},
+        **{
+            role: Style(color=colours[ink], bgcolor=tint)
+            for roles, tint in zip(TINTED, tints, strict=True)
+            for role, ink in zip(roles, CLASSES, strict=True)
+        },
     }

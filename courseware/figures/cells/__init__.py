@@ -2,9 +2,10 @@
 
 from fractions import Fraction
 
-from courseware.figures import Bars, Drawing, Figure, Plot, Staircase, Table
+from courseware.figures import Bars, Drawing, Figure, Plane, Plot, Staircase, Table
 from courseware.figures.cells.bars import draw_bars
 from courseware.figures.cells.canvas import Line, Role, Span, clip_line, line_text
+from courseware.figures.cells.plane import draw_plane
 from courseware.figures.cells.plot import draw_plot
 from courseware.figures.cells.staircase import draw_staircase
 from courseware.figures.cells.table import draw_table
@@ -35,5 +36,7 @@ def draw(
             return draw_bars(figure, width)
         case Drawing():
             return draw_tree(figure, width, height, whole)
+        case Plane():
+            return draw_plane(figure, width, height)
         case Staircase():
             return draw_staircase(figure, width, height, alpha)

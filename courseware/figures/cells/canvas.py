@@ -20,6 +20,10 @@ Role = Literal[
     "series-3",
     "series-4",
     "series-5",
+    "0-in-0",  # A point of class 0, in a region that predicts class 0.
+    "1-in-0",
+    "0-in-1",
+    "1-in-1",
 ]
 SERIES: Sequence[Role] = ("series-0", "series-1", "series-2", "series-3", "series-4", "series-5")
 

@@ -1,9 +1,10 @@
 """Figures as self-contained SVG, on their own white ground and legible in greyscale."""
 
-from courseware.figures import Bars, Drawing, Figure, Plot, Staircase, Table
+from courseware.figures import Bars, Drawing, Figure, Plane, Plot, Staircase, Table
 from courseware.figures.cells import draw, line_text
 from courseware.figures.letters import one_line, wrap
 from courseware.figures.svg.bars import bars_picture
+from courseware.figures.svg.plane import plane_picture
 from courseware.figures.svg.plot import plot_picture, staircase_picture
 from courseware.figures.svg.shapes import GROUND, INK, MUTED, WIDTH, Picture, moved, rect, text
 from courseware.figures.svg.tree import tree_picture
@@ -43,6 +44,8 @@ def picture_of(figure: Figure, width: int) -> Picture:
             return bars_picture(figure, width)
         case Drawing():
             return tree_picture(figure)
+        case Plane():
+            return plane_picture(figure, width)
         case Staircase():
             return staircase_picture(figure, width)
         case Table():  # Set as it is in a terminal, so that any figure can be saved.

@@ -1,6 +1,6 @@
 """A whole tree as a value: its nodes, its drawing, and the trees that cuts leave of it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from courseware.arithmetic.display import equals, plain
 from courseware.arithmetic.operations import FormulaError
 from courseware.course.quantities.base import WANTED, Quantity
 from courseware.course.values import Record, Rows, listed, spoken
-from courseware.figures import Drawing, Node, Table
+from courseware.figures import Drawing, Node, Split, Table
 from courseware.figures.layout import CUT, leaves_text
 from courseware.pruning import pruning_path
 
@@ -45,7 +45,9 @@ class Tree(Rows):
         note: str,
         cuts: frozenset[str] = frozenset(),
         earlier: "Tree | None" = None,
+        splits: Sequence[Split] = (),
     ) -> None:
+        self.splits = splits  # Only a tree that was grown on points has them.
         self.title, self.grown, self.cuts = title, grown, cuts
         self.earlier = earlier  # The tree before the last cut.
         self._later: dict[frozenset[str], Tree] = {}  # Keys, slips and working make the same cuts.
@@ -84,7 +86,7 @@ class Tree(Rows):
     def without(self, names: Iterable[str]) -> "Tree":
         cuts = self.cuts | {*names}
         if cuts not in self._later:
-            self._later[cuts] = Tree(self.title, self.grown, self.note, cuts, self)
+            self._later[cuts] = Tree(self.title, self.grown, self.note, cuts, self, self.splits)
         return self._later[cuts]
 
     @cached_property

@@ -27,6 +27,9 @@ FLAT_POWER = re.compile(
     rf"(?:^\d[.,]\d+{TIMES_TEN}(?=- \d+$)|[*xX·]\s*10 ?(?=[-+]\d))([-+]) ?(\d\d?)(?![\d.,])"
 )
 TIMES_100 = re.compile(r"(?<![\d./])100\*(?!\*)|(?<!\*)\*100(?![\d.%])")
+OTHER_UNIT = re.compile(
+    r"(?:(?<=[\d)])|(?<=[\d)] ))(?:[^\W\d]|[°$€£¥])[^\d()=]*(?:\^\(?[23]\)?)?$|^[$€£¥](?= ?\d)"
+)
 COMPLEMENT = re.compile(r"(^|\()1(\.0*)?-")
 
 
@@ -137,6 +140,9 @@ def _tokens(text: str, unit: str) -> list[str]:
         text = re.sub(rf"(?i)(?<=[\d)%])\s*(?:{pattern})$", "", text)
         if all(unicodedata.category(c) == "Sc" for c in unit):  # Money's unit may come first.
             text = text.replace(unit, " ")
+    if other := OTHER_UNIT.search(text):
+        own = f"this task's unit is {unit}" if unit else "this task has no unit"
+        raise Unreadable(f"{other[0]} looks like a unit, but {own}. Type the number alone.")
     text = _with_powers_of_ten(_with_decimal_points(text))
     return [_token(token) for token in re.findall(TOKEN, text)]
 

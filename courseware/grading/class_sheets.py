@@ -16,7 +16,7 @@ from courseware.grading.marking import Marker, unmet
 from courseware.grading.other_rows import learner_rows, with_question_headings
 from courseware.grading.people import HEADINGS, Column, IdentityColumns, Note, why_doubtful
 from courseware.grading.pins import Pins
-from courseware.grading.sheet_answers import SheetAnswers
+from courseware.grading.sheet_answers import QUOTE_COMMAS, SheetAnswers
 from courseware.grading.submissions import Submission
 
 SETTINGS = ("lesson", "variant", "prediction", "takeaway", "deal")
@@ -26,10 +26,7 @@ TIMESTAMPS = (
     *("submissiontime", "submissiondate", "completed", "enddate", "recordeddate"),
 )
 NUMBERED = r"((?<=^variant)|(?<=^deal))(code|number|id)$"  # Deal code is the deal.
-SPILLED = (
-    "This row has more cells than there are columns. "
-    'Put quotes around any answer that holds a comma, as in "0,013".'
-)
+SPILLED = f"This row has more cells than there are columns. {QUOTE_COMMAS}"
 SWALLOWED = (
     "A quote in this row is closed only on a later line, so the rows between are not graded. "
     'Close it here, and write a quote inside a cell as "".'
@@ -73,7 +70,7 @@ class _ClassSheet:
 
     def submissions(self) -> Iterator[Submission]:
         sheet = self.sheet
-        rows = learner_rows(sheet, self.who, self.note, self._has_answers)
+        rows = learner_rows(sheet, self.who, self.note, self._statuses)
         column, rows = self.identity.best(rows)
         if column is None:
             self._remark("There is no learner column, so rows go by their numbers.")
@@ -142,15 +139,16 @@ class _ClassSheet:
                 raise InputError(blank)
         row.warnings += (f"This row's {heading} is blank, so it goes by {row.learner}.",)
 
-    def _has_answers(self, numbered: Row) -> bool:
+    def _statuses(self, numbered: Row) -> set[str]:
+        """The statuses that a row's answers would have."""
         line, cells = numbered
-        row = self._about(line, cells, None)
+        row = self._about(line, cells, next(iter(self.identity.all), None))
         try:
             self.answers.fill(row, cells)
-            tasks = [task for task in self.pins.lesson_of(row).tasks if task.graded]
-            return any(self.answers.status(row, task) in ("correct", "wrong") for task in tasks)
+            marks, _ = Marker(self.answers.pose(row)).mark(row.answers)
         except InputError:
-            return bool(row.lesson)  # Its fault is reported when it is graded.
+            return {"wrong"} if row.lesson else set()  # Its fault is reported when it is graded.
+        return {mark.status for mark in marks.values()}
 
     def _remark(self, remark: str) -> None:
         if remark not in self._said:

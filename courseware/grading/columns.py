@@ -8,7 +8,7 @@ from functools import cached_property
 from courseware.course.fields import Sentence
 from courseware.course.lesson import Lesson
 from courseware.course.problem import Problem
-from courseware.course.tasks.base import Task
+from courseware.course.tasks.base import Raw, Task
 from courseware.course.tasks.grid import GridQuestion, GridTask
 from courseware.course.tasks.options import OPTION_LIMIT, OptionTask
 from courseware.files.sheets import column_key
@@ -31,6 +31,7 @@ BOOKKEEPING = re.compile(
     r"|comments?|notes?|last access|availability|end-of-line indicator|(first|last) ?name",
     re.DOTALL,
 )
+OFTEN_EMPTY = re.compile("(?i)comments?|notes?|feedback|takeaway")
 
 
 def expected_names(lessons: list[Lesson]) -> list[str]:
@@ -63,9 +64,19 @@ class Columns:
         left = [at for at in left if at not in about and not _is_bookkeeping(header, at)]
         self.unused = self._match(self._match(left, self._as_decorated), self._as_edited)
         tasks = {task.id: task for task in lesson.tasks}
-        self.task_at = {at: tasks[id] for (id, _), at in self._taken.items()}
+        self.task_at = dict(sorted((at, tasks[id]) for (id, _), at in self._taken.items()))
         self.absent = [task for task in lesson.tasks if task.graded and not self._has(task.id)]
-        self.faults += self._misspelt()
+        # A heading that only quotes a prompt may ask for its working, and not for its answer.
+        self.quoting = [
+            id
+            for id, at in self.whole.items()
+            if at in left and tasks[id].graded and not self._as_written(undecorated(header[at]))
+        ]
+        # Where an unquoted comma pushes the last answer, if that column is often left empty.
+        after = max(self.task_at, default=0) + 1
+        is_spare = after in self.unused or OFTEN_EMPTY.fullmatch("".join(header[after : after + 1]))
+        self.spare = after if is_spare and self.task_at else None
+        self.misspelt = list(self._misspelt())
         self.faults += [
             f"The column {header[at]} is no part of {id} in this variant. Use {id}.1 onward."
             for id, at in self.whole.items()
@@ -73,11 +84,22 @@ class Columns:
         ]
         ids = ", ".join(task.id for task in self.absent)
         if not self._taken and not self.faults:
-            self.faults.append(f"No column is a task of {lesson.id}. Name them {ids}.")
-        if self.absent and not self.faults:
+            self.faults += self.misspelt or [
+                f"No column is a task of {lesson.id}. Name them {ids}."
+            ]
+        if self.absent and not self.faults and not self.misspelt:
             names = ", ".join(header[at] for at in self.unused[:20] if header[at])
             unused = f" Not used: {names}." if names else ""
             self.remarks.append(f"There is no column for {ids}: marked missing.{unused}")
+
+    def answers_in(self, cells: list[str]) -> dict[str, Raw]:
+        answers: dict[str, Raw] = {id: cells[at] for id, at in self.whole.items()}
+        for id in self.parts:
+            answers[id] = answers.get(id) or self.parts_in(cells, id)
+        return answers
+
+    def parts_in(self, cells: list[str], id: str) -> tuple[str, ...]:
+        return tuple(["" if at is None else cells[at] for at in self.parts[id]])
 
     @cached_property
     def lacking(self) -> list[Task]:

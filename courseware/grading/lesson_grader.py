@@ -1,6 +1,5 @@
 """Grade the submissions of one lesson. A low mark is given only where nothing is in doubt."""
 
-import re
 from collections.abc import Collection, Mapping
 from fractions import Fraction
 from functools import cached_property
@@ -14,13 +13,13 @@ from courseware.course.variants import Poser
 from courseware.files import Fault, InputError, suggest
 from courseware.grading.answer_files import CLAIMS, FAULT_LIMIT, AnswerFile, ignored_claim
 from courseware.grading.marking import Mark, is_blank
-from courseware.grading.other_numbers import Evidence, spellings
+from courseware.grading.other_numbers import GARBLED, Evidence, spellings
+from courseware.grading.other_readings import reads_better
 from courseware.grading.results import Result
 from courseware.grading.scoring import Scorer, error_result
 from courseware.grading.submissions import Submission
 
 OWN_VARIANTS = "If each learner had their own, add --variant-per-learner."
-GARBLED = re.compile("[?\ufffd]|Ã.")  # What a wrong code page leaves in a name.
 # Where nobody was given a variant, how many learners are tried in vain on one of their own name.
 TRIES, LAB_TRIES = 40, 4
 
@@ -66,18 +65,22 @@ class LessonGrader:
             deal = None  # A blank file of the lesson as written, which a variant was put in.
         scorer, changed = self._scorer(variant, deal)
         marks, result = scorer.result(submission)
-        if changed := [id for id in changed if id in marks and id not in added]:
+        for answers, cause in submission.other_readings:
+            if reads_better(answers, scorer.problem, marks):
+                raise Doubt(submission.fault(cause))
+        if changed and (changed := [id for id in changed if id in marks and id not in added]):
             result = self._despite_changes(submission, result, changed)
         elif (
             (not deal or submission.deal_is_assumed)
+            and (variant is not None or (self._tries and submission.learner))
             and result.score != result.max_score
             and (doubt := self._doubt_of_numbers(submission, scorer, marks))
         ):
             raise Doubt(submission.fault(doubt))
         if added:
             result = _without(result, added)
-        if lost := [(id, why) for id, why in (submission.lost or {}).items() if id in marks]:
-            faults = tuple(submission.fault(f"{id}: {why}") for id, why in lost)
+        if submission.lost:
+            faults = tuple(submission.fault(f"{id}: {why}") for id, why in submission.lost.items())
             return result._replace(gate="error", score=None, errors=faults, in_doubt=True)
         return result
 
@@ -89,16 +92,17 @@ class LessonGrader:
     def _scorer(self, variant: str | None, deal: Deal | None) -> tuple[Scorer, list[str]]:
         if variant != self._variant:
             self._variant, self._scorers = variant, {}
-        if deal not in self._scorers:
+        if (found := self._scorers.get(deal)) is None:
             try:
                 poser = self.poser
                 problem, changed = (
                     poser.pose_again(variant, deal) if deal else (poser.pose(variant), [])
                 )
-                self._scorers[deal] = Scorer(problem), changed
+                found = Scorer(problem), changed
             except InputError as error:
-                self._scorers[deal] = error
-        if isinstance(found := self._scorers[deal], InputError):
+                found = error
+            self._scorers[deal] = found
+        if isinstance(found, InputError):
             raise InputError(*found.faults)
         return found
 
@@ -125,14 +129,16 @@ class LessonGrader:
             return ()
         if (added := self._left_out(submission, deal)) is not None:
             return added
-        if absent := [id for id in self._graded if id not in submission.answers]:
+        absent = [id for id in self._graded if id not in submission.answers]
+        # A learner can delete a line of a file, but not a column of a sheet.
+        if absent and submission.line is None:
             raise Doubt(
                 submission.fault(
                     f"The lesson's tasks have changed since this was dealt, and {listed(absent)} "
                     "may not have been asked. Grade it with the lesson as it was."
                 )
             )
-        return ()
+        return absent
 
     def _left_out(self, submission: Submission, deal: Deal) -> set[str] | None:
         """The unanswered tasks that the deal does not have, if it has all the others."""
@@ -164,8 +170,6 @@ class LessonGrader:
     ) -> str | None:
         """Why the work may answer other numbers than those that it was marked on."""
         variant = scorer.problem.variant
-        if variant is None and not (submission.learner and self._tries):
-            return None
         evidence = Evidence(self.poser, scorer.problem, submission.answers, marks)
         if other := evidence.other_draw():
             return (
@@ -181,15 +185,15 @@ class LessonGrader:
                     f"{OWN_VARIANTS}"
                 )
             self._tries -= 1
-        elif name := evidence.other_variant([*spellings(variant), *submission.other_names]):
-            return (
-                f"These answers fit the variant {name}, and not {variant}. "
-                f"If that is what was handed out, write {name} here too."
-            )
         elif GARBLED.search(variant) or (submission.not_unicode and not variant.isascii()):
             return (
                 f"The answers do not fit the variant {variant}, and that name may have been "
                 "misread. Save the sheet again from its source, as “CSV UTF-8” or as .xlsx."
+            )
+        elif name := evidence.other_variant([*spellings(variant), *submission.other_names]):
+            return (
+                f"These answers fit the variant {name}, and not {variant}. "
+                f"If that is what was handed out, write {name} here too."
             )
         return None
 

@@ -19,10 +19,15 @@ from courseware.grading.marking import Mark
 
 # Other numbers are believed if this share of the answers is right on them, and they make the work
 # so many times likelier. A draw after today's is a longer shot than one that was turned down.
-LIKELY, LONG_SHOT = (0.75, 5), (1.0, 30)
+LIKELY, PARTLY, LONG_SHOT = (0.75, 5), (2 / 3, 30), (1.0, 30)
 EARLIER_DRAWS, LATER_DRAWS = 40, 3
 MANY = 3  # Wrong answers.
-ZEROS = 4
+ZEROS, ID_WIDTH = 4, 10  # An id may have lost so many zeros, or all that made it so wide.
+APOSTROPHE = re.compile(r"['’‘`´ʼ]|(?<=\b[ODL])(?=[A-Z][a-z])")  # Or where OBrien lost one.
+# What a wrong code page leaves in a name: a sign, or letters that no language puts together.
+GARBLED = re.compile(
+    "[?\ufffd\x80-³µ¶¸-¿×÷ˆ˜‚„†‡…‰‹›€™←-◿]|Ã(?![A-Z])|[Â-ÅÈÎ-Ñ×-Ù][ŒœŠšŸŽžƒ‘-”•–—´·]|[À-ÿ]{4}"
+)
 
 
 class Evidence:
@@ -47,22 +52,25 @@ class Evidence:
     def other_draw(self) -> Problem | None:
         """Other numbers of the same variant that the answers fit, sought a group at a time."""
         dealer, best, settled = self.poser.dealer, self.problem, set[str]()
+        missed = 0
         for group in sorted(dealer.groups, key=len) if best.variant is not None else ():
             ids = {id for id in self.odds if dealer.givens[id] == group}
             names = [name for name in dealer.varying(group) if name not in settled]
             fit = self.right & ids if best is self.problem else self._accepted(best, ids)
             if names and fit != ids:
-                later = LATER_DRAWS if self.largely_wrong(ids) else 0
+                later = LATER_DRAWS if not missed and self.largely_wrong(ids) else 0
                 for trial in _other_draws(best, names, later):
                     if self._odds(accepted := self._accepted(trial, ids)) > self._odds(fit):
                         best, fit = trial, accepted
             settled.update(group if ids else ())
+            missed += len(ids - fit)
+            if len(self.odds) - missed < PARTLY[0] * len(self.odds):
+                return None
         if best is self.problem:
             return None
         is_later = max(best.redraws.values()) > max(self.problem.redraws.values(), default=0)
-        return (
-            best if self._fits(best, self.odds.keys(), *LONG_SHOT if is_later else LIKELY) else None
-        )
+        standards = [LONG_SHOT] if is_later else [LIKELY, PARTLY]
+        return best if any(self._fits(best, self.odds.keys(), *x) for x in standards) else None
 
     def other_variant(self, variants: Iterable[str]) -> str | None:
         """The first of these variants that the answers fit."""
@@ -106,12 +114,16 @@ def _other_draws(problem: Problem, names: list[str], later: int) -> Iterator[Pro
 
 def spellings(name: str) -> list[str]:
     """What this name may have been before a keyboard, a form or a spreadsheet changed it."""
-    found = [name.lower(), name.upper(), name.title(), name.lstrip("#'"), name.partition("@")[0]]
-    found += [re.sub("['’‘`´ʼ]", mark, name) for mark in "'’"]
+    visible = "".join(c for c in name if unicodedata.category(c) != "Cf")
+    plain = re.sub("[‐-—]", "-", unicodedata.normalize("NFKC", visible)).strip("#'@=\". ")
+    found = [name.lower(), name.upper(), name.title(), plain, name.partition("@")[0]]
+    found.append(re.sub(r"\bMc(\w)", lambda mc: f"Mc{mc[1].upper()}", name.title()))
+    found += [APOSTROPHE.sub(mark, name) for mark in ("'", "’", "")]
     found.append(re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name)))
     found.append(" ".join(reversed(name.split(", "))))
-    if (digits := name.removesuffix(".0")).isdecimal():
-        found += ["0" * zeros + digits.lstrip("0") for zeros in range(ZEROS + 1)]
+    if (digits := plain.removesuffix(".0").replace(",", "")).isdecimal():
+        digits = digits.lstrip("0")
+        found += ["0" * zeros + digits for zeros in range(max(ZEROS, ID_WIDTH - len(digits)) + 1)]
     if " " not in name:
         found.append(f"#{name.lstrip('#')}")
     return [each for each in dict.fromkeys(found) if each and each != name]

@@ -8,20 +8,26 @@ from courseware.files import Fault
 from courseware.files.cells import BrokenRow, Row
 from courseware.files.sheets import Sheet, column_key
 
+Statuses = Callable[[Row], set[str]]  # Those that a row's answers would have.
+
 SUMS_UP = "it sums up the class"
 # These three are matched with column_key's form of a row's label.
 SUMMARY = re.compile(
     r"((class|grand|sub|overall|group)(mean|median)"
     r"|(class|grand|sub|overall|group)?(totals?|averages?|avg|(mean|median)(?=score|mark))"
     r"(score|mark)?|pointspossible|std?\.?dev|standarddeviation|minimum|maximum|highest|lowest"
-    r"|(mean|median|min|max|sum|count)(?=:))(\(.*\))?[.:]?"
+    r"|(%|percent(age)?|number|no\.)(correct|right)|responses|answerkey|variance"
+    r"|mittelwert|durchschnitt|summe|gesamt|moyenne|promedio"
+    r"|(mean|median|mode|min|max|sum|count|sd)(?=:))(\(.*\))?[.:]?"
 )
-SUMMARY_OR_NAME = re.compile(r"(mean|median)\.?|(min|max|sum|count)")
+SUMMARY_OR_NAME = re.compile(r"((?P<average>mean|median|mode)|(?P<name>min|max)|sum|count|sd)\.?")
 UNITS_LABEL = re.compile(r"|units?:?|text|string|(your|full)?name|id|n/a|[(\[].*[)\]]")
 FOOTER = re.compile(
     r"(?i:(generated|exported|downloaded|printed|created|updated|prepared|confidential|copyright"
-    r"|report|total|end of|page \d+|\d+ (rows|records|responses|students|learners))(\s|$))"
+    r"|report|total|thank(s| you)|powered|source|end of|page \d+"
+    r"|\d+ (rows|records|responses|students|learners))(\s|$))"
     r"|[nN] ?= ?\d|[*©†]|[-=_`]{3}|# |\D.*:(\s|$)"  # A count, a mark, or a label and its colon.
+    r"|\d{1,4}[/.-]\d\d?[/.-]\d{2,4}([ T,]+\d\d?:\d\d|$)|.* .*!$"  # A date, or a farewell.
     r"|(\S+\s+){3}.*[a-z]{3}\.$|.* (is|are|was|were|this|for|from|by|of) \S+ "  # A sentence.
 )
 BRACKETED = re.compile(r"[(\[].*[)\]]")
@@ -54,7 +60,7 @@ def learner_rows(
     sheet: Sheet,
     identity: Sequence[int],
     note: Callable[[str], None],
-    has_answers: Callable[[Row], bool] = lambda _: False,
+    statuses: Statuses = lambda _: set(),
 ) -> Iterator[Row]:
     """`identity` is the places that say who a row is, best first.
 
@@ -85,10 +91,10 @@ def learner_rows(
             reason = "it is the course system's test student"
         elif at_top:
             lacks_canvas_id = is_canvas and not any(cells[at] for at in canvas_places)
-            if lacks_canvas_id or (identity and _describes_columns(row, name, has_answers)):
+            if lacks_canvas_id or (identity and _describes_columns(row, name, statuses)):
                 reason = "it describes the columns"
         elif found := SUMMARY_OR_NAME.fullmatch(key):
-            if (found[1] or after_summary) and _only_figures(cells):
+            if _only_figures(cells) and (after_summary or _is_statistic(found, statuses(row))):
                 footer = SUMS_UP
         elif not names_are_odd and len(cells) - cells.count("") <= (3 if len(cells) > 5 else 2):
             footer = "it is a footer" if FOOTER.match(name or next(filter(None, cells))) else ""
@@ -108,16 +114,26 @@ def learner_rows(
         skip(row, reason)
 
 
-def _describes_columns(row: Row, name: str, has_answers: Callable[[Row], bool]) -> bool:
+def _describes_columns(row: Row, name: str, statuses: Statuses) -> bool:
     """Whether a row just under the headings gives units, or Canvas's posting policies."""
     filled = list(filter(None, row[1]))
     if all(map(BRACKETED.fullmatch, filled)):
         return True
     is_plain = not any(re.search(r"\d[/:.-]\d|\d{4}", cell) for cell in filled)  # No timestamp.
-    return bool(UNITS_LABEL.fullmatch(column_key(name))) and is_plain and not has_answers(row)
+    is_label = bool(UNITS_LABEL.fullmatch(column_key(name)))
+    return is_label and is_plain and statuses(row).isdisjoint(("correct", "wrong"))
+
+
+def _is_statistic(label: re.Match[str], statuses: set[str]) -> bool:
+    """An average of answers may well have some right, but a sum or a count has none."""
+    if label["average"]:
+        return statuses != {"correct"}
+    return bool(statuses) and "correct" not in statuses and not label["name"]
 
 
 def _only_figures(cells: list[str]) -> bool:
     """Whether all beside a row's label is numbers, or the errors that averaging words gives."""
     _, *rest = filter(None, cells)
-    return bool(rest) and all(re.fullmatch(r"[-+\d.,%eE ]+|#.*", cell) for cell in rest)
+    return bool(rest) and all(
+        re.fullmatch(r"(?i)[-+–—\d.,%e ]+|#.*|n/?a|nan", cell) for cell in rest
+    )

@@ -193,7 +193,13 @@ def read_people(
         {name: identity.value(cells, (at,)) for at, name in enumerate(sheet.header)}
         for _, cells in learners
     ]
-    return Roster(heading, _people(identity, column, learners), by_heading)
+    people = _people(identity, column, learners)
+    if sheet.not_unicode and (unsure := [each.id for each in people if not each.id.isascii()]):
+        note(
+            f"{path} is not Unicode, so names may be misread, such as {', '.join(unsure[:5])}. "
+            "If any is, save it again from its source as “CSV UTF-8” before you hand work out."
+        )
+    return Roster(heading, people, by_heading)
 
 
 def _choices(sheet: Sheet, identity: IdentityColumns, id_column: str | None) -> list[Column]:

@@ -60,7 +60,7 @@ class Pins:
 
     def variant_of(self, submission: Submission) -> str | None:
         given = variant_name(submission.variant) if submission.variant else None
-        if self.per_learner and submission.deal and given and not given.startswith(PRACTICE):
+        if self.per_learner and given and not given.startswith(PRACTICE):
             submission.learner = submission.learner or given  # As `courseware answers` writes it.
         pinned = variant_name(submission.learner) if self.per_learner else self.variant
         if self.per_learner and not pinned:

@@ -1,25 +1,26 @@
 """Read the answers in a row of a class sheet."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
 
 from courseware.course.deals import Deal
 from courseware.course.lesson import Lesson
 from courseware.course.problem import Problem
-from courseware.course.tasks.base import Task
+from courseware.course.tasks.base import Raw, Task
 from courseware.course.tasks.options import OptionTask
+from courseware.course.values import listed
 from courseware.course.variants import Poser
 from courseware.files import Fault, InputError
 from courseware.files.sheets import Sheet, column_key
 from courseware.grading.columns import Columns
-from courseware.grading.marking import mark_one
+from courseware.grading.marking import MEMORY
 from courseware.grading.pins import Pins
 from courseware.grading.spoiled import SUSPECT, why_spoiled
 from courseware.grading.submissions import Submission
 
-MEMORY = 20_000
+QUOTE_COMMAS = 'Put quotes around any name or answer that holds a comma, as in "0,013".'
 # Elsewhere 1,250 is refused as ambiguous. A sheet with decimal commas settles it.
 COMMA = re.compile(r"(?<![\d.,])([1-9]\d{0,2}),(\d{3})(?![\d.,])")
 DECIMALS = re.compile(r"-?\d+(,\d+)?(,?[;|> ]+-?\d+(,\d+)?)+")  # As in 0,5; 2,706.
@@ -48,24 +49,43 @@ class SheetAnswers:
     def fill(self, row: Submission, cells: list[str]) -> None:
         """Give a submission its answers, or raise InputError if its columns are in doubt."""
         columns = self._columns(row, cells)
-        if columns.faults:
+        lacking = columns.lacking and _asked_for(row, columns)
+        excused = columns.absent and not lacking
+        if faults := columns.faults or (not excused and columns.misspelt):
             place = self.sheet.file, self.sheet.header_line
-            raise InputError(*(Fault(*place, message) for message in columns.faults))
+            raise InputError(*(Fault(*place, message) for message in faults))
         if columns.prediction is not None:
             row.prediction = row.prediction or cells[columns.prediction]
         if "deal" in columns.whole:  # The lesson has a task of that name.
             row.deal = ""
         cells = self._as_meant(row, cells, columns)
-        row.answers = {id: cells[at] for id, at in columns.whole.items()}
-        for id, places in columns.parts.items():
-            parts = tuple(["" if at is None else cells[at] for at in places])
-            if not row.answers.get(id):
-                row.answers[id] = parts
-            elif any(parts):
+        row.answers = columns.answers_in(cells)
+        for id in columns.parts:
+            if (
+                id in columns.whole
+                and cells[columns.whole[id]]
+                and any(columns.parts_in(cells, id))
+            ):
                 cause = f"This is answered both in {id} and in {id}.1 onward. Keep one."
                 row.causes = {**(row.causes or {}), id: cause}
-        if columns.unused and columns.lacking:
-            self._check_unused(row, cells, columns)
+        if lacking:
+            self._check_unused(row, cells, columns, lacking)
+            row.warnings += (f"The sheet lacks a column for {listed([x.id for x in lacking])}.",)
+        if columns.spare or columns.quoting:
+            row.other_readings = tuple(self._other_readings(cells, columns))
+
+    def _other_readings(
+        self, cells: list[str], columns: Columns
+    ) -> Iterator[tuple[dict[str, Raw], str]]:
+        """The answers if a comma has pushed them along, or if they are in a column not used."""
+        if (spare := columns.spare) and cells[spare] and self.sheet.delimiter == ",":
+            doubt = f"This row's cells seem to have moved one column to the right. {QUOTE_COMMAS}"
+            moved = columns.answers_in(cells[1:])
+            yield {task.id: moved[task.id] for task in columns.task_at.values()}, doubt
+            yield {columns.task_at[spare - 1].id: ",".join(cells[spare - 1 : spare + 1])}, doubt
+        for id in columns.quoting:
+            for at in filter(cells.__getitem__, columns.unused):
+                yield {id: cells[at]}, self._may_hold(at, id)
 
     def _as_meant(self, row: Submission, cells: list[str], columns: Columns) -> list[str]:
         """The cells as the learner meant them. Where that is not known, `lost` says why."""
@@ -88,20 +108,21 @@ class SheetAnswers:
             cells[at] = str(cell)
         return cells
 
-    def _check_unused(self, row: Submission, cells: list[str], columns: Columns) -> None:
+    def _check_unused(
+        self, row: Submission, cells: list[str], columns: Columns, lacking: list[Task]
+    ) -> None:
         """Refuse a row if a task lacks a column, and a cell that nothing uses could answer it."""
-        for task in columns.lacking:
-            for at in (at for at in columns.unused if cells[at]):
+        for task in lacking:
+            for at in filter(cells.__getitem__, columns.unused):
                 if task.kind != "number" or re.search(r"\d|^#", cells[at]):
-                    name = self.sheet.header[at] or at + 1
-                    message = (
-                        f"{task.id} lacks a column, and the column {name} may hold its answer. "
-                        f"If so, head it with the task's id. If not, remove it."
-                    )
-                    raise InputError(row.fault(message))
+                    raise InputError(row.fault(self._may_hold(at, task.id)))
 
-    def status(self, row: Submission, task: Task) -> str:
-        return mark_one(self.pose(row).questions[task.id], row.answers.get(task.id, "")).status
+    def _may_hold(self, place: int, id: str) -> str:
+        name = self.sheet.header[place] or place + 1
+        return (
+            f"No column is headed {id}, and the column {name} may hold its answer. "
+            "If so, head it with the task's id. If not, remove it."
+        )
 
     def pose(self, row: Submission, lesson: Lesson | None = None) -> Problem:
         """The problem in a row's variant. It is asked for only where a cell is in doubt."""
@@ -134,6 +155,17 @@ class SheetAnswers:
         if not questions:
             return header
         return [cells[questions[at]] if at in questions else x for at, x in enumerate(header)]
+
+
+def _asked_for(row: Submission, columns: Columns) -> list[Task]:
+    """The tasks that lack a column, less those that have none and were added since the deal."""
+    with suppress(ValueError):  # The row has no deal, or one that the grader will refuse.
+        absent = [task.id for task in columns.absent]
+        added = Deal.read(row.deal).left_out([task.id for task in columns.lesson.tasks], absent)
+        return [
+            task for task in columns.lacking if task.id not in (absent if added is None else added)
+        ]
+    return columns.lacking
 
 
 def _with_decimal_points(cell: str, task: Task, is_part: bool) -> str:

@@ -25,6 +25,8 @@ class Submission:
     account: Account | None = None
     causes: Mapping[str, str] | None = None  # Why some answers cannot be read at all.
     lost: Mapping[str, str] | None = None  # Why it is not known what was typed for some tasks.
+    # Other cells of its row that may be the answers, each with what to say if they read better.
+    other_readings: tuple[tuple[dict[str, Raw], str], ...] = ()
     other_names: tuple[str, ...] = ()  # From a sheet's other columns of ids, names and emails.
     not_unicode: bool = False  # The file's code page was assumed, so a name may be misread.
     document: Document | None = None

@@ -1,6 +1,7 @@
 """The instructor's report: one page that needs no other file and runs no script."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import islice
 
 from markupsafe import Markup
@@ -29,16 +30,18 @@ def render(results: Sequence[Result]) -> Iterator[str]:
 
 
 def _rows(
-    results: list[Result], feedback: Macro, sign: Macro
-) -> Iterator[tuple[Result, str, Markup, Markup, str, list[str]]]:
-    """Each result, its score, feedback, signs, slips and remarks. Jinja is slow to make calls."""
+    results: list[Result], feedback: Macro, sign: Macro, cells: Callable[..., str]
+) -> Iterator[tuple[Result, Markup, list[str], str]]:
+    """Each result, its feedback, its remarks and its other cells. Jinja is slow to make calls."""
     feedback, sign = wording.once_per_task(feedback), wording.once_per_task(sign)
+    cells = cache(cells)
     for result in sorted(results, key=lambda result: result.name.casefold()):
+        score = wording.marks(wording.score_of(result))
+        signs = Markup("".join(map(sign, result.tasks)))
+        slips = ", ".join({task.slip: None for task in result.tasks if task.slip})
         yield (
             result,
-            wording.marks(wording.score_of(result)),
             Markup("".join(map(feedback, result.tasks))),
-            Markup("".join(map(sign, result.tasks))),
-            ", ".join({task.slip: None for task in result.tasks if task.slip}),
             wording.remarks(result),
+            cells(result.gate, score, signs, slips, result.prediction),
         )

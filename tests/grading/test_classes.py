@@ -129,7 +129,7 @@ def test_standard_input(monkeypatch, text):
         ("Bob", {"learner": "Ada"}, {"variant_per_learner": True}, "not-met"),
         (None, {"learner": "Ada"}, {"variant_per_learner": True}, "not-met"),
         ("Bob", {"learner": "Ada", "variant": "Bob"}, {"variant_per_learner": True}, "error"),
-        ("Bob", {"variant": "Bob"}, {"variant_per_learner": True}, "error"),
+        ("Bob", {"variant": "Bob"}, {"variant_per_learner": True}, "met"),
         (None, {"learner": " "}, {"variant_per_learner": True}, "error"),
     ],
 )

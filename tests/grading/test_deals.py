@@ -219,6 +219,24 @@ def test_a_sheet_carries_deals_in_a_column(tmp_path):
     assert graded(tmp_path / "class.csv", sheet, **pins).score == 4
 
 
+@pytest.mark.parametrize("new", ["other", "price-4"])
+def test_a_task_with_no_column_was_not_asked_if_the_tasks_have_changed(tmp_path, new):
+    problem = pose()
+    *prices, grid = key_answers(problem).values()
+    row = ",".join([str(Poser(problem.lesson).dealer.deal(problem)), *prices, " ".join(grid)])
+    sheet = f"deal,price-1,price-2,price-3,grid\n{row}\n"
+    lesson = save(
+        tmp_path / "lesson.toml", MAIN.replace("price_3", "price_2").replace("price-3", new)
+    )
+    result = graded(tmp_path / "class.csv", sheet, lesson=lesson)
+    assert (result.gate, result.score, result.max_score) == ("met", 3, 3)
+    assert new in result.warnings[0]
+    misspelt = sheet.replace("price-3", "prize-3")
+    assert graded(tmp_path / "class.csv", misspelt, lesson="cost-complexity").score is None
+    cut = re.sub("(?m)^price-[23] =.*", "", answer_file(problem, key_answers(problem)))
+    assert graded(tmp_path / "a.toml", cut, lesson=lesson).score is None
+
+
 def test_a_forms_grid_is_headed_by_the_numbers_that_were_dealt(tmp_path):
     problem = pose(MAIN, MOVED)
     *prices, grid = key_answers(problem).values()

@@ -47,6 +47,13 @@ def test_a_wider_tolerance_fails_nobody(tmp_path):
         ("Sean O'Neil", "Sean O’Neil"),
         ("Sean O’Neil", "Sean O'Neil"),
         ("Jose", "José"),
+        ("O'Brien", "OBrien"),
+        ("OBrien", "O'Brien"),
+        ("McDonald", "mcdonald"),
+        ("ada", "ada\u200b"),
+        ("s123", "ｓ１２３"),
+        ("Anne-Marie", "Anne–Marie"),
+        ("00000123", "123"),
         ("Ada Lovelace", "ada lovelace"),
     ],
 )
@@ -76,6 +83,30 @@ def test_a_name_in_another_code_page(tmp_path, name, code_page, gate):
     result = graded(tmp_path / "a.csv", data, variant_per_learner=True)
     assert result.gate == gate
     assert all("CSV UTF-8" in fault.message for fault in result.errors)
+
+
+@pytest.mark.parametrize("code_page", ["cp1252", "mac_roman", "latin-1"])
+@pytest.mark.parametrize("name", ["Michał", "Şule", "Иван", "José", "王伟", "Γιώργος"])
+def test_a_name_that_was_garbled_before_it_was_saved(tmp_path, name, code_page):
+    text = sheet([(name.encode().decode(code_page, "replace"), key(name))])
+    result = graded(tmp_path / "a.csv", text, variant_per_learner=True)
+    assert (result.score, "misread" in result.errors[0].message) == (None, True)
+
+
+@pytest.mark.parametrize("name", ["Åsa", "JOÃO", "Þórður", "Žofie", "D’Arcy", "Gal·la", "Nguyễn"])
+def test_a_name_with_accents_is_not_taken_for_garbled(tmp_path, name):
+    text = sheet([(name, dict.fromkeys("abc", "9") | {"grid": ["T0"] * 4})])
+    assert graded(tmp_path / "a.csv", text, variant_per_learner=True).gate == "not-met"
+
+
+def test_two_answers_in_three_may_show_a_draw_that_a_new_rule_turns_down(tmp_path):
+    tasks = [f'kind = "number"\nkey = "a * {factor}"' for factor in (2, 3, 5)]
+    old = lesson_with(*tasks, values='a = { value = 900, vary = "between(100, 999)" }')
+    new = old.replace('"parameters"', '"parameters"\nrequire = ["a > 500"]')
+    variant = next(v for v in "abcdefgh" if key(v, old) != key(v, new))
+    text = json.dumps({"variant": variant, "answers": key(variant, old) | {"q1": "7"}})
+    result = graded(tmp_path / "a.json", text, lesson=save(tmp_path / "lesson.toml", new))
+    assert "fit other numbers" in result.errors[0].message
 
 
 def test_plainly_wrong_work_is_marked(tmp_path):

@@ -131,3 +131,11 @@ def test_handing_out_and_collecting_agree(tmp_path, system):
     sheet = "\n".join([f"{header}{mark}price-1", *(f"{row}{mark}0.005" for row in rows)])
     results = courseware.grade(save(tmp_path / "class.csv", sheet), lesson=LESSON)
     assert [result.learner for result in results] == list(variants(tmp_path, content))
+
+
+@pytest.mark.parametrize(("encoding", "is_said"), [("cp1252", True), ("utf-8", False)])
+def test_a_roster_that_is_not_unicode_says_how_it_was_read(tmp_path, encoding, is_said):
+    path, notes = tmp_path / "roster.csv", []
+    path.write_bytes("name\nJosé\nBo\n".encode(encoding))
+    assert list(read_roster(path, notes.append)) == ["José", "Bo"]
+    assert any("not Unicode" in note and "José" in note for note in notes) == is_said

@@ -5,6 +5,7 @@ import json
 
 import pytest
 
+from courseware.arithmetic.typed import Unreadable, read_number
 from courseware.course.catalog import Course
 from courseware.course.variants import Poser
 from courseware.files.sheets import MAX_BYTES, MAX_ROWS
@@ -68,3 +69,10 @@ def test_a_sheet_over_a_million_rows_is_refused_by_name(tmp_path):
     ran = command(sheet, "--lesson", LESSON)
     assert ran.status == 2
     assert "limit of 1,000,000 rows" in ran.out
+
+
+@pytest.mark.parametrize("typed", ["28 kg", "28kg", "28°", "$28", "28 m/s", "(56/2) cm²"])
+@pytest.mark.parametrize(("unit", "said"), [("", "has no unit"), ("g", "unit is g")])
+def test_a_unit_that_the_task_does_not_have_is_named(typed, unit, said):
+    with pytest.raises(Unreadable, match=f"looks like a unit, but .*{said}"):
+        read_number(typed, unit)

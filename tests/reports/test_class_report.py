@@ -89,3 +89,9 @@ def test_a_class_with_nothing_graded_still_has_a_page(results):
 
 def test_a_share_never_rounds_to_all_or_none():
     assert [share(part, 1000) for part in (0, 1, 999, 1000)] == ["0%", "1%", "99%", "100%"]
+
+
+def test_predictions_have_a_card_only_where_there_are_some(tmp_path):
+    for about, is_shown in (({"prediction": "4"}, True), ({}, False)):
+        results = courseware.grade(save(tmp_path / "a.toml", answer_text(**about)))
+        assert ("Predictions against outcomes" in page(results).text) == is_shown

@@ -27,8 +27,10 @@ FLAT_POWER = re.compile(
     rf"(?:^\d[.,]\d+{TIMES_TEN}(?=- \d+$)|[*xX·]\s*10 ?(?=[-+]\d))([-+]) ?(\d\d?)(?![\d.,])"
 )
 TIMES_100 = re.compile(r"(?<![\d./])100\*(?!\*)|(?<!\*)\*100(?![\d.%])")
+POWER = r"(?:\^\({0}\)|(?:\*\*|\^)?{0})"  # Of a unit, typed as m², m^2 or m2.
 OTHER_UNIT = re.compile(
-    r"(?:(?<=[\d)])|(?<=[\d)] ))(?:[^\W\d]|[°$€£¥])[^\d()=]*(?:\^\(?[23]\)?)?$|^[$€£¥](?= ?\d)"
+    r"(?:(?<=[\d)])|(?<=[\d)] ))(?:[^\W\d]|[°$€£¥])[^\d()=]*"
+    rf"(?:(?<=[ms]){POWER.format('[23]')})?$|^[$€£¥](?= ?\d)"
 )
 COMPLEMENT = re.compile(r"(^|\()1(\.0*)?-")
 
@@ -136,7 +138,8 @@ def _tokens(text: str, unit: str) -> list[str]:
         if unit.casefold() in PERCENT_UNITS:
             text = re.sub(r"(?i)per ?cent\b|%+", "%", text)
             names = {"points", "percentage points"}
-        pattern = "|".join(re.escape(unicodedata.normalize("NFKC", name)) for name in names)
+        flat = (re.escape(unicodedata.normalize("NFKC", name).replace("^", "")) for name in names)
+        pattern = re.sub(r"\d", lambda digit: POWER.format(digit[0]), "|".join(flat))
         text = re.sub(rf"(?i)(?<=[\d)%])\s*(?:{pattern})$", "", text)
         if all(unicodedata.category(c) == "Sc" for c in unit):  # Money's unit may come first.
             text = text.replace(unit, " ")

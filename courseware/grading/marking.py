@@ -16,7 +16,7 @@ from courseware.files import InputError
 Status = Literal["correct", "wrong", "unreadable", "missing"]
 
 FOLLOWS = "follows-through"
-MEMORY = 20_000
+MEMORY, FOLLOWERS = 20_000, 4000  # The marks and the questions that a Marker keeps.
 
 
 class Mark(NamedTuple):
@@ -67,6 +67,7 @@ class Marker:
         self.problem = problem
         self.tasks = [task for task in problem.lesson.tasks if task.graded]
         self._seen: dict[tuple[Any, ...], Mark] = {}
+        self._followers: dict[tuple[Any, ...], Question[Any]] = {}
         self._mentioned = {task.id for task in problem.lesson.mentioned.values()}
 
     def mark(self, answers: Mapping[str, Raw]) -> tuple[dict[str, Mark], Problem]:
@@ -114,20 +115,30 @@ class Marker:
             return mark
         case = (question, answers[question.id], *(answers[id] for id in leads))
         if case not in self._seen:
-            self._seen[case] = _followed(problem, question, mark, {id: marks[id] for id in leads})
+            earlier = {id: marks[id] for id in leads}
+            self._seen[case] = _followed(self._on_own(problem, question, earlier), mark, earlier)
         return self._seen[case]
 
+    def _on_own(
+        self, problem: Problem, question: Question[Any], earlier: Mapping[str, Mark]
+    ) -> Question[Any]:
+        """The question on a learner's own earlier answers, however those were spelled."""
+        case = (question, *(mark.answer for mark in earlier.values()))
+        if (found := self._followers.get(case)) is None:
+            if len(self._followers) > FOLLOWERS:
+                self._followers.clear()
+            leads = ((problem.questions[id], mark) for id, mark in earlier.items())
+            own = {lead.task.name: lead.meaning(mark.answer) for lead, mark in leads}
+            found = self._followers[case] = question.under(question.task.follows, own)
+        return found
 
-def _followed(
-    problem: Problem, question: Question[Any], mark: Mark, leads: Mapping[str, Mark]
-) -> Mark:
-    wrong = [id for id, lead in leads.items() if lead.status == "wrong"]
-    if _is_filler(mark.answer, [leads[id].answer for id in wrong]):
+
+def _followed(question: Question[Any], mark: Mark, earlier: Mapping[str, Mark]) -> Mark:
+    wrong = [id for id, lead in earlier.items() if lead.status == "wrong"]
+    if _is_filler(mark.answer, [earlier[id].answer for id in wrong]):
         return mark
-    questions = problem.questions
-    own = {questions[id].task.name: questions[id].meaning(m.answer) for id, m in leads.items()}
     try:
-        if not question.under(question.task.follows, own).accepts(mark.answer):
+        if not question.accepts(mark.answer):
             return mark
     except InputError:  # The learner's own value may leave the formula with no result.
         return mark

@@ -56,7 +56,8 @@ class Pins:
 
     def numbers_of(self, row: Submission) -> tuple[str | None, str]:
         """The variant and deal to read a sheet's row by, before either is checked."""
-        return self.variant or (row.learner if self.per_learner else row.variant) or None, row.deal
+        own = row.learner if self.per_learner else ""
+        return self.variant or own or row.variant or None, row.deal
 
     def variant_of(self, submission: Submission) -> str | None:
         given = variant_name(submission.variant) if submission.variant else None

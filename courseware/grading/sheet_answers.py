@@ -50,8 +50,9 @@ class SheetAnswers:
         """Give a submission its answers, or raise InputError if its columns are in doubt."""
         columns = self._columns(row, cells)
         lacking = columns.lacking and _asked_for(row, columns)
-        excused = columns.absent and not lacking
-        if faults := columns.faults or (not excused and columns.misspelt):
+        # Where every task with no column was added later, a like heading is a removed task's.
+        all_added = columns.absent and not lacking
+        if faults := columns.faults or ([] if all_added else columns.misspelt):
             place = self.sheet.file, self.sheet.header_line
             raise InputError(*(Fault(*place, message) for message in faults))
         if columns.prediction is not None:
@@ -61,11 +62,7 @@ class SheetAnswers:
         cells = self._as_meant(row, cells, columns)
         row.answers = columns.answers_in(cells)
         for id in columns.parts:
-            if (
-                id in columns.whole
-                and cells[columns.whole[id]]
-                and any(columns.parts_in(cells, id))
-            ):
+            if isinstance(row.answers[id], str) and any(columns.parts_in(cells, id)):
                 cause = f"This is answered both in {id} and in {id}.1 onward. Keep one."
                 row.causes = {**(row.causes or {}), id: cause}
         if lacking:

@@ -76,3 +76,9 @@ def test_a_sheet_over_a_million_rows_is_refused_by_name(tmp_path):
 def test_a_unit_that_the_task_does_not_have_is_named(typed, unit, said):
     with pytest.raises(Unreadable, match=f"looks like a unit, but .*{said}"):
         read_number(typed, unit)
+
+
+@pytest.mark.parametrize("unit", ["m²", "m^2"])
+@pytest.mark.parametrize("typed", ["28 m²", "28 m^2", "28m2", "56/2 m²"])
+def test_a_unit_with_a_power_is_read_however_it_is_typed(typed, unit):
+    assert read_number(typed, unit).value == 28

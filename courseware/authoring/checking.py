@@ -11,6 +11,7 @@ from courseware.authoring.recovery import NO_LINE, recover
 from courseware.authoring.variants import variant_faults
 from courseware.course.catalog import BUNDLED
 from courseware.course.loading import parse_lesson, sorted_faults
+from courseware.course.text_faults import text_faults
 from courseware.files import Fault, InputError
 from courseware.files.documents import read_text
 from courseware.workers import shared_map
@@ -54,6 +55,7 @@ def report_on(path: Path, variants: int, course: Path | None, lab_runs: int) -> 
     if lesson:
         faults += course_faults(lesson, beside, course_lessons)
         faults += lint_faults(lesson)
+        faults += text_faults(lesson)
         faults += variant_faults(lesson, variants, lab_runs)
     faults = sorted_faults(fault for fault in faults if fault.line != NO_LINE)
     return Report(faults, bool(lesson and lesson.varying), bool(lesson and lesson.slow))

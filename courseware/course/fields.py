@@ -10,6 +10,7 @@ from textwrap import dedent
 from typing import Annotated, Any, Self, TypeAlias, TypeGuard
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -23,8 +24,11 @@ from pydantic_core import CoreSchema, core_schema
 
 from courseware.arithmetic.formulas import Node, parse
 from courseware.arithmetic.operations import FormulaError, literal
+from courseware.course.spans import Span, spans
 from courseware.course.values import STYLE
 from courseware.files import suggest
+from courseware.markup.latex import LatexError, as_latex, as_unicode
+from courseware.markup.rich import Maths, Picture, Piece, rich
 
 Place = tuple[str | int, ...]  # The keys and indexes that lead to something in a lesson file.
 Toml: TypeAlias = Any  # What the file holds, before any model has checked it.
@@ -147,24 +151,76 @@ class Expression:
         return cls(Node("literal", value=value)) if isinstance(value, str) else cls.read(value)
 
 
+Placeholder = tuple[Expression, str]  # A formula, and its style.
+
+
 class Sentence:
-    """Text with {formula} or {formula:style} placeholders. Doubled braces are plain ones."""
+    """Text with {formula} or {formula:style} placeholders. Doubled braces are plain ones.
+
+    In maths, braces are LaTeX's own and the placeholder is \\var{formula}.
+    """
 
     def __init__(self, text: object) -> None:
         if not isinstance(text, str):
             raise ValueError("This must be text, in quotes.")
-        self.parts: list[str | tuple[Expression, str]] = []
-        read: dict[str, tuple[Expression, str]] = {}  # One that is repeated is parsed once.
-        pieces = re.split(r"(\{\{|\}\}|\{[^{}]*\}|[{}])", dedent(text).strip())
-        for index, part in enumerate(pieces):
-            if index % 2 == 0 or part in ("{{", "}}"):
-                self.parts += [part[0] if index % 2 else part] if part else []
-            else:
-                self.parts.append(read.get(part) or read.setdefault(part, _placeholder(part)))
+        self.parts: list[str | Placeholder] = []
+        self.spans: list[tuple[Span, slice]] = []  # Each stretch of the text, and its parts.
+        read: dict[str, Placeholder] = {}  # One that is repeated is parsed once.
+        for span in spans(dedent(text).strip()):
+            start = len(self.parts)
+            pattern = r"\\var ?(\{[^{}]*\})" if span.is_maths else r"(\{\{|\}\}|\{[^{}]*\}|[{}])"
+            for index, part in enumerate(re.split(pattern, span.text)):
+                if index % 2 == 0 or part in ("{{", "}}"):
+                    self.parts += [part[0] if index % 2 else part] if part else []
+                else:
+                    self.parts.append(read.get(part) or read.setdefault(part, _placeholder(part)))
+            self.spans.append((span, slice(start, len(self.parts))))
         self.placeholders = [*read.values()]  # Each formula with its style, once.
+        self.is_plain = all(span.sort == "words" for span, _ in self.spans)
+
+    def filled(
+        self, fill: Callable[[Expression, str], str], pictures: Mapping[str, object] | None = None
+    ) -> str:
+        """The text, with what `fill` gives for each placeholder."""
+        pieces: list[Piece] = []
+        for span, place in self.spans:
+            text, parts = "", self.parts[place]
+            for part, following in zip(parts, [*parts[1:], ""], strict=False):
+                if isinstance(part, str):
+                    text += part
+                elif span.is_maths:
+                    text += as_latex(fill(*part), text, str(following))
+                else:
+                    text += fill(*part)
+            if span.sort == "picture":
+                found = (pictures or {}).get(span.address)
+                pieces.append(Picture(text, found if isinstance(found, str) else ""))
+            else:
+                pieces.append(text if span.sort == "words" else Maths(text, span.sort == "display"))
+        return rich(pieces)
+
+    @property
+    def wording(self) -> list[str]:
+        """What is read before, between and after its placeholders, with maths in Unicode."""
+        return self.filled(lambda *_: "\0").split("\0")
+
+    @property
+    def readable_parts(self) -> list[str | Placeholder]:
+        return self.parts if self.is_plain else [*self.wording, *self.placeholders]
 
 
-def _placeholder(part: str) -> tuple[Expression, str]:
+def _label(text: str) -> str:
+    """A title or a label, which has no placeholders, with its maths in Unicode."""
+    found = list(spans(text))
+    if not any(span.is_maths for span in found):
+        return text
+    try:
+        return "".join(as_unicode(span.text) if span.is_maths else span.text for span in found)
+    except LatexError as error:
+        raise ValueError(f"The maths here cannot be drawn. {error}") from None
+
+
+def _placeholder(part: str) -> Placeholder:
     if len(part) == 1:
         raise ValueError(f"A {part} has no partner. For a plain brace, write {part * 2}.")
     styled = re.fullmatch(rf"\{{(.*?)(?::({STYLE}))?\}}", part, re.DOTALL)
@@ -181,6 +237,7 @@ def _placeholder(part: str) -> tuple[Expression, str]:
 Number = Annotated[Fraction, ReadBy(exact, "number")]
 Formula = Annotated[Expression, ReadBy(Expression.read, "string", "number", "boolean", "array")]
 Template = Annotated[Sentence, ReadBy(Sentence, "string")]
+Label = Annotated[str, AfterValidator(_label)]
 
 
 def shorthand_for(field: str, json_type: object) -> BeforeValidator:

@@ -13,9 +13,11 @@ from courseware.course.fields import (
     Expression,
     Formula,
     Id,
+    Label,
     Model,
     Part,
     Prose,
+    Sentence,
     Template,
     names_in,
     walk,
@@ -84,8 +86,8 @@ class Exercise(Model):
 class Lesson(Model):
     format: Literal[1] = Field(description="The version of the lesson format.")
     id: Id = Field(description="What commands and answer files call this lesson.")
-    title: str = Field(min_length=1, description="Its name on the course map.")
-    summary: str = Field("", description="One line for the course map.")
+    title: Label = Field(min_length=1, description="Its name on the course map.")
+    summary: Label = Field("", description="One line for the course map.")
     order: int = Field(1000, description="The course lists lower numbers first.")
     needs: list[Id] = Field([], description="The lessons that this one assumes.")
     optional: bool = Field(
@@ -124,6 +126,22 @@ class Lesson(Model):
     @property
     def folder(self) -> Path:
         return Path(self.document.file).parent
+
+    @cached_property
+    def pictures(self) -> dict[str, str | ValueError]:
+        """By the name that is written: each picture as a data: address, or why it is unusable."""
+        parts = walk(self) if "![" in self.document.text else ()
+        spans = (span for _, x, _ in parts if isinstance(x, Sentence) for span, _ in x.spans)
+        names = dict.fromkeys(span.address for span in spans if span.sort == "picture")
+        return {name: self._picture(name) for name in names}
+
+    def _picture(self, name: str) -> str | ValueError:
+        from courseware.course.pictures import PictureError, read_picture
+
+        try:
+            return read_picture(self.folder, name)
+        except PictureError as error:
+            return error
 
     def fault(self, part: Part | None, message: str, *inside: str | int) -> Fault:
         """A fault at the line of any model, sentence or formula in this lesson."""

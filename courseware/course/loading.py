@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from courseware.course.fields import Place
 from courseware.course.lesson import FORMAT, Lesson
 from courseware.course.references import reference_faults
+from courseware.course.spans import spans
 from courseware.files import Fault, InputError
 from courseware.files.documents import Document, parse_toml, read_text
 
@@ -70,13 +71,26 @@ def source_faults(document: Document) -> list[Fault]:
     return list(_text_faults(document, document.data, ()))
 
 
+def _lost_command(document: Document, text: str) -> re.Match[str] | None:
+    r"""The line break or tab in maths that was typed as the start of \nu or \tan."""
+    if "$" not in text:
+        return None
+    for found in re.finditer(r"\n(?:u|eq?|eg|abla|ot|otin|mid|i)(?![a-z])|\t[a-z]+", text):
+        command = ascii(found[0])[1:-1]
+        if command in document.text:
+            mended = spans(text.replace(found[0], command))
+            if any(span.is_maths and command in span.text for span in mended):
+                return found
+    return None
+
+
 def _text_faults(document: Document, data: object, place: Place) -> Iterator[Fault]:
-    if isinstance(data, str) and (found := CONTROL.search(data)):
-        escape = {"\f": "\\f", "\b": "\\b"}.get(found[0], ascii(found[0])[1:-1])
+    if isinstance(data, str) and (found := CONTROL.search(data) or _lost_command(document, data)):
+        escape = {"\f": "\\f", "\b": "\\b"}.get(found[0], ascii(found[0][0])[1:-1])
         yield document.fault(
             place,
             f"This text holds the control character {escape}, as a backslash between double "
-            "quotes gives. Use a literal string, in 'single quotes', and write maths in Unicode.",
+            "quotes gives. Use a literal string, in 'single quotes', which keeps LaTeX whole.",
         )
     elif isinstance(data, list | dict):
         if len(place) > DEPTH_LIMIT:

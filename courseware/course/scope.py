@@ -13,6 +13,7 @@ from courseware.course.functions import LIST_CALLS, Function
 from courseware.course.quantities import QUANTITIES
 from courseware.course.values import Answer, Value, items, spoken
 from courseware.files import Fault, InputError
+from courseware.markup.rich import join
 
 T = TypeVar("T")
 
@@ -31,6 +32,8 @@ class LessonFile(Protocol):
 
     @property
     def folder(self) -> Path: ...
+    @property
+    def pictures(self) -> Mapping[str, str | ValueError]: ...
     @property
     def function_named(self) -> Mapping[str, Function]: ...
     @property
@@ -168,7 +171,8 @@ class Scope:
     def text(self, text: Sentence | list[Paragraph] | None) -> str:
         if isinstance(text, Sentence):
             pieces = (part if isinstance(part, str) else self.fill(*part) for part in text.parts)
-            return self._joined(text, "", pieces)
+            plain = self._joined(text, "", pieces)  # This holds any text to the limit.
+            return plain if text.is_plain else text.filled(self.fill, self.problem.lesson.pictures)
         shown = (self.text(x.text) for x in text or () if not x.when or self.holds(x.when))
         return self._joined(text[0], "\n\n", shown) if text else ""
 
@@ -179,7 +183,7 @@ class Scope:
                 message = f"Filled in, this text is over {TEXT_LIMIT:,} characters. Shorten it."
                 raise self.error(part, message)
             kept.append(piece)
-        return between.join(kept)
+        return join(between, kept)
 
     def holds(self, formula: Expression) -> bool:
         return self.evaluate(formula, truth)

@@ -43,6 +43,9 @@ def toml_fault(fault: Fault, text: str) -> Fault:
     if "Unclosed array" in fault.message:
         cure = "A list is not closed. Put a comma between each two items, and ] after the last."
         return fault._replace(message=cure)
+    if "$" in so_far and "\\" in source and re.search(r"(?i)escape|hex|backslash", fault.message):
+        cure = "Double quotes damage LaTeX. Put this text in 'single quotes', or between ''' marks."
+        return fault._replace(message=cure)
     bare = re.sub(r""""[^"]*"|'[^']*'""", '""', source)
     return fault._replace(
         message=first_suggestion(LINE, source) or first_suggestion(NUMBERS, bare) or fault.message

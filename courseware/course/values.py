@@ -10,6 +10,7 @@ from courseware.arithmetic.formulas import kind_of
 from courseware.arithmetic.operations import FormulaError
 from courseware.figures import Figure, Live
 from courseware.files import suggest
+from courseware.markup.rich import join
 
 STYLE = r"\.\d[f%]|%|fraction"
 
@@ -61,7 +62,7 @@ def items(value: Value) -> Sequence[Value]:
 
 def listed(words: Iterable[str], conjunction: str = "and") -> str:
     *first, last = [*words] or ["none"]
-    return f"{', '.join(first)} {conjunction} {last}" if first else last
+    return join(f" {conjunction} ", [join(", ", first), last]) if first else last
 
 
 def spoken(value: Value, style: str = "") -> str:

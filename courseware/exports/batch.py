@@ -5,9 +5,12 @@ from pathlib import Path
 from typing import TypeVar
 
 from courseware.course.lesson import Exercise, Lesson
+from courseware.course.pictures import picture_path
 from courseware.course.problem import Problem
+from courseware.course.text_faults import text_faults
 from courseware.course.values import listed
 from courseware.course.variants import Poser
+from courseware.files import InputError
 from courseware.view.handout import Handout, handout
 from courseware.workers import shared_map
 
@@ -21,6 +24,8 @@ class Batch:
         variants: Sequence[str | None] = (None,),
         roster: Mapping[str, Sequence[str]] | None = None,
     ) -> None:
+        if faults := list(text_faults(lesson)):
+            raise InputError(*faults)
         self.lesson, self.variants = lesson, variants
         self.roster = roster or {}  # Each learner's variant, and all that they are known by.
         self._poser = Poser(lesson)
@@ -56,6 +61,9 @@ class Batch:
         return [f"{', '.join(ids)}: {text}" if ids else text for text, ids in self._notes.items()]
 
     def data_files(self) -> dict[str, Path]:
-        """The files beside the lesson that its fixtures read, by the names that it gives them."""
-        found = (fixture.files(self.lesson.folder) for fixture in self.lesson.fixtures.values())
-        return {name: path for files in found for name, path in files.items()}
+        """The files beside the lesson that it reads, by the names that it gives them."""
+        folder = self.lesson.folder
+        found = (fixture.files(folder) for fixture in self.lesson.fixtures.values())
+        paths = (picture_path(folder, name) for name in self.lesson.pictures)
+        pictures = {str(path.relative_to(folder)): path for path in paths}
+        return pictures | {name: path for files in found for name, path in files.items()}

@@ -14,13 +14,13 @@ from courseware.exports import qti
 from courseware.exports.archive import zipped
 from courseware.exports.background import Background
 from courseware.exports.batch import Batch
-from courseware.exports.fragments import decimal, joined, paragraphs, prose, variant_label
+from courseware.exports.fragments import decimal, joined, variant_label
 from courseware.exports.keys import OptionKey, TaskKey
 from courseware.exports.notes import note_quiz, note_task
+from courseware.exports.quiz_text import for_quiz, paragraphs, prose
 from courseware.exports.quizzes import (
     QuestionText,
     drop_downs,
-    for_quiz,
     shared_title,
     spellings,
     typable,
@@ -54,7 +54,7 @@ def export(batch: Batch) -> bytes:
     ident = "q" + sha256(repr([lesson.id, *batch.variants]).encode()).hexdigest()[:16]
     prefixes = {variant: f"{ident}_{place}" for place, variant in enumerate(batch.variants, 1)}
     slots: dict[Slot, list[Markup]] = {}
-    attached: dict[str, str] = {}
+    attached: dict[str, bytes] = {}
     for items in batch.map(lambda x: [*_items(batch, x, background, prefixes[x.variant])]):
         for slot, item, linked in items:
             slots.setdefault(slot, []).append(item)
@@ -64,7 +64,7 @@ def export(batch: Batch) -> bytes:
         f"{ident}/{ident}.xml": qti.assessment(ident, lesson.title, _groups(batch, ident, slots)),
         f"{ident}/assessment_meta.xml": f"{DECLARATION}{_settings(batch, ident, slots)}",
     }
-    return zipped(files | {f"{IMAGES}/{name}": text for name, text in attached.items()})
+    return zipped({**files, **{f"{IMAGES}/{name}": file for name, file in attached.items()}})
 
 
 def _note(batch: Batch) -> None:
@@ -100,7 +100,7 @@ def _groups(batch: Batch, ident: str, slots: dict[Slot, list[Markup]]) -> Iterat
 
 def _items(
     batch: Batch, problem: Problem, background: Background, prefix: str
-) -> Iterator[tuple[Slot, Markup, dict[str, str]]]:
+) -> Iterator[tuple[Slot, Markup, dict[str, bytes]]]:
     """Each question of one variant, with the files that it links to."""
     lesson, handout = batch.lesson, batch.handout(problem)
     for number, section in enumerate(handout.sections):
@@ -110,19 +110,19 @@ def _items(
             assert part
             rungs = [*part.hints, *shared]
             hints = for_quiz(joined(prose(problem.text(rung.question)) for rung in rungs))
-            text = QuestionText(f"%24IMS-CC-FILEBASE%24/{IMAGES}")
+            text = QuestionText(f"%24IMS-CC-FILEBASE%24/{IMAGES}", lesson)
             start = text.opening(handout, number, background.of(number, [place])) + text.task(task)
             if number:
                 html, marking = _marked(batch, task, TaskKey(problem, task.id), start)
             else:
                 assert isinstance(task.form, PickForm)
                 html, marking = _prediction(task.form, start)
-            if len(html) > TEXT_LIMIT:
+            if len(text.with_links(html)) > TEXT_LIMIT:
                 raise problem.scope.error(part, TOO_LONG)
             ident, points = f"{prefix}_{number}_{place}", task.weight or Fraction(0)
             title = f"{task.id}, {variant_label(handout.variant)}"
             item = qti.item(ident, title, points, html, marking, hints if points else "")
-            yield Slot(number, task.id, points), item, text.files
+            yield Slot(number, task.id, points), text.with_links(item), text.files
 
 
 def _prediction(form: PickForm, start: Markup) -> tuple[str, qti.Marking]:

@@ -16,7 +16,8 @@ from courseware.figures.html import as_html
 from courseware.figures.letters import one_line
 from courseware.figures.svg import as_svg
 from courseware.files.writing import printable
-from courseware.markup.xml import element
+from courseware.markup.html import DrawMaths, mathml, with_pieces
+from courseware.markup.rich import with_stand_ins
 
 joined = Markup().join
 
@@ -35,16 +36,10 @@ def variant_label(variant: str | None) -> str:
     return "as written" if variant is None else f"variant {variant}"
 
 
-@lru_cache(256)
-def prose(markdown: str) -> Markup:
-    text = "\n".join(map(printable, markdown.expandtabs(4).split("\n")))
-    return Markup(parser().render(text).strip())
-
-
-@lru_cache(256)
-def paragraphs(*lines: str) -> Markup:
-    """Plain text, a paragraph a line."""
-    return joined(element("p", one_line(line)) for line in lines if line)
+@lru_cache(256, typed=True)
+def prose(markdown: str, draw: DrawMaths = mathml) -> Markup:
+    text = "\n".join(map(printable, with_stand_ins(markdown).expandtabs(4).split("\n")))
+    return with_pieces(parser().render(text).strip(), markdown, draw)
 
 
 class DrawnFigure(NamedTuple):

@@ -25,14 +25,21 @@ from courseware.course.lesson import Exercise
 from courseware.course.problem import Problem
 from courseware.exports.background import Background
 from courseware.exports.batch import Batch
-from courseware.exports.fragments import decimal, joined, marks, paragraphs, prose, variant_label
+from courseware.exports.fragments import decimal, joined, marks, variant_label
 from courseware.exports.keys import OptionKey, TaskKey
 from courseware.exports.notes import note_quiz, note_task
+from courseware.exports.quiz_text import (
+    for_quiz,
+    in_bold,
+    line,
+    paragraphs,
+    prose,
+    with_maths,
+    without_maths,
+)
 from courseware.exports.quizzes import (
     QuestionText,
     drop_downs,
-    for_quiz,
-    in_bold,
     shared_title,
     spellings,
     typable,
@@ -105,19 +112,21 @@ def _questions(batch: Batch, problem: Problem, background: Background) -> Iterat
         )
 
     def question(number: int, places: list[int], kind: str, settings: Markup) -> Markup:
-        text = QuestionText(PICTURES)
-        parts = [_inert(text.opening(handout, number, background.of(number, places)))]
+        text = QuestionText(PICTURES, lesson)
+
+        def shown(html: Markup) -> Markup:
+            return text.with_links(_inert(html))
+
+        parts = [shown(text.opening(handout, number, background.of(number, places)))]
         for task in (handout.sections[number].tasks[place] for place in places):
-            parts.append(_inert(text.task(task)))
+            parts.append(shown(text.task(task)))
             if task.weight:
                 parts += [gap.html(int(shares[task.id] * scale)) for gap in gaps[task.id]]
             elif isinstance(task.form, PickForm):
-                options = (element("li", one_line(option.text)) for option in task.form.options)
-                parts.append(_inert(element("ul", *options) + paragraphs("Type your choice.")))
+                options = (element("li", line(option.text)) for option in task.form.options)
+                parts.append(shown(element("ul", *options) + paragraphs("Type your choice.")))
         files = (
-            element(
-                "file", b64encode(file.encode()).decode(), name=name, path="/", encoding="base64"
-            )
+            element("file", b64encode(file).decode(), name=name, path="/", encoding="base64")
             for name, file in text.files.items()
         )
         title = _name(f"{lesson.id} {number}, {variant_label(handout.variant)}")
@@ -155,8 +164,9 @@ def _gaps(batch: Batch, task: PrintedTask, key: TaskKey, hints: str) -> list[Gap
             wrong = -100 if form.several and not task.part_credit else 0
             return [Gap(kind, [*_options(form.options, key.pick(form), hints, wrong)])]
         case GridForm() | OrderForm():
+            plain_options = [Option(id, str(text)) for id, text in form.options]  # For a <select>.
             return [
-                Gap("MULTICHOICE", [*_options(form.options, each, hints)], _inert(label + ": "))
+                Gap("MULTICHOICE", [*_options(plain_options, each, hints)], _inert(label + ": "))
                 for label, each in drop_downs(form, key)
             ]
         case TextForm():
@@ -245,14 +255,15 @@ def _inert(html: Markup) -> Markup:
 def _in_gap(html: Markup) -> str:
     """A gap's entities are decoded once, and what is left is shown as HTML."""
     # With its bracket or colon as an entity, nothing is taken for an emoticon either.
-    special = r"[{}~#\\]|(?<=[-:;^])[()]|\((?=\w\))"
-    text = re.sub(special, lambda found: f"&#{ord(found[0])};", for_quiz(html))
-    return text.replace("&", "&amp;").replace("#", "\\#")
+    special = r"[{}~#\\]|(?<=[-:;^])(?<!&bsol;)[()]|\((?=\w\))"
+    text = re.sub(special, lambda found: f"&#{ord(found[0])};", without_maths(html))
+    return with_maths(text).replace("&", "&amp;").replace("#", "\\#")
 
 
-@lru_cache(1024)
+@lru_cache(1024, typed=True)
 def _text_in_gap(text: str) -> str:
-    return _in_gap(Markup(escape(one_line(text), quote=False)))
+    shown = line(text)
+    return _in_gap(shown if isinstance(shown, Markup) else Markup(escape(shown, quote=False)))
 
 
 def _html(tag: str, html: Markup, *rest: Markup) -> Markup:

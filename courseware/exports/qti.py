@@ -1,6 +1,6 @@
 """The XML of QTI 1.2, in the forms that Canvas itself writes."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from markupsafe import Markup
 from courseware.course.forms import Option, PickForm
 from courseware.exports.fragments import decimal, joined
 from courseware.exports.keys import OptionKey
+from courseware.exports.quiz_text import for_quiz, line
 from courseware.figures.letters import one_line
 from courseware.markup.xml import DECLARATION, element, tags
 
@@ -96,9 +97,11 @@ def choice(form: PickForm, key: OptionKey) -> Marking:
     count = "Multiple" if form.several else "Single"
     return Marking(
         "multiple_answers_question" if form.several else "multiple_choice_question",
-        element("response_lid", _choices(form.options, 1), ident=RESPONSE, rcardinality=count),
+        element(
+            "response_lid", _choices(form.options, 1, _text), ident=RESPONSE, rcardinality=count
+        ),
         joined(conditions),
-        joined(_feedback(f"{idents[id]}_fb", _plain(text)) for id, text in said.items()),
+        joined(_feedback(f"{idents[id]}_fb", _text(text)) for id, text in said.items()),
     )
 
 
@@ -108,7 +111,7 @@ def drop_downs(options: tuple[Option, ...], blanks: dict[str, OptionKey]) -> Mar
     share = element("setvar", f"{100 / len(blanks):.2f}", varname="SCORE", action="Add")
     for place, (blank, key) in enumerate(blanks.items(), 1):
         name = f"response_{blank}"
-        choices = _choices(options, place)
+        choices = _choices(options, place, _plain)  # A drop-down list draws no maths.
         responses.append(element("response_lid", _plain(blank), choices, ident=name))
         right = (ident for id, ident in _idents(options, place).items() if id in key.right)
         conditions += [_condition(_test("varequal", x, name), share, last=False) for x in right]
@@ -131,9 +134,9 @@ def _metadata(type: str, points: Fraction) -> Markup:
 
 
 @lru_cache(256)
-def _choices(options: tuple[Option, ...], place: int) -> Markup:
+def _choices(options: tuple[Option, ...], place: int, write: Callable[[str], Markup]) -> Markup:
     idents = _idents(options, place)
-    labels = (element("response_label", _plain(text), ident=idents[id]) for id, text in options)
+    labels = (element("response_label", write(text), ident=idents[id]) for id, text in options)
     return element("render_choice", *labels)
 
 
@@ -169,6 +172,11 @@ def _condition(test: Markup, *then: Markup, last: bool = True) -> Markup:
 def _html(html: str) -> Markup:
     text = str(element("div", Markup(html)))
     return element("material", element("mattext", text, texttype="text/html"))
+
+
+def _text(text: str) -> Markup:
+    shown = line(text)
+    return _html(for_quiz(shown)) if isinstance(shown, Markup) else _plain(text)
 
 
 @lru_cache(1024)

@@ -1,9 +1,8 @@
 """What Moodle and Canvas share: a question's HTML, and how a form becomes boxes."""
 
-import re
+from base64 import b64decode
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import lru_cache
 from hashlib import sha256
 
 from markupsafe import Markup, escape
@@ -18,29 +17,27 @@ from courseware.exports.fragments import (
     decimal,
     draw_unseen,
     joined,
-    paragraphs,
-    prose,
 )
 from courseware.exports.keys import OptionKey, TaskKey
+from courseware.exports.quiz_text import in_bold, line, paragraphs, prose
 from courseware.figures import Figure
-from courseware.figures.letters import one_line
-from courseware.markup.xml import element, tags
+from courseware.markup.xml import element
 from courseware.view.downloads import Download
 from courseware.view.handout import OPENING, Handout, PrintedTask
 
+SUFFIXES = {"png": "png", "jpeg": "jpg", "svg+xml": "svg"}
 FOUR_DECIMALS = Fraction(5, 10**5)
 RESTATED = "What came before, with this question's own numbers. It is not marked here:"
 # Quiz systems drop style sheets, and keep attributes.
 ASIDE = "border-left:3px solid #bbb;padding-left:1em"
-RULED, _ = tags("table", border=1, cellpadding=4, style="border-collapse:collapse;text-align:right")
 
 
 class QuestionText:
     """Writes the parts of one question, in which no figure comes twice."""
 
-    def __init__(self, folder: str) -> None:
-        self.folder = folder
-        self.files: dict[str, str] = {}  # Data, and SVG, which sanitisers strip from a page.
+    def __init__(self, folder: str, lesson: Lesson) -> None:
+        self.folder, self.lesson = folder, lesson
+        self.files: dict[str, bytes] = {}  # Data and pictures, which sanitisers strip from a page.
         self._seen: set[DrawnFigure] = set()
 
     def opening(self, handout: Handout, number: int, recalled: Recalled) -> Markup:
@@ -55,7 +52,7 @@ class QuestionText:
             tasks = (handout.sections[number].tasks[place] for place in recalled.get(number, ()))
             return joined(self._figures(task.figures) + paragraphs(task.prompt) for task in tasks)
 
-        title = element("h4", one_line(handout.sections[number].title if number else handout.title))
+        title = element("h4", line(handout.sections[number].title if number else handout.title))
         if not recalled:
             return title + intro(number)
         before = joined(intro(n) + restated(n) for n in recalled if n != number)
@@ -64,10 +61,21 @@ class QuestionText:
     def task(self, task: PrintedTask) -> Markup:
         return self._figures(task.figures) + in_bold(task.prompt)
 
+    def with_links(self, html: str) -> Markup:
+        """The HTML with each of the lesson's pictures as a file."""
+        html = str(html)
+        for address in self.lesson.pictures.values():
+            if isinstance(address, str) and f'"{address}"' in html:
+                kind, _, encoded = address.removeprefix("data:image/").partition(";base64,")
+                name = f"{sha256(encoded.encode()).hexdigest()[:16]}.{SUFFIXES[kind]}"
+                self.files[name] = b64decode(encoded)
+                html = html.replace(f'"{address}"', f'"{self.folder}/{name}"')
+        return Markup(html)
+
     def _link(self, file: Download) -> Markup:
         # Variants share a folder, and a link is safest in plain letters.
         name = f"{sha256(file.content).hexdigest()[:16]}.csv"
-        self.files[name] = file.content.decode()
+        self.files[name] = file.content
         link = element("a", file.name, href=f"{self.folder}/{name}", download=file.name)
         return element("p", "Your data: ", link)
 
@@ -76,7 +84,7 @@ class QuestionText:
         for title, svg, table in draw_unseen(figures, self._seen):
             if svg:
                 name = f"{sha256(svg.encode()).hexdigest()[:16]}.svg"
-                self.files[name] = svg
+                self.files[name] = svg.encode()
                 img = element("img", src=f"{self.folder}/{name}", alt=title, style="max-width:100%")
                 parts.append(element("p", element("strong", title), element("br"), img))
             parts.append(table)
@@ -87,32 +95,18 @@ def _aside(html: Markup) -> Markup:
     return html and element("blockquote", element("p", element("em", RESTATED)), html, style=ASIDE)
 
 
-@lru_cache(256)
-def in_bold(prompt: str) -> Markup:
-    return element("p", element("strong", one_line(prompt)))
-
-
-def for_quiz(html: Markup) -> str:
-    """With ruled tables, and an invisible joiner inside each pair that would start MathJax."""
-    # Cells inherit the commonest alignment, which halves the length of a table of numbers.
-    text = str(html).replace("<table>", RULED).replace('<td style="text-align:right">', "<td>")
-    if "\\" not in text and "$" not in text:  # Far quicker than the search.
-        return text
-    return re.sub(r"\\(?=[(\[])|\$(?=\$)", "\\g<0>\u2060", text)
-
-
 def shared_title(lesson: Lesson, number: int) -> str:
     """A section's title for all variants at once, so without any numbers that it has."""
     if not number:
         return OPENING
     title = lesson.exercises[number - 1].title
-    return "".join(x if isinstance(x, str) else "…" for x in title.parts) if title else "Exercise"
+    return "…".join(title.wording) if title else "Exercise"
 
 
 def drop_downs(form: GridForm | OrderForm, key: TaskKey) -> list[tuple[Markup, OptionKey]]:
     """The label and key of each list."""
     if isinstance(form, GridForm):
-        labels = (escape(one_line(column)) for column in form.columns)
+        labels = (escape(line(column)) for column in form.columns)
         return list(zip(labels, key.columns(), strict=False))
     return [(escape(f"Place {place}"), each) for place, each in enumerate(key.places(), 1)]
 

@@ -14,6 +14,7 @@ from courseware.exports.batch import Batch
 from courseware.exports.fragments import DrawnFigure, draw_unseen, prose, variant_label
 from courseware.exports.keys import TaskKey
 from courseware.markup.pages import render
+from courseware.markup.rich import join, rich
 from courseware.view.handout import Handout
 from courseware.view.tasks import Task
 
@@ -67,7 +68,7 @@ def _solution(task: Task, question: Question[Any], notes: list[str]) -> Solution
                 answer = listed((texts[id] for id in tied), "or")
             else:
                 ids = list(written)
-                answer = "; ".join(texts[id] for id in ids)
+                answer = join("; ", (texts[id] for id in ids))
             if any(texts[id] != id for id in ids):  # The worksheet has only the texts.
                 notes = [f"In a class sheet: {', '.join(ids)}.", *notes]
         case TextForm():
@@ -91,5 +92,5 @@ def _other_cases(key: TaskKey) -> list[str]:
         outcomes = {(picks(case, others), case.key) for case in key.cases}
         if len(outcomes) == len({made for made, _ in outcomes}):
             ids = others
-    lines = (f"If {listed(picks(case, ids))}: {case.echo(case.key)}." for case in key.cases)
+    lines = (rich([f"If {listed(picks(x, ids))}: ", x.echo(x.key), "."]) for x in key.cases)
     return list(dict.fromkeys(lines)) if ids else []

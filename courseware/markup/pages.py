@@ -10,6 +10,7 @@ from jinja2 import Environment, FileSystemLoader, PrefixLoader, StrictUndefined
 from markupsafe import Markup
 
 from courseware.files.writing import printable
+from courseware.markup.html import inline
 
 FOLDERS = Path(__file__).parents[1].glob("*/templates")
 
@@ -30,6 +31,7 @@ environment = Environment(
 )
 # For an author's text, whose line breaks would otherwise be spelled out.
 environment.filters["one_line"] = lambda text: " ".join(text.split())
+environment.filters["rich"] = inline  # The same, where maths and pictures can be drawn.
 
 
 def render(template: str, /, **values: object) -> Markup:

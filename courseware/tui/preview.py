@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import ClassVar
 
@@ -11,6 +12,7 @@ from watchfiles import awatch
 from courseware.arithmetic.display import counted
 from courseware.course.lesson import Lesson
 from courseware.course.loading import load_lesson
+from courseware.course.pictures import PictureError, picture_path
 from courseware.files import Fault, InputError
 from courseware.flow.events import Check
 from courseware.flow.session import Refused
@@ -53,20 +55,34 @@ class PreviewScreen(LessonScreen):
         self.lesson: Lesson | None = None  # The last that loaded.
 
     async def on_mount(self) -> None:
+        with suppress(InputError):  # To know which folders to watch. Reloading reports it.
+            self.lesson = load_lesson(self.path)
         self.run_worker(self._watch())
         await self.controller.perform(self._reload)
 
     async def _watch(self) -> None:
-        # The folder, since an editor may save by renaming another file over this one.
-        file = self.path.resolve()
-        changes = awatch(
-            file.parent,
-            watch_filter=lambda _, name: Path(name) == file or name.lower().endswith(".csv"),
-            recursive=False,
-            step=15,
-        )
-        async for _ in changes:
-            await self.controller.perform(self._reload)
+        def matters(_: object, name: str) -> bool:
+            return Path(name) in self._files() or name.lower().endswith(".csv")
+
+        while True:
+            # Folders, since an editor may save by renaming another file over the old one.
+            folders = self._folders()
+            async for _ in awatch(*folders, watch_filter=matters, recursive=False, step=15):
+                await self.controller.perform(self._reload)
+                if self._folders() != folders:
+                    break
+
+    def _files(self) -> set[Path]:
+        """The lesson, its pictures, and the folders that lead to them, which may not exist yet."""
+        files, folder = {self.path.resolve()}, self.path.parent.resolve()
+        for name in self.lesson.pictures if self.lesson else ():
+            with suppress(PictureError):
+                path = picture_path(folder, name)
+                files |= {path, *path.parents} - {folder, *folder.parents}
+        return files
+
+    def _folders(self) -> set[Path]:
+        return {file.parent for file in self._files() if file.parent.is_dir()}
 
     async def _reload(self) -> None:
         self.faults, self.checking = (), True

@@ -26,6 +26,7 @@ class Block(NamedTuple):
     lead: Content = EMPTY  # Before the first line.
     hang: Content | None = None  # Before the others. Spaces, unless set.
     tail: Content = EMPTY  # At the right edge of the first line.
+    picture: str = ""  # A data: address, to draw in place of the body.
 
 
 GAP = Block()
@@ -77,8 +78,12 @@ def spaced(*groups: Iterable[Block]) -> list[Block]:
 
 
 def wrap(block: Block, width: int) -> list[Content]:
-    body, lead, hang, tail = block
+    body, lead, hang, tail, picture = block
     room = max(width - lead.cell_length - (tail.cell_length + 2 if tail else 0), 1)
+    if picture:
+        from courseware.tui.pictures import cells  # Slow to import.
+
+        return [lead + each for each in cells(picture, room)]
     fits = body.cell_length <= room and "\n" not in body.plain
     first, *rest = [body] if fits else body.wrap(room) or [EMPTY]
     if tail:

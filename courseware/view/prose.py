@@ -1,12 +1,23 @@
 """An author's Markdown as styled lines of text, for whatever cannot show HTML."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import groupby
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from courseware.course.markdown import parser
 from courseware.figures import Table
 from courseware.figures.cells import draw, line_text
+from courseware.markup.rich import (
+    Maths,
+    Picture,
+    Piece,
+    Rich,
+    pieces_of,
+    restored,
+    rich,
+    with_stand_ins,
+)
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
@@ -34,12 +45,12 @@ class Paragraph(NamedTuple):
         return "".join(span.text for span in self.spans)
 
 
-@lru_cache(256)
+@lru_cache(256, typed=True)
 def paragraphs(markdown: str) -> tuple[Paragraph, ...]:
-    return tuple(_paragraphs(parser().parse(markdown))) if markdown else ()
+    return tuple(_paragraphs(markdown)) if markdown else ()
 
 
-def _paragraphs(tokens: "Sequence[Token]") -> Iterator[Paragraph]:
+def _paragraphs(markdown: str) -> Iterator[Paragraph]:
     margins: list[tuple[Span, Span]] = []  # For each open quote or item: its lead and its hang.
     rows: list[list[str]] = []
     heading: tuple[Style, ...] = ()
@@ -49,7 +60,7 @@ def _paragraphs(tokens: "Sequence[Token]") -> Iterator[Paragraph]:
         margins[:] = [(later, later) for _, later in margins]
         return Paragraph(spans, lead, hang, wraps)
 
-    for index, token in enumerate(tokens):
+    for index, token in enumerate(parser().parse(with_stand_ins(markdown))):
         if index and token.level == 0 and token.nesting >= 0:
             yield Paragraph()
         match token.type:
@@ -69,14 +80,33 @@ def _paragraphs(tokens: "Sequence[Token]") -> Iterator[Paragraph]:
                     yield paragraph(Span(line_text(line)), wraps=False)
                 rows = []
             case "inline" if rows:
-                rows[-1].append("".join(span.text for span in _spans(token, ())))
+                rows[-1].append(restored("".join(x.text for x in _spans(token, ())), markdown))
             case "inline":
-                yield paragraph(*_spans(token, heading))
+                for spans in _lines(_spans(token, heading), markdown):
+                    yield paragraph(*spans)
             case "fence" | "code_block":
                 for text in token.content.expandtabs(4).splitlines():
-                    yield paragraph(Span(f"  {text}", ("code",)), wraps=False)
+                    yield paragraph(Span(f"  {restored(text, markdown)}", ("code",)), wraps=False)
             case "hr":
                 yield paragraph(Span("───", ("rule",)))
+
+
+def _lines(spans: Iterator[Span], markdown: str) -> Iterator[list[Span]]:
+    """A paragraph's spans, parted so that displayed maths and pictures stand by themselves."""
+    if not isinstance(markdown, Rich):
+        yield list(spans)
+        return
+    pieces = [(x, styles) for text, styles in spans for x in pieces_of(restored(text, markdown))]
+    for alone, run in groupby(pieces, lambda pair: _stands_alone(pair[0])):
+        line = [Span(rich([piece]), styles) for piece, styles in run if piece]
+        if alone:
+            yield from ([Span("  "), span] for span in line)
+        elif any(span.text.strip() for span in line):
+            yield [line[0]._replace(text=line[0].text.lstrip()), *line[1:]]
+
+
+def _stands_alone(piece: Piece) -> bool:
+    return isinstance(piece, Picture) or (isinstance(piece, Maths) and piece.display)
 
 
 def _spans(inline: "Token", around: tuple[Style, ...]) -> Iterator[Span]:

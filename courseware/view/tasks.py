@@ -13,7 +13,7 @@ from courseware.course.tasks.choice import Prediction
 class Task:
     id: str
     kind: str  # The lesson's word for it. Draw it by its form.
-    prompt: str  # Plain text.
+    prompt: str  # Not Markdown.
     form: Form
     weight: Fraction | None  # None if it is not scored.
     required: bool

@@ -10,6 +10,7 @@ from courseware.course.tasks.base import Question, Task
 from courseware.course.values import listed
 from courseware.flow.events import ReadHint
 from courseware.flow.state import State
+from courseware.markup.rich import join
 from courseware.view.downloads import download
 from courseware.view.page import Hint, Reveal, Shown, Solution, Work, WorkedTask
 
@@ -109,12 +110,12 @@ def _in_words(question: Question[Any], answer: Any) -> str:
         case NumberForm() | WordForm() | TextForm() | PickForm(several=False):
             return question.echo(answer)
         case PickForm():
-            return " · ".join(text for id, text in form.options if id in answer)
+            return join(" · ", (text for id, text in form.options if id in answer))
         case OrderForm():
-            return " → ".join(map(dict(form.options).__getitem__, answer))
+            return join(" → ", map(dict(form.options).__getitem__, answer))
         case GridForm():
             pairs = zip(form.columns, answer, strict=True)
-            return " · ".join(f"{column}: {dict(form.options)[id]}" for column, id in pairs)
+            return join(" · ", (join(": ", [name, dict(form.options)[id]]) for name, id in pairs))
     assert_never(form)
 
 

@@ -241,7 +241,7 @@ class WordKey(Key[WordQuestion]):
         task = self.task
         ladders = [x.hints for x in self.lesson.exercises if any(task is t for t in x.tasks)]
         parts = (part for _, part, _ in walk([task.prompt, task.slips, task.hints, ladders]))
-        pieces = (piece for part in parts if isinstance(part, Sentence) for piece in part.parts)
+        pieces = (x for part in parts if isinstance(part, Sentence) for x in part.readable_parts)
         return {piece for piece in pieces if isinstance(piece, str)}
 
 

@@ -82,7 +82,7 @@ class Search:
     def candidates(self, shown: Shown) -> list[tuple[Key[Any], list[Piece]]]:
         """The keys of open tasks that this may hold, each with the pieces that may hold it."""
         part, found = shown.part, defaultdict(list)
-        pieces: list[Piece] = [*part.parts] if isinstance(part, Sentence) else [part.node]
+        pieces: list[Piece] = [*part.readable_parts] if isinstance(part, Sentence) else [part.node]
         for piece in dict.fromkeys(pieces):
             for number in self.look_up(piece):
                 if not shown.accepted >> number & 1:

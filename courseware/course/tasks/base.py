@@ -23,6 +23,7 @@ from courseware.course.quantities.base import Slip
 from courseware.course.scope import Definition, Scope
 from courseware.course.values import Answer, Value
 from courseware.course.working import working
+from courseware.markup.rich import lines_of, rich
 
 # An answer as it was typed or saved: one text, or one for each part.
 Raw = str | tuple[str, ...]
@@ -205,12 +206,12 @@ class Question(Generic[A]):
     def working(self) -> list[str]:
         """The steps to the key, a line each."""
         if self.task.working or not (formula := self.formula):
-            return self.scope.text(self.task.working).splitlines()
+            return lines_of(self.scope.text(self.task.working))
         return self.scope.evaluate(formula, lambda _: working(formula.node, self.scope))
 
     def solution(self) -> list[str]:
         """The working, then the answer."""
-        return [*self.working(), f"Answer: {self.echo(self.key)}"]
+        return [*self.working(), rich(["Answer: ", self.echo(self.key)])]
 
     def flaws(self, authored: Self) -> Iterator[str]:
         """What makes these numbers unfit to set, given the question as it was written."""

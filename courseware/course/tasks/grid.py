@@ -18,6 +18,7 @@ from courseware.course.tasks.base import Incomplete, Raw
 from courseware.course.tasks.choice import TIE, ChoiceQuestion
 from courseware.course.tasks.options import OptionQuestion, PartsTask
 from courseware.course.values import Value, column_style, items, listed, spoken
+from courseware.markup.rich import join, rich
 
 Marks = tuple[str, ...]
 COLUMN_LIMIT = 12
@@ -123,9 +124,11 @@ class GridQuestion(OptionQuestion[Marks]):
         return f"Right in {right} of {len(answer)} columns. Which are you least sure of?"
 
     def working(self) -> list[str]:
-        steps = [" ".join(cell.working()) for cell in self.cells]
+        steps = [join(" ", cell.working()) for cell in self.cells]
         return [
-            f"{name}: {step}{' → ' if step else ''}{listed(map(cell.echo, cell.right), 'or')}"
+            rich(
+                [name, ": ", step, " → " if step else "", listed(map(cell.echo, cell.right), "or")]
+            )
             for name, step, cell in zip(self.columns, steps, self.cells, strict=True)
         ]
 

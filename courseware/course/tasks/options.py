@@ -17,6 +17,7 @@ from courseware.course.fields import (
     Formula,
     Model,
     ReadBy,
+    Sentence,
     Template,
     exact,
     shorthand_for,
@@ -24,9 +25,11 @@ from courseware.course.fields import (
 from courseware.course.forms import Option
 from courseware.course.quantities.base import Slip
 from courseware.course.slips import quantity_slips
+from courseware.course.spans import spans
 from courseware.course.tasks.base import A, Question, Raw, Task, folded
 from courseware.course.values import Value, items, listed, spoken
 from courseware.files import suggest
+from courseware.markup.rich import join
 
 OPTION_LIMIT = 100
 
@@ -47,6 +50,12 @@ class WrittenOption(Model):
     text: Template | None = Field(None, description="What the learner reads, if not the id.")
     right: Formula | None = Field(None, description="true, or a test. In place of a key.")
     why: Template | None = Field(None, description="Said when it is chosen and wrong.")
+
+    @model_validator(mode="after")
+    def _maths_in_id(self) -> Self:
+        if not self.text and any(span.is_maths for span in spans(self.id)):
+            self.text = Sentence(self.id)
+        return self
 
 
 class OptionTask(Task):
@@ -146,7 +155,7 @@ class OptionQuestion(Question[A]):
     def echo(self, answer: A) -> str:
         raw = self.write(answer)
         texts = [self.options[id] for id in ([raw] if isinstance(raw, str) else raw)]
-        return ("; " if any(" " in text for text in texts) else ", ").join(texts)
+        return join("; " if any(" " in text for text in texts) else ", ", texts)
 
     def meaning(self, answer: A) -> Value:
         if isinstance(ids := self.write(answer), str):

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, assert_never
 
 from courseware.course.forms import Form, TextForm
 from courseware.course.tasks.base import Raw
-from courseware.tui.prose import prose
+from courseware.tui.prose import pictures, prose
 from courseware.tui.text import EMPTY, Block, button, clickable, line, plain, spaced, unbroken
 from courseware.view.page import (
     TAKEAWAY,
@@ -63,7 +63,7 @@ def blocks_of(page: Page) -> Blocks:
 
 
 def _prediction(commit: Commit) -> Item:
-    task, prompt = commit.task, [line(commit.task.prompt, "bold")]
+    task, prompt = commit.task, [line(commit.task.prompt, "bold"), *pictures(commit.task.prompt)]
     if commit.predicted is None:
         rule = "A prediction cannot be changed, and it is never marked."
         return Item(task.id, "prediction", prompt, commit.figures, task.form, footnote=rule)
@@ -107,7 +107,8 @@ def _task(task: WorkedTask) -> Item:
     said = plain(task.feedback, style) + plain(task.remark and f" {task.remark}", "$muted")
     prompt = Block(plain(task.prompt, "bold"), plain("○ ", "$primary"), tail=tag)
     feedback = [Block(said, plain(glyph, style))] if said else []
-    item = Item(task.id, "task", [prompt], task.figures, task.form, task.typed, task.checked)
+    blocks = [prompt, *pictures(task.prompt)]
+    item = Item(task.id, "task", blocks, task.figures, task.form, task.typed, task.checked)
     return item._replace(feedback=feedback, footnote=task.history)
 
 

@@ -1,0 +1,92 @@
+"""An author's text that holds maths or pictures.
+
+It is a `str` of plain Unicode, so whatever knows nothing of this shows it faithfully. Only a
+lesson's own words make one: nothing is ever looked for in a filled-in value or a learner's text.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from courseware.markup.latex import LatexError, as_unicode
+
+STAND_IN = re.compile("\ufffc([0-9]+)\ufffc")
+
+
+class Maths(NamedTuple):
+    latex: str
+    display: bool = False  # On a line of its own.
+
+    def __str__(self) -> str:
+        try:
+            return as_unicode(self.latex)
+        except LatexError:
+            return self.latex
+
+
+class Picture(NamedTuple):
+    description: str
+    address: str  # A data: address, which holds the whole file. Empty if that cannot be used.
+
+    def __str__(self) -> str:
+        return f"[Picture: {self.description}]"
+
+
+Piece = str | Maths | Picture
+
+
+class Rich(str):
+    pieces: tuple[Piece, ...]
+
+    def __eq__(self, other: object) -> bool:
+        """Two may read the same and look different, which a cache has to know."""
+        return self.pieces == other.pieces if isinstance(other, Rich) else str(self) == other
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = str.__hash__
+
+
+def rich(pieces: Iterable[Piece]) -> str:
+    """The pieces as one text, which is `Rich` only if it has to be."""
+    flat = tuple(each for piece in pieces for each in pieces_of(piece))
+    text = "".join(map(str, flat))
+    if not all(isinstance(each, str) for each in flat):
+        text = Rich(text)
+        text.pieces = flat
+    return text
+
+
+def pieces_of(text: Piece) -> tuple[Piece, ...]:
+    return text.pieces if isinstance(text, Rich) else (text,)
+
+
+def join(between: str, texts: Iterable[str]) -> str:
+    """Like `str.join`, which would keep only the plain text."""
+    texts = list(texts)
+    if Rich not in map(type, texts):
+        return between.join(texts)
+    return rich([piece for text in texts for piece in (between, text)][1:])
+
+
+def with_stand_ins(text: str) -> str:
+    """The text with a mark for each piece that is not words, to be split or read as Markdown."""
+    if not isinstance(text, Rich):
+        return text
+    return "".join(
+        piece.replace("\ufffc", "") if isinstance(piece, str) else f"\ufffc{place}\ufffc"
+        for place, piece in enumerate(text.pieces)
+    )
+
+
+def restored(part: str, whole: str) -> str:
+    """A part of `with_stand_ins(whole)`, with its maths and pictures back in their places."""
+    if not isinstance(whole, Rich):
+        return part
+    split = enumerate(STAND_IN.split(part))
+    return rich(whole.pieces[int(each)] if place % 2 else each for place, each in split)
+
+
+def lines_of(text: str) -> list[str]:
+    return [restored(line, text) for line in with_stand_ins(text).splitlines()]

@@ -1,20 +1,17 @@
 """The faults that show in a lesson's text, whatever its numbers."""
 
-import re
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import pairwise
 
 from courseware.arithmetic.formulas import Node
-from courseware.course.fields import Expression, Place, Sentence, Varying, walk
+from courseware.course.fields import Expression, Place, Varying, walk
 from courseware.course.fixtures.scores import Scores
 from courseware.course.functions import as_name
 from courseware.course.lesson import Exercise, Lesson
-from courseware.course.suggestions import NO_IMAGES
 from courseware.course.tasks.number import NumberTask
 from courseware.files import Fault
 
-IMAGE = re.compile(r"!\[[^\[\]\n]*\]\([^()\s]+\.(?:png|jpe?g|svg|gif)", re.IGNORECASE)
 TYPED_KEY = (
     "This key is typed, so it cannot follow the lesson's numbers. Name them in a "
     'parameters fixture, and write a formula such as key = "distance / time".'
@@ -30,8 +27,6 @@ def lint_faults(lesson: Lesson) -> Iterator[Fault]:
     fault = lesson.document.fault
     for place, part, _ in walk(lesson):
         match part:
-            case Sentence() if any(type(text) is str and IMAGE.search(text) for text in part.parts):
-                yield fault(place, NO_IMAGES)
             case Expression() if any(map(_is_narrower_than_its_step, part.node.walk())):
                 yield fault(place, NO_STEP)
             case Expression() if message := next(_list_faults(lesson, part, place), None):

@@ -10,6 +10,7 @@ from courseware.arithmetic.display import exact_places, scaled
 from courseware.arithmetic.operations import within
 from courseware.arithmetic.typed import Reading
 from courseware.course.quantities.base import Slip, long_shots, quotients
+from courseware.markup.rich import restored, with_stand_ins
 
 Candidates = Iterable[tuple[Slip, Fraction]]
 
@@ -136,7 +137,8 @@ def _plausible(typed: Fraction, key: Fraction) -> bool:
 def _worded(slip: Slip, weak: bool) -> Slip:
     if not (slip.rare and weak):
         return slip
-    return slip._replace(feedback=f"Perhaps {slip.feedback[0].lower()}{slip.feedback[1:]}")
+    said = with_stand_ins(slip.feedback)
+    return slip._replace(feedback=restored(f"Perhaps {said[0].lower()}{said[1:]}", slip.feedback))
 
 
 def _cut(value: Fraction, unit: Fraction) -> Fraction:

@@ -184,19 +184,19 @@ class Sentence:
         """The text, with what `fill` gives for each placeholder."""
         pieces: list[Piece] = []
         for span, place in self.spans:
-            text, parts = "", self.parts[place]
-            for part, following in zip(parts, [*parts[1:], ""], strict=False):
-                if isinstance(part, str):
-                    text += part
-                elif span.is_maths:
-                    text += as_latex(fill(*part), text, str(following))
-                else:
-                    text += fill(*part)
-            if span.sort == "picture":
-                found = (pictures or {}).get(span.address)
-                pieces.append(Picture(text, found if isinstance(found, str) else ""))
-            else:
-                pieces.append(text if span.sort == "words" else Maths(text, span.sort == "display"))
+            parts = self.parts[place]
+            if span.is_maths:
+                latex = ""
+                for part, after in zip(parts, [*parts[1:], ""], strict=True):
+                    latex += (
+                        part if isinstance(part, str) else as_latex(fill(*part), latex, str(after))
+                    )
+                pieces.append(Maths(latex, span.sort == "display"))
+                continue
+            text = rich(part if isinstance(part, str) else fill(*part) for part in parts)
+            found = (pictures or {}).get(span.address)
+            address = found if isinstance(found, str) else ""
+            pieces.append(Picture(str(text), address) if span.sort == "picture" else text)
         return rich(pieces)
 
     @property

@@ -13,7 +13,7 @@ from courseware.course.functions import LIST_CALLS, Function
 from courseware.course.quantities import QUANTITIES
 from courseware.course.values import Answer, Value, items, spoken
 from courseware.files import Fault, InputError
-from courseware.markup.rich import join
+from courseware.markup.rich import join, verbatim
 
 T = TypeVar("T")
 
@@ -197,7 +197,11 @@ class Scope:
         return error
 
     def fill(self, formula: Expression, style: str) -> str:
-        return self.evaluate(formula, lambda value: spoken(value, style))
+        text = self.evaluate(formula, lambda value: spoken(value, style))
+        inert = verbatim(text)
+        # Words that are quoted in the placeholder itself are the author's own Markdown.
+        quoted = inert is not text and any(node.value == text for node in formula.node.walk())
+        return text if quoted else inert
 
 
 class _Calculation(Calculation):

@@ -4,20 +4,25 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from courseware.markup.rich import Maths, rich
+
 # re compiles these on first use, which a lesson without $ or ![ never pays for.
 CODE = r"(?<!`)(?P<ticks>`++)(?s:.*?)(?<!`)(?P=ticks)(?!`)|(?ms:^~~~.*?^~~~)"
 FOUND = rf"""(?x)
-    {CODE} | https?://[^\s)>]+ | \\\\
+    {CODE} | https?://[^\s)>]+ | \\\\ | \{{\{{ | \{{[^{{}}]*\}}  # None of these is searched.
   | (?P<dollar> \\\$ )
   | (?<!\w) !\[ (?P<picture> (?:[^\[\]] | \[[^\[\]]*\])*+ ) \]
     \( (?P<address> (?:[^()\n] | \([^()\n]*\))*+ ) \)
   | (?<!\$) \$\$ (?P<display> (?:[^\\$] | \\[\s\S])++ ) \$\$ (?!\$)
   # Inline maths hugs its dollars. One that stands by an amount, as in $5 or 5$, is money.
-  | (?<!\$) (?: (?<![\d}}]) | (?=\$[\\^_]) ) \$ (?![\s),;])
+  | (?<!\$) (?: (?<![^\W_]|\}}) | (?=\$[\\^_]) ) \$ (?![\s),;])
     (?P<inline> (?:[^\\$\n] | \\[\s\S] | \n(?!\s*\n))++ ) (?<![\s(/]) \$ (?![\d{{])
 """
-# What follows a dollar sign that is no maths: $5 in US$, ${price}$, rated $$ or $$.
-MONEY = r"[\d.][^\\^_=]* [A-Za-z]{2}[^\\^_=]*|\{(?!\})[^\\]*| [A-Za-z ,.]{3,} "
+# What follows a dollar sign that is no maths: $5 in US$, ${price}$, rated $$ or $$, $5-$ten.
+MONEY = (
+    r"[\d.][^\\^_=]* [A-Za-z]{2}[^\\^_=]*|\{(?!\})[^\\]*| [A-Za-z ,.]{2,} "
+    r"|[^\\^_]+[-–+]"
+)
 
 
 class Span(NamedTuple):
@@ -52,3 +57,8 @@ def spans(text: str) -> Iterator[Span]:
         yield from (Span("words", text[start : found.start()]), span)
         start = at
     yield Span("words", text[start:])
+
+
+def typeset(text: str) -> str:
+    """Text with no placeholders, in which maths is drawn as it is in a lesson's sentences."""
+    return rich(Maths(span.text) if span.is_maths else span.text for span in spans(text))

@@ -24,7 +24,6 @@ FORMULA = [
     (r"^[^\W\d]+( [^\W\d]+)+$", "To multiply, write a * b. For words, write \"'two words'\"."),
 ]
 LATEX = r"\\[A-Za-z]{2,}[_^]?$"  # A command, just before a brace.
-NO_IMAGES = "A lesson holds no image files. Show a fixture, or a picture such as chart(…)."
 
 # What other formats call our settings and quantities.
 SETTINGS = {
@@ -102,12 +101,12 @@ def suggest_quantity(lesson: Lesson, name: str) -> str:
 def suggest_name(lesson: Lesson, name: str, place: Place, local: Iterable[str]) -> str:
     around = [part for at, part, _ in walk(lesson) if at == place[: len(at)]]
     task = next((part for part in around if isinstance(part, Task)), None)
-    words = [x for part in around if isinstance(part, Sentence) for x in part.parts]
-    if any(isinstance(text, str) and re.search(LATEX, text) for text in words):
-        return "LaTeX is not drawn, and braces hold formulas. Write maths in Unicode, as in ½ × α²."
+    words = (x for part in around if isinstance(part, Sentence) for x in part.wording)
+    if any(re.search(LATEX, text) for text in words):
+        return "Outside maths, braces hold formulas. Put LaTeX between $ signs: $\\sqrt{x}$."
     formula = next((part.node for part in around if isinstance(part, Expression)), None)
     if formula and formula.op == "field" and formula.value in ("png", "jpg", "jpeg", "svg", "gif"):
-        return NO_IMAGES
+        return "An image file goes in the text, as in ![A tree with five leaves](tree.png)."
     if isinstance(task, OptionTask) and any(option.id == name for option in task.options):
         return f"For the option, put it in single quotes too: \"'{name}'\"."
     if any(name in fixture.local_names() for fixture in lesson.fixtures.values()):

@@ -14,6 +14,7 @@ from courseware.course.quantities import QUANTITIES
 from courseware.course.quantities.general import LONGEST_LIST
 from courseware.course.scope import Scope
 from courseware.course.values import Record, Rows, items, spoken
+from courseware.markup.rich import lines_of, restored, with_stand_ins
 
 DEPTH_LIMIT = 4  # Of functions and named values. What lies deeper is given as a number.
 
@@ -35,7 +36,8 @@ def working(node: Node, scope: Scope) -> list[str]:
         if node.args and (line := _arithmetic(node, value, scope)):
             steps.append(line)
     if steps and exact_places(value) is None:  # The answer follows, so it is rounded only there.
-        steps[-1] = steps[-1].removesuffix(f" {equals(value)}")
+        last = with_stand_ins(steps[-1]).removesuffix(f" {equals(value)}")
+        steps[-1] = restored(last, steps[-1])
     return steps
 
 
@@ -163,7 +165,7 @@ def _steps(node: Node, scope: Scope, depth: int, each: bool = False) -> Iterator
                 title, function.formula.node, scope.inside(function, args), depth, each
             )
         elif node.op == "call" and (step := _own_step(node, scope)):
-            yield from step.splitlines()
+            yield from lines_of(step)
 
 
 def _inner_steps(title: str, node: Node, scope: Scope, depth: int, each: bool) -> Iterator[str]:

@@ -95,11 +95,10 @@ def choice(form: PickForm, key: OptionKey) -> Marking:
     conditions = [_shows(tests[id], f"{idents[id]}_fb") for id in said]
     conditions += [_condition(test, FULL_MARKS) for test in right]
     count = "Multiple" if form.several else "Single"
+    choices = _choices(form.options, 1, _text)
     return Marking(
         "multiple_answers_question" if form.several else "multiple_choice_question",
-        element(
-            "response_lid", _choices(form.options, 1, _text), ident=RESPONSE, rcardinality=count
-        ),
+        element("response_lid", choices, ident=RESPONSE, rcardinality=count),
         joined(conditions),
         joined(_feedback(f"{idents[id]}_fb", _text(text)) for id, text in said.items()),
     )

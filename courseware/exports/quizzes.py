@@ -86,7 +86,7 @@ class QuestionText:
                 name = f"{sha256(svg.encode()).hexdigest()[:16]}.svg"
                 self.files[name] = svg.encode()
                 img = element("img", src=f"{self.folder}/{name}", alt=title, style="max-width:100%")
-                parts.append(element("p", element("strong", title), element("br"), img))
+                parts.append(element("p", element("strong", line(title)), element("br"), img))
             parts.append(table)
         return joined(parts)
 

@@ -37,7 +37,7 @@ OFTEN_EMPTY = re.compile("(?i)comments?|notes?|feedback|takeaway")
 def expected_names(lessons: list[Lesson]) -> list[str]:
     """Names of tasks, which mark the header row."""
     tasks = [task for lesson in lessons for task in lesson.tasks]
-    prompts = (part for task in tasks for part in task.prompt.parts if isinstance(part, str))
+    prompts = (part for task in tasks for part in task.prompt.wording if part)
     return [*(name for task in tasks for name in (task.id, f"{task.id}.1")), *prompts]
 
 
@@ -250,8 +250,7 @@ def _is_bookkeeping(header: list[str], place: int) -> bool:
 
 def _reads_as(key: str, prompt: Sentence) -> bool:
     """Whether a heading is this prompt. Anything may stand where the prompt has a placeholder."""
-    pieces = [column_key(part) if isinstance(part, str) else "\0" for part in prompt.parts]
-    first, *rest = "".join(pieces).split("\0")
+    first, *rest = map(column_key, prompt.wording)
     if not rest or not any([first, *rest]):
         return bool(key) and key == first
     *middle, last = rest

@@ -43,7 +43,7 @@ def _greek_name(letter: str) -> str:
 
 
 def prompt_words(prompt: Sentence) -> str:
-    return words("".join(part if isinstance(part, str) else GAP for part in prompt.parts))
+    return words(GAP.join(prompt.wording))
 
 
 def span_of(prompt: str, heading: str) -> tuple[int, int] | None:

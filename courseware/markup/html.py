@@ -26,7 +26,7 @@ def inline(text: str, draw: DrawMaths = mathml) -> Markup:
     return with_pieces(Markup.escape(line), text, draw)
 
 
-def with_pieces(html: str, text: str, draw: DrawMaths) -> Markup:
+def with_pieces(html: str, text: str, draw: DrawMaths = mathml) -> Markup:
     """HTML that was made from `with_stand_ins(text)`, with the pieces drawn in their places."""
     if not isinstance(text, Rich):
         return Markup(html)

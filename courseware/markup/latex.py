@@ -15,7 +15,7 @@ WORDS = r"\\(?:text(?:bf|it|rm|sf|tt)?|mbox|operatorname\*?)\s*\{"
 TOKEN = re.compile(rf"(?:{WORDS}|\\begin\{{|\\end\{{)[^{{}}]*\}}|\\[A-Za-z]+|\\.|.", re.DOTALL)
 FUNCTION = re.compile(
     r"\\((arc)?(sin|cos|tan)|sinh|cosh|tanh|sec|csc|cot|exp|ln|lg|log|(arg)?(min|max)|arg"
-    r"|lim|sup|inf|det|dim|deg|gcd|ker|Pr|b?mod)"
+    r"|lim|sup|inf|det|dim|deg|gcd|ker|Pr|bmod)"
 )
 FONT = re.compile(r"\\(math(rm|it|sf|tt|bf|bb|cal|scr|frak)|boldsymbol)")
 SIZE = re.compile(r"\\(left|middle|right|[Bb]igg?[lr]?)")
@@ -142,13 +142,15 @@ def _read(token: str, tokens: deque[str]) -> list[Item]:
         if tokens and tokens[0] == "[":
             tokens.popleft()
             index = _script("^", _line(_items(tokens, "]"))).text
-        root = f"{index}√{_bracketed(argument())}"
+        under = argument()
+        root = f"{index}√{under}" if len(under) == 1 or under.isdecimal() else f"{index}√({under})"
         return [Item(f"({root})") if index else Item(root, "open")]
     if token in (r"\underbrace", r"\overbrace"):
         return [Item(f"({argument()})")]
     if token in ACCENTS:
         under = argument()
-        return [Item(under + ACCENTS[token] if len(under) == 1 else f"{token[1:]}({under})")]
+        named = Item(f"{token[1:]}({under})", "name")
+        return [Item(under + ACCENTS[token]) if len(under) == 1 else named]
     if token == r"\not":
         return [Item(unicodedata.normalize("NFC", argument() + "\u0338"))]
     if FONT.fullmatch(token):
@@ -190,12 +192,12 @@ def _script(mark: str, text: str) -> Item:
 
 
 def _bracketed(text: str) -> str:
-    """The text, in brackets unless it is one number, symbol, name or bracket already."""
+    """The text, in brackets unless it is one number, symbol, bracket or P(…) already."""
     outline, count = text, 1
     while count:
         outline, count = re.subn(r"\([^()]*\)", "\1", outline)
     bare = "".join(x for x in outline if unicodedata.category(x) not in ("Mn", "Lm", "No"))
-    return text if re.fullmatch(r"[\d.]+|[^\W\d]?\x01|.|[A-Z]{3,}", bare) else f"({text})"
+    return text if re.fullmatch(r"[\d.]+|P?\x01|.", bare) else f"({text})"
 
 
 def _line(items: list[Item]) -> str:

@@ -23,6 +23,7 @@ def as_mathml(latex: str, display: bool) -> Markup:
     """Raises LatexError."""
     as_unicode(latex)  # The library would take in silence much that this refuses.
     latex = re.sub(r"(\\begin|\\end)\{aligned\}", r"\1{align*}", latex)
+    latex = re.sub(r"\\arg(?![a-z])", r"\\operatorname{arg}", latex)
     try:
         tree = convert_to_element(latex, display="block" if display else "inline")
     except Exception as error:  # The library's errors have no other class in common.
@@ -36,6 +37,8 @@ def _written(node: Element) -> Markup:
     text = html.unescape(node.text or "")
     if node.tag == "mtext":
         text = unescaped(text.replace("\\\xa0", "\xa0"))
+    elif re.match(r"\\.", text):
+        raise LatexError(f"{text} is not known here. Write it another way.")
     layout = {name: value for name, value in node.attrib.items() if LAYOUT.fullmatch(name)}
     return element(node.tag, text, *_children(node), **layout)
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from courseware.markup.latex import LatexError, as_unicode
 
 STAND_IN = re.compile("\ufffc([0-9]+)\ufffc")
+MARKDOWN = re.compile(r"[*`\[<|\\\n]|\b_|&#?\w+;|^[#>]")
 
 
 class Maths(NamedTuple):
@@ -32,7 +33,16 @@ class Picture(NamedTuple):
         return f"[Picture: {self.description}]"
 
 
-Piece = str | Maths | Picture
+class Verbatim(NamedTuple):
+    """A filled-in value that Markdown would act on."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+Piece = str | Maths | Picture | Verbatim
 
 
 class Rich(str):
@@ -56,6 +66,10 @@ def rich(pieces: Iterable[Piece]) -> str:
         text = Rich(text)
         text.pieces = flat
     return text
+
+
+def verbatim(value: str) -> str:
+    return rich([Verbatim(value)]) if MARKDOWN.search(value) else value
 
 
 def pieces_of(text: Piece) -> tuple[Piece, ...]:

@@ -11,6 +11,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from courseware.flow.events import KINDS, Action, ReadHint, encode
+from courseware.markup.rich import Piece, Rich, rich
 
 Data = str | int | float | bool | list["Data"] | dict[str, "Data"] | None
 
@@ -23,7 +24,10 @@ class Malformed(ValueError):
 
 
 def as_data(view: object) -> Data:
-    """A record names its class under "type". A fraction is text, and so are nan and inf."""
+    """A record names its class under "type". A fraction is text, and so are nan and inf.
+
+    Text is plain. Where a field's has maths or pictures, the record gives them under "pieces".
+    """
     if isinstance(view, Fraction) or (isinstance(view, float) and not isfinite(view)):
         return str(view)
     if view is None or isinstance(view, str | int | float):
@@ -36,9 +40,10 @@ def as_data(view: object) -> Data:
         else getattr(view, "_fields", None)
     )
     if names is not None:
-        return {"type": type(view).__name__} | {
-            name: as_data(getattr(view, name)) for name in names
-        }
+        values = {name: getattr(view, name) for name in names}
+        if pieces := {name: x.pieces for name, x in values.items() if isinstance(x, Rich)}:
+            values["pieces"] = pieces
+        return {"type": type(view).__name__} | {name: as_data(x) for name, x in values.items()}
     if isinstance(view, Sequence):
         return [as_data(item) for item in view]
     raise TypeError(f"A view holds only plain data, and this is a {type(view).__name__}.")
@@ -77,6 +82,9 @@ def from_data(kind: Any, data: Data) -> Any:
     elif isinstance(data, dict) and data.get("type") == kind.__name__:
         types = _field_types(kind)
         given = {name: from_data(types[name], data[name]) for name in types if name in data}
+        if "pieces" in data:
+            pieces = from_data(Mapping[str, Sequence[Piece]], data["pieces"])
+            given |= {name: rich(each) for name, each in pieces.items() if types.get(name) is str}
         with suppress(TypeError):  # A field is missing.
             return kind(**given)
     raise Malformed("A value is missing, or of the wrong type.")

@@ -16,7 +16,9 @@ from courseware.figures.stairs import price_scale, roundest, stair_at
 from courseware.figures.svg import picture_of
 from courseware.figures.svg.plot import staircase_frame
 from courseware.figures.svg.shapes import DARK, INK, MARKER, line, shape
+from courseware.markup.html import with_pieces
 from courseware.markup.pages import render
+from courseware.markup.rich import with_stand_ins
 from courseware.markup.xml import element
 from courseware.view.page import Experiment
 
@@ -32,9 +34,10 @@ DARK_STYLE = "@media screen and (prefers-color-scheme: dark) {{\n{}}}".format(
 )
 
 
-@lru_cache(256)
+@lru_cache(256, typed=True)
 def prose(markdown: str) -> Markup:
-    return _aligned_by_class(parser().render(markdown))
+    html = _aligned_by_class(parser().render(with_stand_ins(markdown)))
+    return with_pieces(html, markdown)
 
 
 def _aligned_by_class(html: str) -> Markup:

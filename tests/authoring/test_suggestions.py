@@ -35,9 +35,9 @@ CURES = {
         ('7}" }]', '7}" }] # here'),
         ('share"\n', 'A.c"\n'),
     ],
-    "no image files": [(BRIEF, 'brief = "![A tree](tree.png)" # here')],
+    "no such file": [(BRIEF, 'brief = "![A tree](tree.png)" # here')],
     "such as chart": [('show = ["given"]', 'show = ["tree.png"] # here')],
-    "LaTeX": [(BRIEF, "brief = '$\\sum_{i} p$' # here")],
+    "LaTeX": [(BRIEF, "brief = '\\sum_{i} p' # here")],
     "Add a step": [('between(0.1, 0.9, 0.01)" }', 'between(0.1, 0.9)" } # here')],
 }
 

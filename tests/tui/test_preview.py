@@ -3,6 +3,7 @@ from pathlib import Path
 
 from courseware.course.catalog import BUNDLED
 from courseware.tui.preview import PreviewScreen
+from tests.illustrated import write_lesson
 from tests.tui.driving import driven, facing
 
 
@@ -51,3 +52,16 @@ async def test_prerequisites_are_found_in_the_course_that_is_named(tmp_path):
         await me.sees("No lesson has the id mine")
     async with facing(lambda: PreviewScreen(file, None, course)) as me:
         await me.sees("no faults")
+
+
+@driven
+async def test_a_picture_is_drawn_and_saving_it_reloads(tmp_path, monkeypatch):
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    file, picture = write_lesson(tmp_path), tmp_path / "figures" / "tree.png"
+    whole = picture.read_bytes()
+    async with facing(lambda: PreviewScreen(file, None), (160, 45)) as me:
+        await me.sees("▀" * 56, "[Picture: A tree with 3 leaves]", "= 3/8", "no faults")
+        picture.write_bytes(whole[:100])
+        await me.sees("no whole PNG")
+        picture.write_bytes(whole)
+        await me.sees("▀" * 56, "no faults")

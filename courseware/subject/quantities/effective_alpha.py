@@ -5,7 +5,9 @@ from fractions import Fraction
 from courseware.arithmetic.display import equals, plain, rounded
 from courseware.arithmetic.operations import FormulaError
 from courseware.course.quantities.base import Quantity, Ratios, Slip, Slips, long_shots, quotients
+from courseware.course.spans import typeset
 from courseware.course.values import Record, column_style, listed, spoken
+from courseware.markup.rich import rich
 from courseware.subject.quantities.price import (
     BRACKETS,
     NO_DIVISION,
@@ -47,7 +49,8 @@ LEAVES_ONLY = Slip("leaves-only", f"That uses the leaves alone. {ADDED}")
 OTHER_LINK = Slip("wrong-row", "That uses another link's numbers. Which one is asked about?")
 WHOLE_TREE = Slip("whole-tree", "That counts the whole tree's leaves. Which hang below this node?")
 WHOLE_ERRORS = Slip(
-    "whole-tree", "That takes R(T_t) from the whole tree. Which leaves hang below this node?"
+    "whole-tree",
+    typeset("That takes $R(T_t)$ from the whole tree. Which leaves hang below this node?"),
 )
 MIXED_ROWS = Slip(
     "own-rows", "That takes R(t) within this node's own rows. Which rows is R a share of?"
@@ -98,7 +101,8 @@ def _working(link: Record) -> str:
     rates = [link["as_leaf"], link["as_branch"]]
     high, low = (spoken(rate, column_style(rates, 2)) for rate in rates)
     terms = f"({high} − {low}) ÷ ({link['leaves']} − 1)"
-    return f"{start}α = (R(t) − R(T_t)) ÷ (leaves − 1) = {terms} {equals(effective_alpha(link))}"
+    rule = typeset("α = ($R(t) - R(T_t)$) ÷ (leaves − 1)")
+    return rich([start, rule, f" = {terms} {equals(effective_alpha(link))}"])
 
 
 @effective_alpha.slips

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from courseware.arithmetic.display import plain
 from courseware.course.quantities.base import Quantity
+from courseware.course.spans import typeset
 from courseware.course.values import Record, Rows, column_style, spoken
 from courseware.figures import Bar, Bars, Stair, Staircase, Table
 from courseware.subject.quantities.subtree_path import path, r_alpha
@@ -25,7 +26,7 @@ def score_chart(subtrees: list[Record], alphas: list[Fraction]) -> Bars:
         heading: [Bar(name, [error, alpha * leaves]) for name, error, leaves in sizes]
         for heading, alpha in zip(headings, map(float, alphas), strict=True)
     }
-    title = "R_α at each price"
+    title = typeset("$R_α$ at each price")
     parts = ["training error", "α × leaves"]
     note = table.note if (table := subtrees[0].owner) else ""
     return Bars(title, parts, groups, Table(title, ["Subtree", *headings], cells, note), note)

@@ -7,6 +7,7 @@ from courseware.arithmetic.display import equals, plain, rounded
 from courseware.arithmetic.formulas import number
 from courseware.arithmetic.operations import FormulaError
 from courseware.course.quantities.base import Quantity, Slip, Slips, long_shots, quotients
+from courseware.course.spans import typeset
 from courseware.course.values import Record, column_style, spoken
 
 GIVEN_UP = "How many leaves does this one step give up?"
@@ -23,7 +24,7 @@ MINUS_ONE = Slip(
 )
 VALIDATION = Slip(
     "validation-as-error",
-    "That uses validation accuracy, which plays no part in R_α. Which column is R?",
+    typeset("That uses validation accuracy, which plays no part in $R_α$. Which column is R?"),
 )
 OTHER_PAIR = Slip(
     "not-neighbours",
@@ -69,7 +70,9 @@ TWO_PRICES = Slip(
     "prices-combined",
     "That combines this price with another. What does this one step cost on its own?",
 )
-SCORE = Slip("score-not-price", "That is the score R_α where the trees tie. At what α is that?")
+SCORE = Slip(
+    "score-not-price", typeset("That is the score $R_α$ where the trees tie. At what α is that?")
+)
 LEAVES_ONLY = Slip("leaves-only", f"That uses the leaves alone. {ADDED}")
 
 

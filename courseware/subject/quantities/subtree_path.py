@@ -8,17 +8,24 @@ from courseware.arithmetic.formulas import number
 from courseware.arithmetic.operations import FormulaError
 from courseware.course.draws import Draws
 from courseware.course.quantities.base import Quantity, Slip, Slips
+from courseware.course.spans import typeset
 from courseware.course.values import Record, Rows, Value, column_style, listed, spoken
+from courseware.markup.rich import Maths, rich
 from courseware.pruning.subtrees import lower_envelope
 
+R_ALPHA = Maths("R_α")
 NO_PENALTY = Slip("no-penalty", "That goes by training error alone. What do the leaves cost?")
-NO_ERROR = Slip("penalty-only", "That goes by the leaves alone. What else is in R_α?")
+NO_ERROR = Slip("penalty-only", typeset("That goes by the leaves alone. What else is in $R_α$?"))
 ONE_LEAF = Slip("price-once", "That charges the price once. How many leaves pay it?")
-SPLITS = Slip("splits-not-leaves", "That charges for the splits. What does R_α put a price on?")
+SPLITS = Slip(
+    "splits-not-leaves", typeset("That charges for the splits. What does $R_α$ put a price on?")
+)
 SUBTRACTED = Slip("penalty-subtracted", "That takes the penalty off. Do leaves earn, or cost?")
 BRACKETS = Slip("brackets", "That multiplies the error by the leaves too. What does α multiply?")
 VALIDATION = Slip("validation-as-error", "That goes by validation accuracy. Which column is R?")
-LARGEST = Slip("largest-score", "Those have the largest R_α. Is R_α a reward, or a cost?")
+LARGEST = Slip(
+    "largest-score", typeset("Those have the largest $R_α$. Is $R_α$ a reward, or a cost?")
+)
 FREE = Slip("kept-when-free", "That one has the least error. What does a price of 0 keep?")
 DEAR = Slip("kept-when-dear", "That one has the fewest leaves. What does a huge price keep?")
 KEPT = Slip("kept", "Some prices keep that one. Which is overtaken before its own turn comes?")
@@ -41,7 +48,7 @@ def _score(subtree: Record, alpha: Fraction) -> tuple[int, int]:
 @r_alpha.working
 def _score_working(subtree: Record, alpha: Fraction) -> str:
     terms = f"{plain(subtree['error'])} + {plain(alpha)} × {subtree['leaves']}"
-    return f"R_α({subtree.name}) = {terms} {equals(r_alpha(subtree, alpha))}"
+    return rich([R_ALPHA, f"({subtree.name}) = {terms} {equals(r_alpha(subtree, alpha))}"])
 
 
 @r_alpha.slips
@@ -80,7 +87,7 @@ def _cheapest_working(subtrees: list[Record], alpha: Fraction) -> str:
     scores = [r_alpha(row, alpha) for row in subtrees]
     style = column_style(scores, 3)
     each = (f"{spoken(s, style)} ({row.name})" for row, s in zip(subtrees, scores, strict=True))
-    return f"R_α = {', '.join(each)}"
+    return rich([R_ALPHA, " = ", ", ".join(each)])
 
 
 @cheapest.rare_slips

@@ -36,7 +36,8 @@ def _faults(lesson: Lesson, sentence: Sentence) -> Iterator[tuple[str, str]]:
     """Pairs of something that is written in the sentence, and what is wrong with it."""
     pieces = pieces_of(sentence.filled(lambda *_: "1"))
     words = re.sub(CODE, "", " ".join(piece for piece in pieces if isinstance(piece, str)))
-    if command := next(filter(_is_latex, re.findall(r"(?<![\w:\\])\\[A-Za-z]+", words)), None):
+    command = next(filter(_is_latex, re.findall(r"(?<![\w:\\])\\[A-Za-z]+", words)), None)
+    if command and "…" not in sentence.parts:  # A placeholder that is set aside has said this.
         yield command, OUTSIDE.format(command)
     written = [span for span, _ in sentence.spans if span.is_maths]
     for span, maths in zip(written, (x for x in pieces if isinstance(x, Maths)), strict=True):

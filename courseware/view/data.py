@@ -28,7 +28,7 @@ def as_data(view: object) -> Data:
 
     Text is plain. Where a field's has maths or pictures, the record gives them under "pieces".
     """
-    if isinstance(view, Fraction) or (isinstance(view, float) and not isfinite(view)):
+    if isinstance(view, Fraction | Rich) or (isinstance(view, float) and not isfinite(view)):
         return str(view)
     if view is None or isinstance(view, str | int | float):
         return view

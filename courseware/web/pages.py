@@ -56,6 +56,7 @@ class Pages:
             Route("/lessons/{lesson}/{stage}", self.lesson, methods=["GET", "POST"]),
             Route("/lessons/{lesson}/{stage}/{exercise}", self.lesson, methods=["GET", "POST"]),
             Route("/static/dark.css", Response(DARK_STYLE, media_type="text/css")),
+            Route("/static/rich.css", Response(render("markup/rich.css"), media_type="text/css")),
         ]
 
     async def join(self, request: Request) -> Response:

@@ -70,12 +70,21 @@ def test_the_formulas_and_placeholders_give_what_is_listed():
     path = Path("tour.toml")
     path.write_text(lesson_in(REFERENCE + FORMULAS), encoding="utf-8")
     problem = Problem(load_lesson(path))
-    part = REFERENCE[REFERENCE.index("## Formulas") : REFERENCE.index("## Variants")]
+    part = REFERENCE[REFERENCE.index("## Formulas") : REFERENCE.index("### Maths")]
     part += FORMULAS[: FORMULAS.index("## Quantities")]
     examples = re.findall(r"(?m)^\| `\{?(.+?)\}?` \| (.+?) \|", part)
     assert len(examples) > 20
     for formula, result in examples:
         assert problem.text(Sentence(f"{{{formula}}}")) == result
+
+
+def test_the_maths_reads_as_listed():
+    Path("tour.toml").write_text(lesson_in(REFERENCE + FORMULAS), encoding="utf-8")
+    problem = Problem(load_lesson(Path("tour.toml")))
+    examples = re.findall(r"(?m)^\| `(\$.+?)` \| (.+?) \|", REFERENCE)
+    assert len(examples) == 3
+    for maths, result in examples:
+        assert problem.text(Sentence(maths)) == result
 
 
 def test_the_quantities_listed_are_those_there_are():

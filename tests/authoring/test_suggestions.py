@@ -36,7 +36,7 @@ CURES = {
         ('share"\n', 'A.c"\n'),
     ],
     "no such file": [(BRIEF, 'brief = "![A tree](tree.png)" # here')],
-    "such as chart": [('show = ["given"]', 'show = ["tree.png"] # here')],
+    "goes in the text": [('show = ["given"]', 'show = ["tree.png"] # here')],
     "LaTeX": [(BRIEF, "brief = '\\sum_{i} p' # here")],
     "Add a step": [('between(0.1, 0.9, 0.01)" }', 'between(0.1, 0.9)" } # here')],
 }

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from textwrap import dedent
 from typing import Annotated, Any, Self, TypeAlias, TypeGuard
 
@@ -199,7 +200,7 @@ class Sentence:
             pieces.append(Picture(str(text), address) if span.sort == "picture" else text)
         return rich(pieces)
 
-    @property
+    @cached_property
     def wording(self) -> list[str]:
         """What is read before, between and after its placeholders, with maths in Unicode."""
         return self.filled(lambda *_: "\0").split("\0")

@@ -1,6 +1,7 @@
 """The values of a lesson's names in one variant, each computed when it is first needed."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar, cast
 
@@ -197,11 +198,14 @@ class Scope:
         return error
 
     def fill(self, formula: Expression, style: str) -> str:
-        text = self.evaluate(formula, lambda value: spoken(value, style))
-        inert = verbatim(text)
-        # Words that are quoted in the placeholder itself are the author's own Markdown.
-        quoted = inert is not text and any(node.value == text for node in formula.node.walk())
-        return text if quoted else inert
+        def written(value: Value) -> str:
+            text = spoken(value, style)
+            if type(value) is Fraction or (inert := verbatim(text)) is text:
+                return text
+            # Words that are quoted in the placeholder itself are the author's own Markdown.
+            return text if any(node.value == text for node in formula.node.walk()) else inert
+
+        return self.evaluate(formula, written)
 
 
 class _Calculation(Calculation):

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from courseware.markup.rich import Maths, rich
-
 # re compiles these on first use, which a lesson without $ or ![ never pays for.
 CODE = r"(?<!`)(?P<ticks>`++)(?s:.*?)(?<!`)(?P=ticks)(?!`)|(?ms:^~~~.*?^~~~)"
 FOUND = rf"""(?x)
@@ -37,8 +35,8 @@ class Span(NamedTuple):
 
 def spans(text: str) -> Iterator[Span]:
     """The whole text, in order."""
-    start = at = 0
-    while ("$" in text or "![" in text) and (found := re.compile(FOUND).search(text, at)):
+    start, at, may_hold_any = 0, 0, "$" in text or "![" in text
+    while may_hold_any and (found := re.compile(FOUND).search(text, at)):
         latex, at = found["inline"] or found["display"], found.end()
         if latex and (latex.isspace() or re.fullmatch(MONEY, latex)):
             at = found.start() + 1
@@ -57,8 +55,3 @@ def spans(text: str) -> Iterator[Span]:
         yield from (Span("words", text[start : found.start()]), span)
         start = at
     yield Span("words", text[start:])
-
-
-def typeset(text: str) -> str:
-    """Text with no placeholders, in which maths is drawn as it is in a lesson's sentences."""
-    return rich(Maths(span.text) if span.is_maths else span.text for span in spans(text))

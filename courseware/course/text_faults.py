@@ -19,7 +19,7 @@ OUTSIDE = (
 
 def text_faults(lesson: Lesson) -> Iterator[Fault]:
     document = lesson.document
-    if not any(sign in document.text for sign in ("$", "![", "\\")):
+    if not re.search(r"\$|!\[|\\[A-Za-z]{2}", document.text):
         return
     lines = document.text.split("\n")
     for place, part, _ in walk(lesson):

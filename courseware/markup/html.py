@@ -33,7 +33,7 @@ def with_pieces(html: str, text: str, draw: DrawMaths = mathml) -> Markup:
 
     def drawn(found: re.Match[str]) -> str:
         if not found[1]:  # A tag, in whose attributes nothing can be drawn.
-            return STAND_IN.sub(lambda x: Markup.escape(str(text.pieces[int(x[1])])), found[0])
+            return re.sub(STAND_IN, lambda x: Markup.escape(str(text.pieces[int(x[1])])), found[0])
         piece = text.pieces[int(found[1])]
         if isinstance(piece, Picture) and piece.address:
             return element("img", src=piece.address, alt=printable(piece.description))
@@ -42,4 +42,4 @@ def with_pieces(html: str, text: str, draw: DrawMaths = mathml) -> Markup:
                 return draw(piece)
         return Markup.escape(printable(str(piece)))
 
-    return Markup(re.sub(f"<[^>]*>|{STAND_IN.pattern}", drawn, str(html)))
+    return Markup(re.sub(f"<[^>]*>|{STAND_IN}", drawn, str(html)))

@@ -11,14 +11,15 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 LENGTH_LIMIT = 5000
+# Patterns are left for re to compile on first use, since every command imports this.
 WORDS = r"\\(?:text(?:bf|it|rm|sf|tt)?|mbox|operatorname\*?)\s*\{"
-TOKEN = re.compile(rf"(?:{WORDS}|\\begin\{{|\\end\{{)[^{{}}]*\}}|\\[A-Za-z]+|\\.|.", re.DOTALL)
-FUNCTION = re.compile(
+TOKEN = rf"(?s)(?:{WORDS}|\\begin\{{|\\end\{{)[^{{}}]*\}}|\\[A-Za-z]+|\\.|."
+FUNCTION = (
     r"\\((arc)?(sin|cos|tan)|sinh|cosh|tanh|sec|csc|cot|exp|ln|lg|log|(arg)?(min|max)|arg"
     r"|lim|sup|inf|det|dim|deg|gcd|ker|Pr|bmod)"
 )
-FONT = re.compile(r"\\(math(rm|it|sf|tt|bf|bb|cal|scr|frak)|boldsymbol)")
-SIZE = re.compile(r"\\(left|middle|right|[Bb]igg?[lr]?)")
+FONT = r"\\(math(rm|it|sf|tt|bf|bb|cal|scr|frak)|boldsymbol)"
+SIZE = r"\\(left|middle|right|[Bb]igg?[lr]?)"
 ACCENTS = {
     **dict.fromkeys([r"\hat", r"\widehat"], "\u0302"),
     **dict.fromkeys([r"\tilde", r"\widetilde"], "\u0303"),
@@ -70,7 +71,7 @@ def as_unicode(latex: str) -> str:
     if len(latex) > LENGTH_LIMIT:
         raise LatexError(f"Maths has at most {LENGTH_LIMIT:,} characters. Split it.")
     try:
-        return _line(_items(deque(TOKEN.findall(latex)), ""))
+        return _line(_items(deque(re.findall(TOKEN, latex)), ""))
     except RecursionError:
         raise LatexError("This is nested too deeply. Write it more simply.") from None
 
@@ -127,7 +128,7 @@ def _read(token: str, tokens: deque[str]) -> list[Item]:
         return _items(tokens, "}")
     if token in SIGNS or not token.startswith("\\"):
         return [Item(SIGNS.get(token, token))]
-    if re.match(WORDS, token):
+    if token.endswith("}") and not token.startswith((r"\begin", r"\end")):
         return [Item(unescaped(name), "name" if "operator" in token[:9] else "plain")]
     if token.startswith(r"\begin") and name in ENVIRONMENTS:
         start, cell_break, end = ENVIRONMENTS[name]
@@ -153,13 +154,13 @@ def _read(token: str, tokens: deque[str]) -> list[Item]:
         return [Item(under + ACCENTS[token]) if len(under) == 1 else named]
     if token == r"\not":
         return [Item(unicodedata.normalize("NFC", argument() + "\u0338"))]
-    if FONT.fullmatch(token):
+    if re.fullmatch(FONT, token):
         letters = argument()
         fancy = token[5:] in ("bb", "cal", "bf") and _symbol(f"{token}{{{letters}}}")
         return [Item(fancy or letters)]
-    if SIZE.fullmatch(token):
+    if re.fullmatch(SIZE, token):
         return [Item(argument().strip("."))]
-    if FUNCTION.fullmatch(token):
+    if re.fullmatch(FUNCTION, token):
         return [Item(token[1:].replace("bmod", "mod"), "name")]
     if symbol := _symbol(token):
         return [Item(symbol)]
@@ -170,8 +171,7 @@ def _read(token: str, tokens: deque[str]) -> list[Item]:
 
 def unescaped(words: str) -> str:
     """The words in a \\text, as they are shown."""
-    words = re.sub(r"\\([%&#_$ ])", r"\1", words)
-    if "\\" in words:
+    if "\\" in words and "\\" in (words := re.sub(r"\\([%&#_$ ])", r"\1", words)):
         raise LatexError(r"\text takes plain words. Close it before the next command.")
     return words
 
@@ -185,7 +185,7 @@ def _symbol(command: str) -> str:
 
 
 def _script(mark: str, text: str) -> Item:
-    tight = re.sub(r"(?<!\w) | (?!\w)", "", text)
+    tight = re.sub(r"(?<!\w) | (?!\w)", "", text) if " " in text else text
     if all(ord(letter) in SCRIPTS[mark] for letter in tight):
         return Item(tight.translate(SCRIPTS[mark]))
     return Item(mark + tight, "open") if len(tight) == 1 else Item(f"{mark}({tight})")
@@ -215,4 +215,4 @@ def _line(items: list[Item]) -> str:
         runs_on = following.text[:1].isalpha() or following.text[:1].isdecimal()
         is_script = following.text[:1] and unicodedata.category(following.text[0]) == "Lm"
         line += f"{text} " if sort in ("name", "open") and runs_on and not is_script else text
-    return re.sub(r"(?<=[(\[]) | (?=[)\]])", "", " ".join(line.split()))
+    return " ".join(line.split()).replace("( ", "(").replace(" )", ")")

@@ -48,7 +48,7 @@ def _children(node: Element) -> Iterator[Markup]:
     space = element("mspace", "", width="0.167em")
     for place, child in enumerate(node):
         base = child[0] if child.tag.startswith(("msub", "msup")) and len(child) else child
-        named = node.tag in ("mrow", "mtd") and FUNCTION.fullmatch(f"\\{base.text}")
+        named = node.tag in ("mrow", "mtd") and re.fullmatch(FUNCTION, f"\\{base.text}")
         if named and place and node[place - 1].tag != "mo":
             yield space
         yield _written(child)

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from courseware.markup.latex import LatexError, as_unicode
 
-STAND_IN = re.compile("\ufffc([0-9]+)\ufffc")
-MARKDOWN = re.compile(r"[*`\[<|\\\n]|\b_|&#?\w+;|^[#>]")
+STAND_IN = "\ufffc([0-9]+)\ufffc"
+MARKDOWN = r"[*`\[<|\\\n]|\b_|&#?\w+;|^[#>]"
 
 
 class Maths(NamedTuple):
@@ -60,16 +60,22 @@ class Rich(str):
 
 def rich(pieces: Iterable[Piece]) -> str:
     """The pieces as one text, which is `Rich` only if it has to be."""
-    flat = tuple(each for piece in pieces for each in pieces_of(piece))
-    text = "".join(map(str, flat))
-    if not all(isinstance(each, str) for each in flat):
-        text = Rich(text)
-        text.pieces = flat
+    pieces = list(pieces)
+    plain = "".join(map(str, pieces))
+    if {*map(type, pieces)} <= {str}:
+        return plain
+    text = Rich(plain)
+    text.pieces = tuple(each for piece in pieces for each in pieces_of(piece))
     return text
 
 
+def typeset(text: str) -> str:
+    """The product's own words, in which every $ opens or closes maths."""
+    return rich(Maths(part) if place % 2 else part for place, part in enumerate(text.split("$")))
+
+
 def verbatim(value: str) -> str:
-    return rich([Verbatim(value)]) if MARKDOWN.search(value) else value
+    return rich([Verbatim(value)]) if re.search(MARKDOWN, value) else value
 
 
 def pieces_of(text: Piece) -> tuple[Piece, ...]:
@@ -78,10 +84,11 @@ def pieces_of(text: Piece) -> tuple[Piece, ...]:
 
 def join(between: str, texts: Iterable[str]) -> str:
     """Like `str.join`, which would keep only the plain text."""
-    texts = list(texts)
-    if Rich not in map(type, texts):
-        return between.join(texts)
-    return rich([piece for text in texts for piece in (between, text)][1:])
+    texts = [*texts]
+    for text in texts:
+        if type(text) is Rich:
+            return rich([piece for each in texts for piece in (between, each)][1:])
+    return between.join(texts)
 
 
 def with_stand_ins(text: str) -> str:
@@ -98,7 +105,7 @@ def restored(part: str, whole: str) -> str:
     """A part of `with_stand_ins(whole)`, with its maths and pictures back in their places."""
     if not isinstance(whole, Rich):
         return part
-    split = enumerate(STAND_IN.split(part))
+    split = enumerate(re.split(STAND_IN, part))
     return rich(whole.pieces[int(each)] if place % 2 else each for place, each in split)
 
 

@@ -5,9 +5,8 @@ from fractions import Fraction
 from courseware.arithmetic.display import equals, plain, rounded
 from courseware.arithmetic.operations import FormulaError
 from courseware.course.quantities.base import Quantity, Ratios, Slip, Slips, long_shots, quotients
-from courseware.course.spans import typeset
 from courseware.course.values import Record, column_style, listed, spoken
-from courseware.markup.rich import rich
+from courseware.markup.rich import rich, typeset
 from courseware.subject.quantities.price import (
     BRACKETS,
     NO_DIVISION,

@@ -4,9 +4,9 @@ from fractions import Fraction
 
 from courseware.arithmetic.display import plain
 from courseware.course.quantities.base import Quantity
-from courseware.course.spans import typeset
 from courseware.course.values import Record, Rows, column_style, spoken
 from courseware.figures import Bar, Bars, Stair, Staircase, Table
+from courseware.markup.rich import typeset
 from courseware.subject.quantities.subtree_path import path, r_alpha
 
 

@@ -7,8 +7,8 @@ from courseware.arithmetic.display import equals, plain, rounded
 from courseware.arithmetic.formulas import number
 from courseware.arithmetic.operations import FormulaError
 from courseware.course.quantities.base import Quantity, Slip, Slips, long_shots, quotients
-from courseware.course.spans import typeset
 from courseware.course.values import Record, column_style, spoken
+from courseware.markup.rich import typeset
 
 GIVEN_UP = "How many leaves does this one step give up?"
 ADDED = "How much training error does this one step add?"

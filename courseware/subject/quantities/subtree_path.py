@@ -8,9 +8,8 @@ from courseware.arithmetic.formulas import number
 from courseware.arithmetic.operations import FormulaError
 from courseware.course.draws import Draws
 from courseware.course.quantities.base import Quantity, Slip, Slips
-from courseware.course.spans import typeset
 from courseware.course.values import Record, Rows, Value, column_style, listed, spoken
-from courseware.markup.rich import Maths, rich
+from courseware.markup.rich import Maths, rich, typeset
 from courseware.pruning.subtrees import lower_envelope
 
 R_ALPHA = Maths("R_α")

@@ -9,12 +9,28 @@ import numpy as np
 
 from courseware.arithmetic.display import fixed
 from courseware.explore.model import TREES, Ensembles, Pruning, Subtree
-from courseware.figures import Axis, Bar, Bars, Marker, Plot, Series, Stair, Staircase, Table
+from courseware.figures import (
+    CV_COLOUR,
+    HELD_OUT_COLOUR,
+    TRAINING_COLOUR,
+    Axis,
+    Bar,
+    Bars,
+    Marker,
+    Plot,
+    ScoreLine,
+    ScoreLines,
+    Series,
+    Stair,
+    Staircase,
+    Table,
+)
 from courseware.figures.layout import leaves_text
 from courseware.subject.labs.experiments.comparison import SCORES
 from courseware.trees.arrays import Floats
 
 SAMPLES = 64
+COLOURS = {"training": TRAINING_COLOUR, "CV": CV_COLOUR, "held-out": HELD_OUT_COLOUR}
 
 
 class Pictures(NamedTuple):
@@ -69,6 +85,17 @@ def pictures(pruning: Pruning) -> Pictures:
     return Pictures(_staircase(pruning, table), _curves(pruning, table))
 
 
+def score_lines(pruning: Pruning, staircase: Staircase) -> ScoreLines | None:
+    """None where α prices impurity, since the lines of error would cross at other prices."""
+    if pruning.fit and pruning.fit.settings.by != "error":
+        return None
+    lines = [
+        ScoreLine(f"{leaves_text(step.leaves)}:", Fraction(step.training_error), step.leaves)
+        for step in pruning.steps
+    ]
+    return ScoreLines("Score by price", staircase.stairs, lines, staircase.table)
+
+
 def _staircase(pruning: Pruning, table: Table) -> Staircase:
     # Read as the decimal that it prints as, a price of 1/200 ties with a cursor at 0.005.
     stairs = [
@@ -87,7 +114,10 @@ def _curves(pruning: Pruning, table: Table) -> Plot:
     prices = sorted({0, *np.geomspace(low, high, SAMPLES).tolist(), *(x for _, x in markers)})
     errors = [errors_of(pruning.steps[bisect_right(starts, price) - 1]) for price in prices]
     names = [name for name in errors[0] if name != "± SE"]
-    series = [Series(name, prices, [each[name] for each in errors], "step") for name in names]
+    series = [
+        Series(name, prices, [each[name] for each in errors], "step", colour=COLOURS[name])
+        for name in names
+    ]
     title = f"{pruning.measure.capitalize()} by price"
     return Plot(title, Axis("price α", log=high > 12 * low), Axis(""), series, table, markers)
 

@@ -32,6 +32,11 @@ class Series(NamedTuple):
     style: Literal["line", "step", "points", "bars"] = "line"
     low: Sequence[float] = ()  # With `high`, the spread around each y.
     high: Sequence[float] = ()
+    colour: int | None = None  # Unless it is given, it goes by the series' place in its plot.
+
+
+# The colours that mean the same in every plot.
+TRAINING_COLOUR, HELD_OUT_COLOUR, TRUE_COLOUR, CV_COLOUR = 0, 1, 2, 4
 
 
 class Marker(NamedTuple):
@@ -58,13 +63,14 @@ class Bar(NamedTuple):
 
 
 class Bars(NamedTuple):
-    """Horizontal bars in named groups. Bars are compared within a group, each on its own scale."""
+    """Horizontal bars in named groups."""
 
     title: str
     parts: Sequence[str]
     groups: Mapping[str, Sequence[Bar]]
     table: Table
     note: str = ""
+    one_scale: bool = False  # The groups measure the same thing, so they can be compared.
 
 
 class Node(NamedTuple):
@@ -128,7 +134,34 @@ class Plane(NamedTuple):
     note: str = ""
 
 
-Figure = Table | Plot | Bars | Drawing | Staircase | Plane
+class ScoreLine(NamedTuple):
+    name: str
+    error: Fraction
+    leaves: int
+
+
+class ScoreLines(NamedTuple):
+    """Error + α × leaves against α, for each subtree. The stairs say which is least."""
+
+    title: str
+    stairs: Sequence[Stair]
+    lines: Sequence[ScoreLine]
+    table: Table
+    note: str = ""
+
+
+class Frames(NamedTuple):
+    """A picture for each stair. The price says which is on show."""
+
+    title: str
+    stairs: Sequence[Stair]
+    frames: Sequence[Drawing | Plane]
+    table: Table
+    note: str = ""
+
+
+Priced = Staircase | ScoreLines | Frames  # On one screen, these all follow the same α.
+Figure = Table | Plot | Bars | Drawing | Plane | Priced
 
 
 class Knob(NamedTuple):

@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from math import ceil, floor, log10
 from typing import NamedTuple
 
-from courseware.figures import Axis, Bar, Plot, Series
+from courseware.figures import Axis, Bar, Bars, Plot, Series
 from courseware.figures.letters import one_line
 
 Tick = tuple[float, str]
@@ -155,6 +155,10 @@ def in_legend(plot: Plot) -> list[tuple[int, Series]]:
     ]
 
 
+def colour_number(series: Series, index: int) -> int:
+    return index if series.colour is None else series.colour
+
+
 def bars_of(plot: Plot) -> list[Series]:
     return [series for series in plot.series if series.style == "bars"]
 
@@ -213,11 +217,12 @@ def band(series: Series, x: Scale, y: Scale) -> tuple[list[Point], list[Point]]:
     return lower, path([(across, high) for across, _, high in known], series.style)
 
 
-def stacked(group: Sequence[Bar]) -> list[list[float]]:
-    """Where each bar's parts start and end, as shares of the group's longest bar."""
-    edges = [
-        list(accumulate((max(part, 0) if drawable(part) else 0 for part in bar.parts), initial=0.0))
-        for bar in group
-    ]
-    longest = max((ends[-1] for ends in edges), default=0) or 1
-    return [[end / longest for end in ends] for ends in edges]
+def stacked(group: Sequence[Bar], bars: Bars) -> list[list[float]]:
+    """Where each bar's parts start and end, as shares of the longest bar on the same scale."""
+
+    def edges(bar: Bar) -> list[float]:
+        return [*accumulate((max(x, 0) if drawable(x) else 0 for x in bar.parts), initial=0.0)]
+
+    compared = bars.groups.values() if bars.one_scale else [group]
+    longest = max((edges(bar)[-1] for each in compared for bar in each), default=0) or 1
+    return [[end / longest for end in edges(bar)] for bar in group]

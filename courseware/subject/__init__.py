@@ -17,8 +17,10 @@ QUANTITIES = [
         "effective_alpha": "effective_alpha weakest without",
         "fit": "gap diagnosis variance_part error_parts",
         "lab": "band at_most defensible row_at rises",
-        "pictures": "score_chart intervals staircase",
-        "points": "grow split_at best_splits stump points_in leaf_counts held_out_errors regions",
+        "nested": "drawn_subtree",
+        "pictures": "score_chart intervals staircase score_lines tree_by_price",
+        "points": "grow split_at best_splits stump points_in leaf_counts held_out_errors "
+        "regions regions_by_price",
         "price": "price",
         "selection": "least_xerror one_se_limit one_se cp_plot "
         "band_limit within_band smallest_within",

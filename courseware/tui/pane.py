@@ -14,7 +14,17 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from courseware.figures import Drawing, Figure, Plane, Plot, Staircase, Table
+from courseware.figures import (
+    Drawing,
+    Figure,
+    Frames,
+    Plane,
+    Plot,
+    Priced,
+    ScoreLines,
+    Staircase,
+    Table,
+)
 from courseware.figures.cells import Line, Role, Span, draw
 from courseware.figures.cells.canvas import SERIES, line_width
 from courseware.figures.cells.table import is_rule
@@ -41,13 +51,17 @@ def note_lines(figure: Figure, width: int) -> list[Line]:
 
 
 def stretches(figure: Figure) -> bool:
-    return isinstance(figure, Plot | Staircase | Plane)
+    if isinstance(figure, Frames):
+        return stretches(figure.frames[0])
+    return isinstance(figure, Plot | Staircase | ScoreLines | Plane)
 
 
 def height_for(figure: Figure, width: int, most: int) -> int:
     """The height that a pane of this width wants, up to `most`."""
     width -= FRAME_WIDTH
     around = FRAME_HEIGHT + len(note_lines(figure, width))
+    if isinstance(figure, Frames):  # The first is the largest, and the price takes a row.
+        return min(height_for(figure.frames[0], width + FRAME_WIDTH, most) + 1, most)
     if isinstance(figure, Plane):  # A row for each y and each half, and three for the rest.
         return min(2 * figure.height + 3 + around, most)
     inner = PLOT_HEIGHT if stretches(figure) else len(draw(figure, width, most - around))
@@ -113,7 +127,7 @@ class FigurePane(Widget, can_focus=True):
         return max(len(self._drawn) + len(self._note) - self.inner.height, 0)
 
     def show(self, figure: Figure, alpha: Fraction | None = None) -> None:
-        """Change the figure, or a staircase's price. This posts no PriceMoved."""
+        """Change the figure, or its price. This posts no PriceMoved."""
         if figure.title != self.figure.title:
             self.top, self.alpha = 0, Fraction(0)
         self.figure, self.alpha = figure, self.alpha if alpha is None else alpha
@@ -199,7 +213,7 @@ class FigurePane(Widget, can_focus=True):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return {
-            "nudge": isinstance(self.shown, Staircase),
+            "nudge": isinstance(self.shown, Priced),
             "slide": bool(self.hidden),
             "flip": not isinstance(self.figure, Table),
         }.get(action, True)
@@ -214,7 +228,7 @@ class FigurePane(Widget, can_focus=True):
         self._repaint()
 
     def action_nudge(self, steps: int) -> None:
-        if isinstance(figure := self.shown, Staircase):
+        if isinstance(figure := self.shown, Priced):
             self._move(nudge(figure, self.alpha, steps, self.inner.width))
 
     def action_save(self) -> None:
@@ -235,7 +249,8 @@ class FigurePane(Widget, can_focus=True):
 
     def _point(self, event: events.MouseEvent) -> None:
         x, y = event.x - FRAME_WIDTH // 2, event.y - FRAME_HEIGHT // 2
-        if isinstance(figure := self.shown, Staircase) and self.inner.contains(x, y):
+        figure = self.shown
+        if isinstance(figure, Staircase | ScoreLines) and self.inner.contains(x, y):
             self._move(price_at(figure, x, self.inner.width))
 
     def _move(self, alpha: Fraction) -> None:

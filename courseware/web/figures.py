@@ -10,12 +10,12 @@ from markupsafe import Markup
 
 from courseware.arithmetic.display import plain
 from courseware.course.markdown import parser
-from courseware.figures import Drawing, Figure, Staircase, Table
+from courseware.figures import Drawing, Figure, Frames, ScoreLines, Staircase, Table
 from courseware.figures.html import table_html
-from courseware.figures.stairs import price_scale, roundest, stair_at
+from courseware.figures.stairs import price_scale, reading, roundest
 from courseware.figures.svg import picture_of
-from courseware.figures.svg.plot import staircase_frame
-from courseware.figures.svg.shapes import DARK, INK, MARKER, line, shape
+from courseware.figures.svg.plot import cursor, cursor_place, price_frame
+from courseware.figures.svg.shapes import DARK, INK, Picture
 from courseware.markup.html import with_pieces
 from courseware.markup.pages import render
 from courseware.markup.rich import with_stand_ins
@@ -52,26 +52,30 @@ def figure_id(figure: Figure | Experiment) -> str:
 
 
 def draw_figure(figure: Figure) -> Markup:
-    prices = _prices(figure) if isinstance(figure, Staircase) else []
-    widths = {"whole": 0} if isinstance(figure, Drawing) else WIDTHS
+    prices, readings = [], []
+    if isinstance(figure, Staircase | ScoreLines):
+        prices = _prices(figure)
+        readings = [f"At α = {plain(price, 4)}: {reading(figure, price)}" for price in prices]
+    first = figure.frames[0] if isinstance(figure, Frames) else figure
+    widths = {"whole": 0} if isinstance(first, Drawing) else WIDTHS
     pictures = (_svg(figure, name, width, prices) for name, width in widths.items())
     return render(
         "web/figure.html",
         figure=figure,
         pictures=[] if isinstance(figure, Table) else list(pictures),
         table=_aligned_by_class(table_html(figure.table)),
-        readings=[_reading(figure, price) for price in prices if isinstance(figure, Staircase)],
+        readings=readings,
     )
 
 
 def _svg(figure: Figure, name: str, width: int, prices: list[Fraction]) -> Markup:
-    picture = picture_of(figure, width)
+    picture = _frames(figure, width) if isinstance(figure, Frames) else picture_of(figure, width)
     across, down = round(picture.width), round(picture.height)
     size = "large" if across > 700 else "medium" if across > 440 else "compact"
     return element(
         "svg",
         *picture.shapes,
-        _cursor(figure, width, prices) if isinstance(figure, Staircase) else "",
+        _cursor(figure, width, prices) if isinstance(figure, Staircase | ScoreLines) else "",
         viewBox=f"0 0 {across} {down}",
         width=across,
         height=down,
@@ -83,7 +87,7 @@ def _svg(figure: Figure, name: str, width: int, prices: list[Fraction]) -> Marku
     )
 
 
-def _prices(staircase: Staircase) -> list[Fraction]:
+def _prices(staircase: Staircase | ScoreLines) -> list[Fraction]:
     """Where the price can stand: each stair's own, and round numbers between them."""
     if not staircase.stairs:
         return []
@@ -93,22 +97,30 @@ def _prices(staircase: Staircase) -> list[Fraction]:
     return sorted({*between, *(stair.alpha for stair in staircase.stairs)})
 
 
-def _reading(staircase: Staircase, price: Fraction) -> str:
-    stair = stair_at(staircase, price)
-    leaves = "1 leaf" if stair.leaves == 1 else f"{stair.leaves} leaves"
-    kept = dict.fromkeys(filter(None, [stair.name, leaves, stair.detail]))
-    return f"At α = {plain(price, 4)}: {', '.join(kept)}"
+def _frames(figure: Frames, width: int) -> Picture:
+    """All of them, each with the price at which it starts. Only the first is visible."""
+    pictures = [picture_of(figure, width, stair.alpha) for stair in figure.stairs]
+    groups = [
+        element(
+            "g",
+            *picture.shapes,
+            class_="frame",
+            data_from=float(stair.alpha),
+            visibility="hidden" if index else "visible",
+        )
+        for index, (stair, picture) in enumerate(zip(figure.stairs, pictures, strict=True))
+    ]
+    return Picture(max(x.width for x in pictures), max(x.height for x in pictures), groups)
 
 
-def _cursor(staircase: Staircase, width: int, prices: list[Fraction]) -> Markup:
+def _cursor(figure: Staircase | ScoreLines, width: int, prices: list[Fraction]) -> Markup:
     """It carries its place at each price, so that the script has only to look one up."""
-    frame = staircase_frame(staircase, width)
-    kept = [(float(price), stair_at(staircase, price).leaves) for price in prices]
-    points = frame.pixels([(frame.x.place(price), frame.y.place(size)) for price, size in kept])
+    frame = price_frame(figure, width)
+    points = [cursor_place(figure, frame, price) for price in prices]
     return element(
         "g",
-        line([(0, 8), (0, frame.bottom + 20)], MARKER, stroke_width=1.5),
-        shape("circle", r=6, fill=MARKER),
+        *cursor(frame, 0),
         class_="cursor",
+        data_prices=json.dumps(list(map(float, prices))),
         data_places=json.dumps([[round(x, 1), round(y, 1)] for x, y in points]),
     )

@@ -40,12 +40,14 @@ NODES = st.recursive(
 )
 PRICES = st.fractions(0, 100, max_denominator=10**6)
 STAIRS = some(st.builds(figures.Stair, PRICES, st.integers(1, 999), WORDS, WORDS), 9).map(sorted)
+LINES = some(st.builds(figures.ScoreLine, WORDS, PRICES, st.integers(1, 999)), 9)
 FIGURES = st.one_of(
     st.builds(figures.Table, WORDS, some(WORDS), some(some(WORDS)), WORDS),
     st.builds(figures.Plot, WORDS, AXES, AXES, some(SERIES), st.just(TABLE), MARKERS, WORDS),
     st.builds(figures.Bars, WORDS, some(WORDS), GROUPS, st.just(TABLE), WORDS),
     st.builds(figures.Drawing, WORDS, NODES, st.just(TABLE), WORDS),
     st.builds(figures.Staircase, WORDS, STAIRS, st.just(TABLE), WORDS),
+    st.builds(figures.ScoreLines, WORDS, STAIRS, LINES, st.just(TABLE), WORDS),
 )
 
 

@@ -130,3 +130,14 @@ async def test_a_printout_has_a_path_and_no_knobs_and_its_text_stays_text(size, 
         assert "depth" not in seen(pilot)
         await press(pilot, "]", "c", "?", "escape")
         assert screen.prune.step == 1
+
+
+@driven
+async def test_the_score_lines_follow_the_same_price_as_the_tree():
+    async with playing(size=(160, 45)) as (pilot, screen):
+        await press(pilot, "l", "o", "]")
+        leaves = count_leaves(screen.prune.tree_pane.figure.root)
+        assert "Score by price" in seen(pilot)
+        assert f"keeps {leaves} leaves" in seen(pilot)
+        await press(pilot, "l")
+        assert "Leaves by price" in seen(pilot)

@@ -30,7 +30,7 @@ def draw_bars(bars: Bars, width: int) -> list[Line]:
     lines: list[Line] = []
     for start in range(0, len(groups), across):
         row = groups[start : start + across]
-        panels = [_panel(title, group, size, labels, count) for title, group in row]
+        panels = [_panel(bars, title, group, size, labels, count) for title, group in row]
         margin = ["", *(clip(one_line(bar.name), names) for bar in row[0][1])]
         for name, pieces in zip(margin, zip(*panels, strict=True), strict=True):
             line = [Span(pad(name, names + 1))]
@@ -50,10 +50,12 @@ def _shade(index: int, count: int) -> str:
     return SHADES[(count - 1 - index) % len(SHADES)]
 
 
-def _panel(title: str, group: Sequence[Bar], size: int, labels: int, count: int) -> list[Line]:
+def _panel(
+    bars: Bars, title: str, group: Sequence[Bar], size: int, labels: int, count: int
+) -> list[Line]:
     length = max(size - labels - bool(labels), 1)
     lines = [[Span(clip(title, size), "strong")]]
-    for bar, edges in zip(group, stacked(group), strict=True):
+    for bar, edges in zip(group, stacked(group, bars), strict=True):
         whole, eighths = divmod(round(edges[-1] * length * 8), 8)
         cuts = [min(round(edge * length), whole) for edge in edges]
         line = [

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
+from math import ceil, floor
 
 from courseware.figures import Plot, Series
 from courseware.figures.cells.canvas import (
@@ -16,17 +17,21 @@ from courseware.figures.cells.canvas import (
     line_width,
     series_role,
 )
+from courseware.figures.cells.rows import is_limit, off_ticks, row_scale
 from courseware.figures.letters import abridge, clip, one_line, width_of
 from courseware.figures.scales import (
     Point,
+    Scale,
     axis_title,
     band,
     bar_room,
     bars_of,
+    colour_number,
     drawable,
     in_legend,
     path,
     runs,
+    short,
     spreads,
     x_scale,
     y_scale,
@@ -37,11 +42,8 @@ FILLS = "█▒▓░"
 EIGHTHS = " ▁▂▃▄▅▆▇"
 # Unicode's bit for each Braille dot, by its row from the top and then its column.
 DOTS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
-# Every other dot of a cell, by the lowest and the highest row of dots to shade.
-STIPPLE = [
-    [sum(DOTS[3 - up][up % 2] for up in range(low, high + 1)) for high in range(4)]
-    for low in range(4)
-]
+THINNEST = 2  # Rows. A thinner band would show only in patches beside its line.
+FEWEST_ROWS = 6  # Printed values never squeeze a plot below this.
 LOW = 14  # Under this height, no line is spent on a lone marker's label or the x axis's title.
 
 Cell = tuple[int, int]
@@ -58,7 +60,12 @@ def draw_plot(plot: Plot, width: int, height: int) -> list[Line]:
             head, across = both, ""
     below = 2 + bool(across)
     rows = max(height - len(head) - flags - below, 2)
-    y = y_scale(plot, rows - 1, gap=2 if rows < 20 else 3)
+    y = row_scale(plot, rows)
+    printed = _too_coarse(plot, y, width)
+    if 0 < len(printed) <= min(rows - FEWEST_ROWS, 3):
+        y = row_scale(plot, rows := rows - len(printed))
+    else:
+        printed = []
     y = y._replace(ticks=[(value, clip(label, width // 3)) for value, label in y.ticks])
     left = max(width_of(label) for _, label in y.ticks) + 2
     x = x_scale(plot, width - left - 1, gap=8)
@@ -74,13 +81,42 @@ def draw_plot(plot: Plot, width: int, height: int) -> list[Line]:
     _draw_columns(canvas, frame, plot)
     _draw_curves(canvas, frame, plot.series)
     _draw_markers(canvas, frame, plot)
-    return head + canvas.lines()
+    return head + canvas.lines() + [_values(plot, index, frame, width) for index in printed]
+
+
+def _too_coarse(plot: Plot, y: Scale, width: int) -> list[int]:
+    """The series to print in figures: those of few points, if rows blur the values of any."""
+    few = {
+        index: series
+        for index, series in enumerate(plot.series)
+        if series.style in ("line", "points") and not is_limit(series)
+        if len(series.y) * 5 <= width and all(map(drawable, (*series.x, *series.y)))
+    }
+    places = {y.place(value) for series in few.values() for value in series.y}
+    rows = {round(off_ticks(y, place)) for place in places}
+    moved = any(round(off_ticks(y, place)) != round(place) for place in places)
+    return [*few] if moved or len(rows) < len(places) else []
+
+
+def _values(plot: Plot, index: int, frame: Frame, width: int) -> Line:
+    """A series' values, each under its point."""
+    series, role, canvas = plot.series[index], _role(plot.series, index), Canvas(width, 1)
+    canvas.put(0, 0, _glyph(plot.series, index), role)
+    places = next((n for n in range(5) if all(round(y, n) == y for y in series.y)), None)
+    for x, y in zip(series.x, series.y, strict=False):
+        text = short(y) if places is None else f"{y:.{places}f}"
+        text = text[1:] if text.startswith("0.") else text
+        canvas.write_if_free(frame.cell(frame.x.place(x), 0)[0] - len(text) // 2, 0, text, role)
+    return canvas.lines()[0]
 
 
 def _heading(plot: Plot, title: str, width: int, most: int) -> list[Line]:
     """The y axis's title and the legend, on one line if they fit."""
     keys = [
-        [Span(_glyph(plot.series, index), series_role(index)), Span(f" {one_line(series.name)}")]
+        [
+            Span(_glyph(plot.series, index), _role(plot.series, index)),
+            Span(f" {one_line(series.name)}"),
+        ]
         for index, series in in_legend(plot)
     ]
     lines = legend(keys, width)
@@ -91,6 +127,10 @@ def _heading(plot: Plot, title: str, width: int, most: int) -> list[Line]:
     return (
         lines if len(lines) <= min(most, 2) else legend([[Span(title, "dim")], *keys], width)[:most]
     )
+
+
+def _role(every: Sequence[Series], index: int) -> Role:
+    return series_role(colour_number(every[index], index))
 
 
 def _glyph(every: Sequence[Series], index: int) -> str:
@@ -107,10 +147,10 @@ def _shade(canvas: Canvas, frame: Frame, lower: list[Point], upper: list[Point])
         for across in range(min(first, last), max(first, last) + 1):
             share = (across - first) / (last - first) if last != first else 0
             low, high = low0 + (low1 - low0) * share, high0 + (high1 - high0) * share
-            least, most = _dot(0, low)[1], _dot(0, high)[1]
-            for up in range(least // 4, most // 4 + 1):
-                bits = STIPPLE[max(least - 4 * up, 0)][min(most - 4 * up, 3)]
-                canvas.put(frame.left + across, frame.bottom - up, chr(0x2800 + bits), "band")
+            if high - low < THINNEST:
+                continue
+            for up in range(ceil(low), floor(high) + 1):
+                canvas.put(frame.left + across, frame.bottom - up, "░", "band")
 
 
 def _draw_columns(canvas: Canvas, frame: Frame, plot: Plot) -> None:
@@ -120,7 +160,7 @@ def _draw_columns(canvas: Canvas, frame: Frame, plot: Plot) -> None:
     for index, series in enumerate(plot.series):
         if series.style != "bars":
             continue
-        fill, role = _glyph(plot.series, index), series_role(index)
+        fill, role = _glyph(plot.series, index), _role(plot.series, index)
         for run in runs(series.x, series.y, frame.x, frame.y):
             for across, up in run:
                 start = frame.left + max(round(across - (size * count - 1) / 2), 0) + done * size
@@ -165,18 +205,21 @@ def _draw_curves(canvas: Canvas, frame: Frame, every: Sequence[Series]) -> None:
     dots: dict[Cell, int] = {}
     glyphs: dict[Cell, tuple[str, Role]] = {}
     for index, series in enumerate(every):
-        role = series_role(index)
+        role = _role(every, index)
         traced = list(runs(series.x, series.y, frame.x, frame.y))
+        every_point = series.style == "points" or len(series.x) * 3 <= frame.x.length
+        if every_point:  # The line goes through its glyphs.
+            traced = [[(across, off_ticks(frame.y, up)) for across, up in run] for run in traced]
         if series.style in ("line", "step"):
             lines = [path(run, series.style) for run in traced]
         else:
             lines = [[(at, low), (at, high)] for at, low, high in spreads(series, frame.x, frame.y)]
-        for across, up in set().union(*map(_dots, lines)):
+        for across, up in set().union(*map(dots_along, lines)):
             cell = frame.left + across // 2, frame.bottom - up // 4
             dots[cell] = dots.get(cell, 0) | DOTS[3 - up % 4][across % 2]
             canvas.put(*cell, chr(0x2800 + dots[cell]), role)
         glyph = _glyph(every, index)
-        for point in _marked(series, traced, frame.x.length):
+        for point in _marked(series, traced, frame.y, every_point):
             column, row = cell = frame.cell(*point)
             if cell in glyphs:  # Step aside, so that series that coincide all show.
                 shifts = (1, -1) if series.style == "points" else (1, -1, 2, -2)
@@ -189,18 +232,21 @@ def _draw_curves(canvas: Canvas, frame: Frame, every: Sequence[Series]) -> None:
         canvas.put(*cell, glyph, role)
 
 
-def _marked(series: Series, traced: list[list[Point]], length: int) -> Iterator[Point]:
+def _marked(
+    series: Series, traced: list[list[Point]], y: Scale, every_point: bool
+) -> Iterator[Point]:
     """The points that get the series' glyph. On all of a dense line, it would hide the line."""
     for run in traced if series.style != "bars" else []:
-        if series.style == "line" and len(run) > 2 and len(set(series.y)) == 1:
-            yield run[len(run) // 2]  # A level line is a limit, and has no points of its own.
-            continue
-        if series.style == "points" or len(series.x) * 3 <= length:
+        if is_limit(series) and len(run) > 2:
+            run = [run[len(run) // 2]]  # It has no points of its own.
+        if every_point:
             yield from run
             continue
         for _, stretch in groupby(run, key=lambda point: point[0] // 10):
             # A glyph is in the middle of its cell, so it goes where the line is too.
-            yield min(stretch, key=lambda point: round(abs(point[1] - round(point[1])), 1))
+            rows = ((across, up, round(off_ticks(y, up))) for across, up in stretch)
+            across, _, row = min(rows, key=lambda each: round(abs(each[1] - each[2]), 1))
+            yield across, row
 
 
 def _dot(across: float, up: float) -> tuple[int, int]:
@@ -208,7 +254,7 @@ def _dot(across: float, up: float) -> tuple[int, int]:
     return int(across * 2 + 1), int(up * 4 + 2)
 
 
-def _dots(corners: list[Point]) -> set[tuple[int, int]]:
+def dots_along(corners: list[Point]) -> set[tuple[int, int]]:
     points = [_dot(*corner) for corner in corners]
     dots = set(points)
     for (x0, y0), (x1, y1) in pairwise(points):

@@ -61,7 +61,7 @@ def draw_staircase(
     if alpha is not None and kept is not None:
         cursor = left + bisect(borders, float(alpha))
         _highlight(canvas, frame, treads[kept], cursor)
-        heading = _heading(stairs[kept], alpha, width)
+        heading = price_heading(stairs[kept], alpha, width, "leaves")
     for index, (row, span) in treads.items():
         role: Role = "accent" if index == kept else "plain"
         _name(canvas, row, span[1:], cursor, one_line(stairs[index].name), role)
@@ -102,7 +102,8 @@ def _name(canvas: Canvas, row: int, tread: range, cursor: int, name: str, role: 
         canvas.write_if_free(tread.start + 1, row - 1, name, role)
 
 
-def _heading(stair: Stair, alpha: Fraction, width: int) -> Line:
+def price_heading(stair: Stair, alpha: Fraction, width: int, axis: str = "") -> Line:
+    """What the price keeps, after the title of the y axis if there is room."""
     size, name = leaves_text(stair.leaves), one_line(stair.name)
     says = [
         Span(f"α {equals(alpha)}", "marker"),
@@ -110,8 +111,10 @@ def _heading(stair: Stair, alpha: Fraction, width: int) -> Line:
         Span(name if name in (size, "") else f"{name}, ", "accent"),
         Span("" if name == size else size, "accent"),
     ]
-    room = width - line_width(says) - len("leaves  ")
+    room = width - line_width(says) - len(axis) - 2
     if stair.detail and width_of(detail := f" · {one_line(stair.detail)}") <= room:
         says.append(Span(detail, "dim"))
         room -= width_of(detail)
-    return says if room < 0 else [Span("leaves", "dim"), Span(" " * (room + 2)), *says]
+    if room < 0 or not axis:
+        return clip_line(says, width)
+    return [Span(axis, "dim"), Span(" " * (room + 2)), *says]

@@ -1,19 +1,53 @@
 """Figures as self-contained SVG, on their own white ground and legible in greyscale."""
 
-from courseware.figures import Bars, Drawing, Figure, Plane, Plot, Staircase, Table
+from fractions import Fraction
+
+from courseware.arithmetic.display import equals
+from courseware.figures import (
+    Bars,
+    Drawing,
+    Figure,
+    Frames,
+    Plane,
+    Plot,
+    ScoreLines,
+    Staircase,
+    Table,
+)
 from courseware.figures.cells import draw, line_text
 from courseware.figures.letters import one_line, wrap
+from courseware.figures.stairs import index_at, reading
 from courseware.figures.svg.bars import bars_picture
 from courseware.figures.svg.plane import plane_picture
-from courseware.figures.svg.plot import plot_picture, staircase_picture
-from courseware.figures.svg.shapes import GROUND, INK, MUTED, WIDTH, Picture, moved, rect, text
+from courseware.figures.svg.plot import (
+    cursor,
+    cursor_place,
+    plot_picture,
+    price_frame,
+    scores_picture,
+    staircase_picture,
+)
+from courseware.figures.svg.shapes import (
+    GROUND,
+    INK,
+    MUTED,
+    WIDTH,
+    Picture,
+    moved,
+    rect,
+    text,
+    text_width,
+)
 from courseware.figures.svg.tree import tree_picture
 from courseware.markup.xml import element
 
 
-def as_svg(figure: Figure, *, titled: bool = True) -> str:
+def as_svg(figure: Figure, *, titled: bool = True, alpha: Fraction | None = None) -> str:
     """An <svg> element. Unless `titled`, the title and the note are left for a page to write."""
-    picture = picture_of(figure, WIDTH)
+    picture = picture_of(figure, WIDTH, alpha)
+    if alpha is not None and isinstance(figure, Staircase | ScoreLines) and figure.stairs:
+        x, y = cursor_place(figure, frame := price_frame(figure, WIDTH), alpha)
+        picture = picture._replace(shapes=[*picture.shapes, moved(cursor(frame, y), x, 0)])
     width, height, shapes = _titled(picture, figure.title, figure.note) if titled else picture
     width, height = round(width), round(height)
     ground = rect(0, 0, width, height, GROUND, rx=6)
@@ -35,8 +69,8 @@ def as_svg(figure: Figure, *, titled: bool = True) -> str:
     return str(svg)
 
 
-def picture_of(figure: Figure, width: int) -> Picture:
-    """A tree takes the width that it needs."""
+def picture_of(figure: Figure, width: int, alpha: Fraction | None = None) -> Picture:
+    """A tree takes the width that it needs. `alpha` chooses among frames."""
     match figure:
         case Plot():
             return plot_picture(figure, width)
@@ -46,6 +80,15 @@ def picture_of(figure: Figure, width: int) -> Picture:
             return tree_picture(figure)
         case Plane():
             return plane_picture(figure, width)
+        case ScoreLines():
+            return scores_picture(figure, width, alpha)
+        case Frames():
+            index = index_at(figure, alpha or Fraction(0))
+            across, down, shapes = picture_of(figure.frames[index], width)
+            start = figure.stairs[index].alpha
+            words = f"From α {equals(start)}: {reading(figure, start)}"
+            shapes = [text(12, 14, words, fill=MUTED), moved(shapes, 0, 22)]
+            return Picture(max(across, text_width(words) + 12), down + 22, shapes)
         case Staircase():
             return staircase_picture(figure, width)
         case Table():  # Set as it is in a terminal, so that any figure can be saved.

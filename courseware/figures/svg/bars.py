@@ -35,15 +35,15 @@ def bars_picture(bars: Bars, width: int) -> Picture:
     for start in range(0, len(groups), across):
         row = groups[start : start + across]
         for place, (title, group) in enumerate(row):
-            panel = _panel(title, group, names, size - names - labels - 2 * EDGE)
+            panel = _panel(bars, title, group, names, size - names - labels - 2 * EDGE)
             shapes.append(moved(panel, EDGE + place * size, top))
         top += ROW * (1 + max(len(group) for _, group in row)) + 12
     return Picture(width, top, shapes)
 
 
-def _panel(title: str, group: Sequence[Bar], left: float, length: float) -> list[str]:
+def _panel(bars: Bars, title: str, group: Sequence[Bar], left: float, length: float) -> list[str]:
     shapes = [text(0, 14, title, font_weight="600")]
-    for row, (bar, edges) in enumerate(zip(group, stacked(group), strict=True), start=1):
+    for row, (bar, edges) in enumerate(zip(group, stacked(group, bars), strict=True), start=1):
         top = row * ROW
         shapes.append(text(left - 8, top + 12, clip(bar.name, LONGEST), "end"))
         for index, (start, end) in enumerate(pairwise(edges)):

@@ -1,8 +1,10 @@
 """Plots and staircases as SVG. Series differ by dash and by point shape as well as colour."""
 
+from fractions import Fraction
+from itertools import pairwise
 from typing import NamedTuple
 
-from courseware.figures import Plot, Series, Staircase
+from courseware.figures import Plot, ScoreLines, Series, Staircase
 from courseware.figures.letters import abridge
 from courseware.figures.scales import (
     Point,
@@ -11,6 +13,7 @@ from courseware.figures.scales import (
     band,
     bar_room,
     bars_of,
+    colour_number,
     drawable,
     in_legend,
     path,
@@ -19,7 +22,8 @@ from courseware.figures.scales import (
     x_scale,
     y_scale,
 )
-from courseware.figures.stairs import leaves_scale, price_scale
+from courseware.figures.scores import SCORE, least_score, score_scale, traces
+from courseware.figures.stairs import leaves_scale, price_scale, stair_at
 from courseware.figures.svg.shapes import (
     GRID,
     INK,
@@ -63,7 +67,9 @@ def plot_picture(plot: Plot, width: int) -> Picture:
     y = y_scale(plot, TALL, gap=34)
     left = _margin(y)
     x = x_scale(plot, width - left - RIGHT, gap=60)
-    samples = ((_sample(each, index), each.name) for index, each in in_legend(plot))
+    samples = (
+        (_sample(each, colour_number(each, index)), each.name) for index, each in in_legend(plot)
+    )
     keys = legend(samples, left, width)
     flags = _flags(plot, x)
     top = keys.height + 12 + 15 * max((tier + 1 for *_, tier in flags), default=0)
@@ -75,21 +81,59 @@ def plot_picture(plot: Plot, width: int) -> Picture:
         shapes.append(line(ends, MARKER, stroke_dasharray="3 3"))
         shapes.append(text(left + start, top - 6 - 15 * tier, label, fill=MARKER))
     for index, series in enumerate(plot.series):
-        shapes += _spread(series, index, frame)
+        shapes += _spread(series, colour_number(series, index), frame)
     for index, series in enumerate(plot.series):
         if series.style != "bars":
-            shapes += _curve(series, index, frame)
+            shapes += _curve(series, colour_number(series, index), frame)
     return axes._replace(shapes=shapes)
 
 
-def staircase_frame(staircase: Staircase, width: int) -> Frame:
-    y = leaves_scale(staircase, TALL - 30, gap=30)
+def price_frame(figure: Staircase | ScoreLines, width: int) -> Frame:
+    if isinstance(figure, Staircase):
+        y = leaves_scale(figure, TALL - 30, gap=30)
+    else:
+        y = score_scale(figure, price_scale(figure, width, gap=60), TALL - 12, gap=34)
     left = _margin(y)
-    return Frame(left, TALL, price_scale(staircase, width - left - RIGHT, gap=60), y)
+    return Frame(left, TALL, price_scale(figure, width - left - RIGHT, gap=60), y)
+
+
+def cursor_place(figure: Staircase | ScoreLines, frame: Frame, alpha: Fraction) -> Point:
+    """In pixels, the point of the staircase or of the envelope at this price."""
+    up = (
+        least_score(figure, alpha)
+        if isinstance(figure, ScoreLines)
+        else stair_at(figure, alpha).leaves
+    )
+    return frame.pixels([(frame.x.place(float(alpha)), frame.y.place(float(up)))])[0]
+
+
+def cursor(frame: Frame, level: float) -> list[str]:
+    """Drawn at x = 0, to be moved to the price."""
+    return [
+        line([(0, 8), (0, frame.bottom + 20)], MARKER, stroke_width=1.5),
+        shape("circle", cy=level, r=6, fill=MARKER),
+    ]
+
+
+def scores_picture(figure: ScoreLines, width: int, alpha: Fraction | None) -> Picture:
+    frame = price_frame(figure, width)
+    axes = _axes(frame, "price α", SCORE, drop=20)
+    lines, envelope = traces(figure, alpha, frame.x, frame.y, frame.x.length // 3)
+    shapes = [*axes.shapes, *(line(frame.pixels(points), RULE) for _, points in lines)]
+    shapes.append(line(frame.pixels(envelope), INK, stroke_width=3, stroke_linejoin="round"))
+    prices = [*(stair.alpha for stair in figure.stairs), Fraction(frame.x.high)]
+    corners = [cursor_place(figure, frame, price) for price in prices]
+    for stair, ((x, y), (end, top)) in zip(figure.stairs, pairwise(corners), strict=True):
+        if text_width(stair.name) <= end - x:
+            shapes.append(shape("circle", cx=x, cy=y, r=4, fill=INK))
+            shapes.append(
+                text((x + end) / 2 + 3, (y + top) / 2 + 16, stair.name, font_weight="600")
+            )
+    return axes._replace(shapes=shapes)
 
 
 def staircase_picture(staircase: Staircase, width: int) -> Picture:
-    frame = staircase_frame(staircase, width)
+    frame = price_frame(staircase, width)
     x, y = frame.x, frame.y
     axes = _axes(frame, "price α", "leaves", drop=20)
     stairs = staircase.stairs
@@ -168,11 +212,12 @@ def _columns(plot: Plot, frame: Frame) -> list[str]:
     indices = [index for index, series in enumerate(plot.series) if series.style == "bars"]
     for order, index in enumerate(indices):
         series = plot.series[index]
+        fill = colour(colour_number(series, index))
         for run in runs(series.x, series.y, frame.x, frame.y):
             for across, up in run:
                 start = frame.left + across + (order - count / 2) * size
                 top = frame.bottom - max(up, zero)
-                shapes.append(rect(start, top, size, abs(up - zero), colour(index), rx=1.5))
+                shapes.append(rect(start, top, size, abs(up - zero), fill, rx=1.5))
     return shapes
 
 

@@ -7,7 +7,18 @@ from typing import NamedTuple
 
 from courseware.arithmetic.display import fixed, plain, rounded
 from courseware.arithmetic.operations import square_root
-from courseware.figures import Axis, Bar, Bars, Figure, Marker, Series, Table
+from courseware.figures import (
+    HELD_OUT_COLOUR,
+    TRAINING_COLOUR,
+    TRUE_COLOUR,
+    Axis,
+    Bar,
+    Bars,
+    Figure,
+    Marker,
+    Series,
+    Table,
+)
 from courseware.files import suggest
 from courseware.subject.labs.plan import NONE, SETTINGS, Focus, Plan, UnsuitableData, Value
 
@@ -15,6 +26,11 @@ Measure = Value | float | str  # As an experiment finds it.
 Cell = Fraction | str  # As its table shows it.
 Row = dict[str, Cell]
 SURE_PLACES = 9  # Every machine computes a float alike to this many decimals.
+COLOURS = {
+    "train_error": TRAINING_COLOUR,
+    "held_out_error": HELD_OUT_COLOUR,
+    "true_error": TRUE_COLOUR,
+}
 LOG_SPAN = 30  # Values that span more than this factor get a log scale.
 
 
@@ -62,7 +78,7 @@ class Findings:
         """A line for each of these columns on show. `spread` is shaded one standard error wide."""
         found = []
         for key in (key for key in keys if key in self.shown):
-            line = Series(self.columns[key].heading, x, self.floats(key))
+            line = Series(self.columns[key].heading, x, self.floats(key), colour=COLOURS.get(key))
             if key == spread:
                 pairs = list(zip(line.y, self.floats("standard_error"), strict=True))
                 line = line._replace(low=[y - e for y, e in pairs], high=[y + e for y, e in pairs])
@@ -79,7 +95,8 @@ class Findings:
             for key in keys
             if key in self.shown
         }
-        return Bars(self.title, [], groups, self.table(), note)
+        errors = all(key.endswith("error") for key in keys if key in self.shown)
+        return Bars(self.title, [], groups, self.table(), note, one_scale=errors)
 
     def reading(self, index: int) -> str:
         """One row, in words."""
@@ -140,11 +157,9 @@ def step_markers(plan: Plan, focus: Focus, places: Sequence[float]) -> list[Mark
     )
 
 
-def spread_line(
-    name: str, x: Sequence[float], y: Sequence[float], runs: Iterable[Sequence[Fraction]]
-) -> Series:
+def spread_line(line: Series, runs: Iterable[Sequence[Fraction]]) -> Series:
     """A line, shaded over the middle half of the repeats behind each of its points."""
     ordered = [sorted(map(float, values)) for values in runs]
     low = [values[(len(values) - 1) // 4] for values in ordered]
     high = [values[-1 - (len(values) - 1) // 4] for values in ordered]
-    return Series(name, x, y, low=low, high=high)
+    return line._replace(low=low, high=high)

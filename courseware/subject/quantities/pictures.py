@@ -5,9 +5,11 @@ from fractions import Fraction
 from courseware.arithmetic.display import plain
 from courseware.course.quantities.base import Quantity
 from courseware.course.values import Record, Rows, column_style, spoken
-from courseware.figures import Bar, Bars, Stair, Staircase, Table
+from courseware.figures import Bar, Bars, Frames, ScoreLine, ScoreLines, Stair, Staircase, Table
 from courseware.markup.rich import typeset
+from courseware.subject.quantities.nested import drawn_subtree
 from courseware.subject.quantities.subtree_path import path, r_alpha
+from courseware.subject.quantities.whole_tree import Tree, pruned_at, tree_path
 
 
 @Quantity
@@ -23,13 +25,17 @@ def score_chart(subtrees: list[Record], alphas: list[Fraction]) -> Bars:
     ]
     sizes = [(row.name, float(row["error"]), float(row["leaves"])) for row in subtrees]
     groups = {
-        heading: [Bar(name, [error, alpha * leaves]) for name, error, leaves in sizes]
-        for heading, alpha in zip(headings, map(float, alphas), strict=True)
+        heading: [
+            Bar(name, [error, alpha * leaves], line[column])
+            for (name, error, leaves), line in zip(sizes, cells, strict=True)
+        ]
+        for column, (heading, alpha) in enumerate(zip(headings, map(float, alphas), strict=True), 1)
     }
     title = typeset("$R_α$ at each price")
     parts = ["training error", "α × leaves"]
     note = table.note if (table := subtrees[0].owner) else ""
-    return Bars(title, parts, groups, Table(title, ["Subtree", *headings], cells, note), note)
+    numbers = Table(title, ["Subtree", *headings], cells, note)
+    return Bars(title, parts, groups, numbers, note, one_scale=True)
 
 
 @Quantity
@@ -53,3 +59,23 @@ def staircase(subtrees: Rows) -> Staircase:
         for s in path(subtrees)
     ]
     return Staircase("Leaves kept as the price rises", stairs, intervals(subtrees))
+
+
+@Quantity
+def score_lines(subtrees: Rows) -> ScoreLines:
+    """R_α against α, as a line for each subtree. The least is strong. It follows the price."""
+    lines = [ScoreLine(row.name, row["error"], int(row["leaves"])) for row in subtrees.rows]
+    _, stairs, table, _ = staircase(subtrees)
+    return ScoreLines("Each subtree's score as the price rises", stairs, lines, table)
+
+
+@Quantity
+def tree_by_price(tree: Rows) -> Frames:
+    """A drawing of what the price keeps of a tree, or of a table of nested subtrees."""
+    if isinstance(tree, Tree):
+        _, stairs, table, _ = staircase(tree_path(tree))
+        frames = [pruned_at(tree, stair.alpha).drawing() for stair in stairs]
+    else:
+        _, stairs, table, _ = staircase(tree)
+        frames = [drawn_subtree(tree, row) for row in path(tree)]
+    return Frames("The tree that the price keeps", stairs, frames, table, frames[-1].note)

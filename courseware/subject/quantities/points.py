@@ -7,7 +7,7 @@ from functools import lru_cache
 from courseware.arithmetic.operations import FormulaError
 from courseware.course.quantities.base import WANTED, Quantity
 from courseware.course.values import Record, Rows
-from courseware.figures import Dot, Plane, Split, Table
+from courseware.figures import Dot, Frames, Plane, Split, Table
 from courseware.figures.regions import (
     HALF,
     Region,
@@ -21,7 +21,8 @@ from courseware.figures.regions import (
     sides,
     with_tree,
 )
-from courseware.subject.quantities.whole_tree import Fork, Tree
+from courseware.subject.quantities.pictures import staircase
+from courseware.subject.quantities.whole_tree import Fork, Tree, pruned_at, tree_path
 
 NO_LIMIT = 1000
 
@@ -204,3 +205,11 @@ def regions(points: Points, tree: Tree, held_out: bool = False) -> Plane:
     """A picture of the points under a tree's regions. With true, held-out points show too."""
     plane = plane_of(points, tree)
     return plane if held_out else with_tree(plane._replace(held_out=()), plane.splits, plane.cuts)
+
+
+@Quantity
+def regions_by_price(points: Points, tree: Tree, held_out: bool = False) -> Frames:
+    """As `regions`, for what the price keeps of the tree."""
+    _, stairs, table, _ = staircase(tree_path(tree))
+    frames = [regions(points, pruned_at(tree, stair.alpha), held_out) for stair in stairs]
+    return Frames("The regions that the price keeps", stairs, frames, table, points.note)

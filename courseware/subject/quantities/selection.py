@@ -6,7 +6,7 @@ from courseware.arithmetic.display import equals, plain
 from courseware.arithmetic.operations import square_root
 from courseware.course.quantities.base import Quantity, Slip, Slips, quotients
 from courseware.course.values import Record, Rows, spoken
-from courseware.figures import Axis, Marker, Plot, Series, Table
+from courseware.figures import CV_COLOUR, TRAINING_COLOUR, Axis, Marker, Plot, Series, Table
 from courseware.pruning import selection
 
 TRAINING = Slip("training-error", "That goes by training error. Which column estimates new rows?")
@@ -193,8 +193,13 @@ def cp_plot(table: Rows) -> Plot:
     """A cp table's two errors against nsplit, with the 1-SE limit. It gives the choice away."""
     sizes, limit = [float(n) for n in table["nsplit"]], one_se_limit(least_xerror(table.rows))
     series = [
-        Series("xerror", sizes, [float(error) for error in table["xerror"]]),
-        Series("rel error", sizes, [float(error) for error in table["rel_error"]]),
+        Series("xerror", sizes, [float(error) for error in table["xerror"]], colour=CV_COLOUR),
+        Series(
+            "rel error",
+            sizes,
+            [float(error) for error in table["rel_error"]],
+            colour=TRAINING_COLOUR,
+        ),
         Series("1-SE limit", [min(sizes), max(sizes)], [float(limit)] * 2),  # Its ends alone.
     ]
     title = "Error, as a share of the root's"

@@ -66,7 +66,10 @@ class Tree(Rows):
 
         super().__init__(title, list(map(row, names)), note)
         self["root"] = self.root = self.rows[0]
-        self.draw = lambda: Drawing(title, self._drawn(names[0]), self._table(), self._legend())
+        self.draw = self.drawing
+
+    def drawing(self) -> Drawing:
+        return Drawing(self.title, self._drawn(self.root.name), self._table(), self._legend())
 
     def _children(self, name: str) -> tuple[str, ...]:
         return () if name in self.cuts else self.grown[name].children

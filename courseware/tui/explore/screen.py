@@ -46,6 +46,7 @@ class Playground(Screen[None]):
         key(">,.", "size(1)"),
         key("r", "reseed"),
         key("c", "swap", "curves"),
+        key("l", "lines"),
         key("w", "whole"),
         key("1", "tab(0)"),
         key("2", "tab(1)"),
@@ -139,6 +140,8 @@ class Playground(Screen[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "swap":
             return not self.tab.tall
+        if action == "lines":
+            return bool(self.prune.score_lines)
         return action not in NEED_DATA or isinstance(self.source, Dataset)
 
     def action_price(self, way: int) -> None:
@@ -174,6 +177,9 @@ class Playground(Screen[None]):
 
     def action_swap(self) -> None:
         self.tab.swap()
+
+    def action_lines(self) -> None:
+        self.prune.swap_lines()
 
     def action_whole(self) -> None:
         pane = self.prune.tree_pane

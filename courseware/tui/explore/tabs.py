@@ -8,7 +8,7 @@ from textual.widget import Widget
 
 from courseware.explore import views
 from courseware.explore.model import Pruning
-from courseware.figures import Staircase
+from courseware.figures import Priced, ScoreLines
 from courseware.figures.layout import leaves_text
 from courseware.figures.stairs import index_at
 from courseware.tui.explore import lines
@@ -49,6 +49,9 @@ class PruneTab(Tab):
         self.scores, self.legend = Text(), Text(id="legend")
         self.board = Vertical(self.scores, self.legend, id="board")
         self.pruning: Pruning | None = None
+        self.pictures: views.Pictures | None = None
+        self.score_lines: ScoreLines | None = None
+        self.as_lines = False
         self.alpha, self.step = Fraction(0), -1
         self.charts = self.stairs, self.curves
 
@@ -57,9 +60,16 @@ class PruneTab(Tab):
         yield Vertical(self.stairs, self.curves, self.board)
 
     @property
-    def staircase(self) -> Staircase:
-        assert isinstance(self.stairs.figure, Staircase)
-        return self.stairs.figure
+    def staircase(self) -> Priced:
+        """Or the score lines, while they stand in its place."""
+        assert self.pictures
+        return (self.as_lines and self.score_lines) or self.pictures.staircase
+
+    def swap_lines(self) -> None:
+        self.as_lines = not self.as_lines
+        if self.swapped:
+            self.swap()
+        self.move(self.alpha)
 
     def on_resize(self) -> None:
         self.call_after_refresh(self._show_scores)
@@ -68,7 +78,7 @@ class PruneTab(Tab):
         self.pruning, self.step = pruning, -1
         self.curves.show(shown.curves)
         self.legend.show(lines.legend(pruning))
-        self.stairs.figure = shown.staircase
+        self.pictures, self.score_lines = shown, views.score_lines(pruning, shown.staircase)
         self.board.border_title = plain(pruning.measure.capitalize(), "bold")
         self.move(self.alpha)
 

@@ -232,3 +232,17 @@ def test_how_a_lab_is_shown_changes_neither_its_values_nor_its_deal(setting):
 
     assert dealt(SWEEP + setting) == dealt(SWEEP)
     assert dealt(SWEEP + "leaf_size = 9")[1] != dealt(SWEEP)[1]
+
+
+def test_boosting_has_knobs_for_its_rounds_and_its_learning_rate():
+    run = run_of(
+        'experiment = "boosting"\ndata = "penguins"\ntrain = 200\nheld_out = 100\n'
+        'values = [1, 10, 20]\nknobs = { rounds = "all", learning_rate = [0.03, 1] }'
+    )
+    slow, fast = (figures_of(run, learning_rate=rate)[0] for rate in ("0.03", "1"))
+    assert fast.series[0].y[-1] < slow.series[0].y[-1]
+    assert [marker.x for marker in figures_of(run, rounds="10")[0].markers] == [10]
+
+
+def test_a_sweep_draws_its_tree_however_large():
+    assert figures_of(run_of(KNOBS), depth="none")[1].title == "The tree at depth limit none"

@@ -42,7 +42,7 @@ def run(plan: Plan, progress: Progress) -> Outcome:
         lines = findings.lines(x, *runs)
         note = f"Means of {plan.repeats} repeats."
         if len(plan.models) == 1 and lines:  # Several bands would hide each other.
-            lines = [spread_line(*lines[0][:3], runs["irrelevant"])]
+            lines = [spread_line(lines[0], runs["irrelevant"])]
             note += " Shaded: the middle half of them."
         markers = step_markers(plan, focus, x)
         return [Plot(plan.title, axis, Axis(LABEL), lines, findings.table(), markers, note)]

@@ -45,7 +45,7 @@ def run(plan: Plan, progress: Progress) -> Outcome:
             if not (shown := [key for key in keys if key in findings.shown]):
                 continue
             best, *others = findings.lines(x, *shown)
-            lines.append(spread_line(*best[:3], runs[shown[0]]))
+            lines.append(spread_line(best, runs[shown[0]]))
             if len(plan.models) == 1:
                 lines += [line._replace(style="points") for line in others]
         note = f"Medians of {plan.repeats} repeats. Shaded: the middle half of them."

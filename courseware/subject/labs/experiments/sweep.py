@@ -1,6 +1,6 @@
 """Training, held-out and true error as one setting steps through its values."""
 
-from courseware.figures import Axis, Figure, Plot, Progress
+from courseware.figures import Axis, Figure, Plot, Progress, Table
 from courseware.subject.labs.drawing import draw_tree
 from courseware.subject.labs.fits import Cut, averaged, measure_of_each
 from courseware.subject.labs.fitting import fit_steps
@@ -15,7 +15,7 @@ from courseware.subject.labs.outcome import (
 )
 from courseware.subject.labs.plan import SETTINGS, Focus, Plan
 
-DRAWN = 16  # A tree of more leaves than this is too large to read.
+LISTED = 16  # Leaves. A larger tree's table of nodes would run to pages on paper and in a quiz.
 
 
 def run(plan: Plan, progress: Progress) -> Outcome:
@@ -32,7 +32,7 @@ def run(plan: Plan, progress: Progress) -> Outcome:
         note = "Shaded: held-out error ± one standard error."
         if plan.repeats > 1 and "held_out_error" in findings.shown:
             runs = (measure_of_each(fits, "held_out_error") for fits in steps)
-            lines[-1] = spread_line(*lines[-1][:3], runs)
+            lines[-1] = spread_line(lines[-1], runs)
             note = f"Means of {plan.repeats} repeats. Shaded: the middle half of them."
         if len(lines) < 2:  # It runs so close to held-out error that three lines would blur.
             lines += findings.lines(x, "true_error")
@@ -42,9 +42,12 @@ def run(plan: Plan, progress: Progress) -> Outcome:
         figures: list[Figure] = [
             plot._replace(markers=step_markers(plan, focus, x), note=findings.reading(focus.step))
         ]
-        if isinstance(fit := steps[focus.step][0], Cut) and fit.measures["leaves"] <= DRAWN:
+        if isinstance(fit := steps[focus.step][0], Cut):
             title = f"The tree at {axis.label.lower()} {findings.rows[focus.step]['name']}"
-            figures.append(draw_tree(fit.model, fit.samples.table, title=title))
+            tree = draw_tree(fit.model, fit.samples.table, title=title)
+            if (leaves := fit.measures["leaves"]) > LISTED:
+                tree = tree._replace(table=Table(title, ["Leaves"], [[str(leaves)]]))
+            figures.append(tree)
         return figures
 
     return Outcome(findings, draw)

@@ -94,7 +94,8 @@ def learner_rows(
             if lacks_canvas_id or (identity and _describes_columns(row, name, statuses)):
                 reason = "it describes the columns"
         elif found := SUMMARY_OR_NAME.fullmatch(key):
-            if _only_figures(cells) and (after_summary or _is_statistic(found, statuses(row))):
+            is_figures = _only_figures(cells, name or cells[0])
+            if is_figures and (after_summary or _is_statistic(found, statuses(row))):
                 footer = SUMS_UP
         elif not names_are_odd and len(cells) - cells.count("") <= (3 if len(cells) > 5 else 2):
             footer = "it is a footer" if FOOTER.match(name or next(filter(None, cells))) else ""
@@ -131,9 +132,9 @@ def _is_statistic(label: re.Match[str], statuses: set[str]) -> bool:
     return bool(statuses) and "correct" not in statuses and not label["name"]
 
 
-def _only_figures(cells: list[str]) -> bool:
+def _only_figures(cells: list[str], label: str) -> bool:
     """Whether all beside a row's label is numbers, or the errors that averaging words gives."""
-    _, *rest = filter(None, cells)
+    rest = [cell for cell in cells if cell and cell != label]
     return bool(rest) and all(
         re.fullmatch(r"(?i)[-+–—\d.,%e ]+|#.*|n/?a|nan", cell) for cell in rest
     )

@@ -254,6 +254,11 @@ def test_a_number_beside_the_last_answer_is_no_spill(gates, points, cells, gate)
     assert gates(f"name,q1,Confidence\nAda,{cells}", lesson=points) == [("Ada", gate)]
 
 
+def test_a_mean_is_passed_over_wherever_the_names_stand():
+    rows = read(text(HEADER[::-1], ADA[::-1], ["n/a", "0.05", "0.01", "0.005", "Mean"]))
+    assert [row.learner for row in rows] == ["Ada"]
+
+
 def test_the_last_answer_may_itself_spill(gates):
     sheet = "name,grid,price-1,price-2,price-3,notes\nAda,T0 T1 T2 T3,0.0053,0.013,0,054"
     assert gates(sheet) == [("Ada", "error")]

@@ -9,6 +9,7 @@ from courseware.course.fields import Expression, Place, Varying, walk
 from courseware.course.fixtures.scores import Scores
 from courseware.course.functions import as_name
 from courseware.course.lesson import Exercise, Lesson
+from courseware.course.tasks.base import Hint, Task
 from courseware.course.tasks.number import NumberTask
 from courseware.files import Fault
 
@@ -33,9 +34,9 @@ def lint_faults(lesson: Lesson) -> Iterator[Fault]:
                 yield fault(place, message)
             case NumberTask() if _is_typed(lesson, part.key):
                 yield fault((*place, "key"), TYPED_KEY)
-            case Exercise():
-                for number, message in _ladder_faults(part):
-                    yield fault((*place, "hints", number), message)
+        if isinstance(part, Exercise | Task):
+            for number, message in _ladder_faults(part.hints):
+                yield fault((*place, "hints", number), message)
 
 
 def _is_typed(lesson: Lesson, key: Expression) -> bool:
@@ -73,12 +74,12 @@ def _is_narrower_than_its_step(node: Node) -> bool:
     return isinstance(low, Fraction) and isinstance(high, Fraction) and 0 < high - low < 1
 
 
-def _ladder_faults(exercise: Exercise) -> Iterator[tuple[int, str]]:
+def _ladder_faults(hints: list[Hint]) -> Iterator[tuple[int, str]]:
     """Pairs of a hint's index and what is wrong with it."""
-    for number, hint in enumerate(exercise.hints):
+    for number, hint in enumerate(hints):
         if hint.answer and not hint.after:
             yield number, "This shows the answer before any attempt. Set after = 1 or more."
-    for number, (lower, upper) in enumerate(pairwise(exercise.hints), 1):
+    for number, (lower, upper) in enumerate(pairwise(hints), 1):
         if upper.after < lower.after:
             order = f"after {upper.after} runs, and the one before it after {lower.after}"
             yield number, f"This rung opens {order}. List the rungs in the order that they open."

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import partial
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 from courseware.course.fields import Expression, Paragraph, Place, Sentence, names_in, walk
@@ -40,8 +39,6 @@ def requirements(lesson: Lesson) -> list[Requirement]:
         for task in graded:
             add(partial(_check_key, task), task.key_parts())
             add(partial(_check_feedback, task), task, sample_only=True)
-            if task.hints:
-                add(partial(_check_order, task.hints), sample_only=True)
             for hint in task.hints:
                 add(partial(_check_rung, hint, [task]), task.key_parts(), sample_only=True)
         for fixture in exercise.download:
@@ -160,18 +157,6 @@ def _check_feedback(task: Task, problem: Problem) -> None:
     if task.follows and not question.under(task.follows).accepts(question.key):
         message = "From right earlier answers, this does not give the key. Correct one of the two."
         raise problem.scope.error(task.follows, message)
-
-
-def _check_order(hints: list[Hint], problem: Problem) -> None:
-    """Of a task's own ladder."""
-    for hint in hints:
-        if hint.answer and not hint.after:
-            message = "This shows the answer before any attempt. Set after = 1 or more."
-            raise problem.scope.error(hint, message)
-    for lower, upper in pairwise(hints):
-        if lower.answer or upper.after < lower.after:
-            message = "List the rungs in the order that they open, and put the answer last."
-            raise problem.scope.error(upper, message)
 
 
 def _check_rung(hint: Hint, tasks: list[Task], problem: Problem) -> None:

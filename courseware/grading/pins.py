@@ -49,7 +49,8 @@ class Pins:
             except InputError as error:
                 self._found[id] = error
         if isinstance(found := self._found[id], UnknownLesson):
-            raise InputError(submission.fault(f"lesson {id}: {found.faults[0].message}", "lesson"))
+            message = f"lesson {id}: {found.faults[0].message} For your own, add --lesson FILE."
+            raise InputError(submission.fault(message, "lesson"))
         if isinstance(found, InputError):
             raise InputError(*found.faults)
         return found

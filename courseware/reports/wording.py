@@ -68,7 +68,10 @@ def verdict(task: TaskResult) -> str:
     """What was given, and what is said of it."""
     given = "" if task.given is None else f" ({shortened(task.typed)})"
     optional = "" if task.required or task.status == "correct" else " The gate does not need it."
-    return f"{task.status}{given}. {task.feedback}{optional}"
+    part = ""
+    if task.status == "wrong" and task.score:
+        part = f" It earns {marks(task.score)} of {marks(task.max_score)}."
+    return f"{task.status}{given}. {task.feedback}{part}{optional}"
 
 
 def own_account(account: Account) -> str:

@@ -102,7 +102,7 @@ MISTAKES = {
     "holds the key of term": ('"From the trial to the clinic"', '"The answer is recall" # here'),
     "no word": ('["sensitivity", "recall", "true positive rate", "hit rate"]', '[" "] # here'),
     "before any attempt": (WORD_HINTS, "hints = [{ after = 0, answer = true }] # here"),
-    "put the answer last": (
+    "Put the answer last": (
         WORD_HINTS,
         'hints = [{ after = 1, answer = true }, { after = 2, question = "So?" }] # here',
     ),

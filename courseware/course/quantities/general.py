@@ -160,9 +160,14 @@ def distinct(things: list[Value]) -> list[Value]:
 
 
 @Quantity
-def sort(rows: list[Record], column: str) -> list[Record]:
-    """The rows from least to greatest in a column."""
-    return sorted(rows, key=lambda row: number(row[column]))
+def sort(things: list[Value], column: str = "") -> list[Value]:
+    """Numbers from least to greatest; or rows, by a column."""
+    if not column:
+        return sorted(things, key=number)
+    rows = [each for each in things if isinstance(each, Record)]
+    if len(rows) < len(things):
+        raise FormulaError("Only rows have columns. To sort numbers, write sort(numbers).")
+    return [*sorted(rows, key=lambda row: number(row[column]))]
 
 
 @Quantity

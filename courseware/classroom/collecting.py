@@ -130,8 +130,12 @@ def _is_named(place: str, pattern: str) -> bool:
 
 def misplaced(room: Classroom) -> Iterator[Unmatched]:
     """What is in submissions/, and in no assignment's folder."""
-    folders = [room.folder / SUBMISSIONS / plan.id for plan in room.plans]
+    folders = [
+        room.folder / SUBMISSIONS / plan.id for plan in room.plans if plan.settings.mode == "files"
+    ]
     for path in sorted(Path(room.folder, SUBMISSIONS).glob("*")):
         if path not in folders and not LITTER.fullmatch(path.name) and find([path]):
             reason = "No assignment has this id. Move the work into its assignment's folder."
+            if any(plan.id == path.name for plan in room.plans):
+                reason = "This assignment is served, so files earn nothing. Move them away."
             yield Unmatched(f"{SUBMISSIONS}/{path.name}", reason)

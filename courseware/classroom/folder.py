@@ -7,7 +7,8 @@ from pathlib import Path
 
 from courseware.classroom.records import Records
 from courseware.classroom.roster import Roster
-from courseware.classroom.settings import Adjustment, Assignment, read_settings
+from courseware.classroom.settings import SERVED_ONLY, Adjustment, Assignment, read_settings
+from courseware.classroom.times import in_utc
 from courseware.course.catalog import Course, UnknownLesson
 from courseware.course.fields import Place
 from courseware.course.lesson import Lesson
@@ -15,6 +16,7 @@ from courseware.course.loading import sorted_faults
 from courseware.files import Fault, InputError, suggest
 
 SETTINGS, RECORDS, SUBMISSIONS, HAND_MARKS = "class.toml", "records.sqlite", "submissions", "marks"
+SERVED_WORK = "served.sqlite"
 NO_ADJUSTMENT = Adjustment(files=[])
 
 TaskName = tuple[str, str]  # The ids of a lesson and of a task in it.
@@ -75,9 +77,16 @@ class Classroom:
             raise InputError(Fault(id, None, f"No assignment has this id. {suggest(id, known)}"))
         return [plan for plan in self.plans if plan.id in ids or not ids]
 
+    def served(self) -> list[Plan]:
+        """The assignments that are served. Raises InputError if there are none."""
+        if not (plans := [plan for plan in self.plans if plan.settings.mode == "served"]):
+            message = 'No assignment is served. Under [[assignments]], add mode = "served".'
+            raise InputError(Fault(str(self.folder / SETTINGS), None, message))
+        return plans
+
     def spare_inputs(self, *outputs: Path | None) -> None:
         """Refuse to write over, or among, what the class reads."""
-        names = (SETTINGS, RECORDS, SUBMISSIONS, HAND_MARKS, self.settings.roster)
+        names = (SETTINGS, RECORDS, SERVED_WORK, SUBMISSIONS, HAND_MARKS, self.settings.roster)
         inputs = [self.folder / name for name in names]
         for lesson in (each for plan in self.plans for each in plan.lessons.values()):
             inputs += lesson_inputs(lesson)
@@ -93,6 +102,12 @@ class Classroom:
         here = ("assignments", at)
         if assignment.id.lower() in (each.id.lower() for each in self.settings.assignments[:at]):
             self._fault((*here, "id"), "An earlier assignment has this id. Change one of them.")
+        for name in assignment.model_fields_set.intersection(SERVED_ONLY):
+            if assignment.mode != "served":
+                self._fault((*here, name), 'This is for served work. Add mode = "served".')
+        opens, closes, zone = assignment.opens, assignment.closes, self.settings.timezone
+        if opens and closes and in_utc(closes, zone) <= in_utc(opens, zone):
+            self._fault((*here, "closes"), "This is not after it opens. Correct one of the two.")
         lessons = {}
         for id in assignment.lessons:
             try:

@@ -14,6 +14,7 @@ from courseware.classroom.hand_marks import MarkSheet
 from courseware.classroom.marking import ClassMarker, edition_of
 from courseware.classroom.policy import Mark, Policy, Work
 from courseware.classroom.roster import Learner
+from courseware.classroom.served import served_work
 from courseware.classroom.times import When
 from courseware.course.values import listed
 from courseware.grading.grader import Progress
@@ -88,9 +89,14 @@ def grade_class(room: Classroom, plans: list[Plan], note: Note, progress: Progre
 def handed_in(
     room: Classroom, plans: list[Plan], note: Note, progress: Progress
 ) -> tuple[Works, list[Unmatched]]:
-    """The results from these assignments' folders, and the work that is nobody's."""
+    """The results of these assignments, served or handed in, and the work that is nobody's."""
     works: Works = {plan.id: defaultdict(list) for plan in plans}
     unmatched: list[Unmatched] = []
+    for plan in plans:
+        if plan.settings.mode == "served":
+            for id, work in served_work(room, plan, progress):
+                works[plan.id][id].append(work)
+    plans = [plan for plan in plans if plan.settings.mode == "files"]
     # A lesson is marked once, however many assignments set it.
     markers = {id: ClassMarker(room, x, progress) for p in plans for id, x in p.lessons.items()}
     waiting: defaultdict[tuple[str, str], list[tuple[str, When]]] = defaultdict(list)

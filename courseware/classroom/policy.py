@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import datetime, tzinfo
+from datetime import UTC, datetime, tzinfo
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -67,6 +67,16 @@ class Policy:
     def due(self, learner: str) -> datetime | None:
         due = self.plan.adjustment(learner).due or self.plan.settings.due
         return due and in_utc(due, self.zone)
+
+    def has_opened(self) -> bool:
+        opens = self.plan.settings.opens
+        return not opens or in_utc(opens, self.zone) <= datetime.now(UTC)
+
+    def closes(self, learner: str) -> datetime | None:
+        """An extension keeps the assignment open until it ends."""
+        if not (closes := self.plan.settings.closes):
+            return None
+        return max(in_utc(x, self.zone) for x in (closes, self.plan.adjustment(learner).due) if x)
 
     def mark(self, learner: str, works: list[Work]) -> Mark:
         parts, lessons = {}, self.plan.lessons

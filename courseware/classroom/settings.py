@@ -14,8 +14,17 @@ from courseware.course.fields import Id, Model, Number, ReadBy
 from courseware.course.loading import sorted_faults
 from courseware.files import Fault, InputError, suggest
 from courseware.files.documents import Document, parse_toml, read_text
+from courseware.flow.credit import Costs
 
 DateOrder = Literal["day-first", "month-first"]
+SERVED_ONLY = (
+    "opens",
+    "closes",
+    "new_numbers",
+    "wrong_number_cost",
+    "wrong_pick_cost",
+    "answer_cost",
+)
 
 
 def _not_negative(number: Fraction) -> Fraction:
@@ -46,6 +55,7 @@ def _zone(name: object) -> ZoneInfo:
 
 
 Amount = Annotated[Number, AfterValidator(_not_negative)]
+Share = Annotated[Number, AfterValidator(_share)]
 Time = Annotated[datetime, ReadBy(_time)]
 
 
@@ -73,7 +83,7 @@ class Assignment(Model):
     lessons: list[Id] = Field(min_length=1)
     mode: Literal["files", "served"] = "files"
     due: Time | None = None
-    late_penalty: Annotated[Number, AfterValidator(_share)] = Fraction(0)
+    late_penalty: Share = Fraction(0)
     keep: Literal["latest", "best"] = "latest"
     weight: Amount = Fraction(1)
     drop: list[str] = Field([])
@@ -81,6 +91,16 @@ class Assignment(Model):
     by_hand: dict[str, Amount] = Field({})
     ignore: list[str] = Field([])
     learners: dict[str, Adjustment] = Field({})
+    opens: Time | None = None
+    closes: Time | None = None
+    new_numbers: int = Field(0, ge=0)
+    wrong_number_cost: Share = Fraction(1, 10)
+    wrong_pick_cost: Share = Fraction(1, 2)
+    answer_cost: Share = Fraction(1)
+
+    @property
+    def costs(self) -> Costs:
+        return Costs(self.wrong_number_cost, self.wrong_pick_cost, self.answer_cost)
 
 
 class Settings(Model):

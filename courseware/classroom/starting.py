@@ -22,6 +22,7 @@ roster = {roster}  # As people join and drop, export it again over this file.
 [[assignments]]
 id = "week-1"  # Its zips, folders and sheets go in submissions/week-1/.
 lessons = [{lesson}]
+# mode = "served"  # In place of files: see `courseware serve` and `class links`.
 # due = 2027-02-01T17:00:00
 # late_penalty = 0.1  # The share of the score lost for each day begun.
 # keep = "best"  # Otherwise the latest work counts.

@@ -10,13 +10,16 @@ from courseware.classroom import formats
 from courseware.classroom.folder import SETTINGS, Classroom
 from courseware.classroom.gradebook import Gradebook, grade_class, handed_in
 from courseware.classroom.hand_marks import MarkSheet
+from courseware.classroom.links import INSTRUCTOR, Secret, update_links
 from courseware.classroom.starting import start_class
 from courseware.cli import BROKEN, FAILED, PASSED
 from courseware.cli.grade import write_report
 from courseware.cli.progress import ProgressBar
+from courseware.cli.serve import base_url
 from courseware.files import Fault, InputError
 from courseware.files.writing import loggable
 from courseware.grading.reading import Note
+from courseware.reports.csv import csv_lines
 
 FORMATS = ("text", "json", "csv", "canvas", "moodle", "html")
 
@@ -48,6 +51,15 @@ def arguments(parser: ArgumentParser) -> None:
     grade.add_argument("--feedback", type=Path, metavar="DIR", help="write a page for each learner")
     worked = "put this assignment's worked answers in the feedback; may be repeated"
     grade.add_argument("--worked", action="append", default=[], metavar="ID", help=worked)
+
+    links = action("links", _links, "list each learner's personal link to the served work, as CSV")
+    served_at = "the address at which learners reach the server"
+    links.add_argument("--url", type=base_url, required=True, metavar="BASE", help=served_at)
+    revoke = "end this learner's link, and list their new one; may be repeated"
+    links.add_argument("--revoke", action="append", default=[], metavar="ID", help=revoke)
+    own = links.add_mutually_exclusive_group()
+    own.add_argument("--instructor", action="store_true", help="print your own link instead")
+    own.add_argument("--revoke-instructor", action="store_true", help="print a new one of your own")
 
     for command in (out, sheet, grade):
         only = "this assignment only; may be repeated"
@@ -89,6 +101,24 @@ def _hand_out(args: Namespace, note: Note) -> int:
         with ProgressBar("Handing out") as bar:
             hand_out(room, plan, args.output, redeal=args.redeal, note=note, progress=bar.count)
         _say(f"Wrote {args.output / plan.id}: {counted(len(room.roster.learners), 'learner')}.")
+    return PASSED
+
+
+def _links(args: Namespace, _: Note) -> int:
+    room = Classroom(args.folder, args.course)
+    learners, revoked = room.roster.learners, list[str]()
+    room.served()
+    for name in args.revoke:
+        if len(ids := room.roster.find(name) & learners.keys()) != 1:
+            raise InputError(Fault(name, None, "This is no one learner on the roster. Give an id."))
+        revoked += ids
+    links = update_links(room, [*revoked, INSTRUCTOR] if args.revoke_instructor else revoked)
+    urls = {id: f"{args.url}/join/{token}" for id, token in Secret(room).tokens(links).items()}
+    if args.instructor or args.revoke_instructor:
+        print(urls[INSTRUCTOR])
+    else:
+        rows = ([*learners[id][:3], urls[id]] for id in revoked or learners)
+        write_report(["id,name,email,link\r\n", *csv_lines(rows)], None)
     return PASSED
 
 

@@ -1,8 +1,10 @@
 """Draw a variant's numbers, again and again until its problems are well posed."""
 
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from fractions import Fraction
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -12,10 +14,12 @@ from courseware.course.fields import Expression, Paragraph, Part, Place, walk
 from courseware.course.lesson import Lesson
 from courseware.course.problem import Problem
 from courseware.course.scope import PartError
+from courseware.course.slips import quantity_slips
 from courseware.course.tasks.number import crowded
 from courseware.files import InputError
 
-DRAW_LIMIT = 500
+DRAW_LIMIT, RARE_DRAW_LIMIT = 500, 8
+SAMPLE = 32  # The draws that show which rare slips usually pass.
 PRACTICE = "practice-"  # Begins the variants that are made for going again, which name nobody.
 
 
@@ -37,8 +41,9 @@ def variant_name(text: str | None) -> str | None:
 class Poser:
     """Poses one lesson in any variant."""
 
-    def __init__(self, lesson: Lesson) -> None:
-        self.lesson = lesson
+    def __init__(self, lesson: Lesson, *, shun_rare_slips: bool = False) -> None:
+        """Shunning rare slips gives other numbers, so it is only for variants that are served."""
+        self.lesson, self._shuns_rare_slips = lesson, shun_rare_slips
         self.authored = Problem(lesson)
         self._rules = [
             (rule, lesson.sources_of(rule))
@@ -54,7 +59,40 @@ class Poser:
         """The variant as it is dealt today."""
         if (variant := variant_name(variant)) is None:
             return self.authored
-        return self._sound(Problem(self.lesson, variant), self.lesson.varying)
+        problem = self._sound(Problem(self.lesson, variant), self.lesson.varying)
+        return self._past_rare_slips(problem) if self._shuns_rare_slips else problem
+
+    def _past_rare_slips(self, problem: Problem) -> Problem:
+        """The problem, drawn again where a rare slip would pass, until none does or tries end."""
+        with suppress(InputError):  # There may be no other sound numbers.
+            sources, inherent = self._avoidable
+            for _ in range(RARE_DRAW_LIMIT):
+                if not (passing := _passing_rare_slips(problem, sources) - inherent):
+                    break
+                blamed = {name for id, _ in passing for name in sources[id]}
+                redraws = {name: problem.redraws.get(name, 0) + 1 for name in blamed}
+                problem = self._sound(problem.redrawn(redraws), self.lesson.varying)
+        return problem
+
+    @cached_property
+    def _avoidable(self) -> tuple[dict[str, frozenset[str]], set[tuple[str, str]]]:
+        """The number tasks that a new draw can rid of rare slips, each with its varying names.
+
+        With them, the slips that pass as the lesson is written or in most draws: not by luck.
+        """
+        lesson = self.lesson
+        every = {x.id: lesson.task_sources[x.id] for x in lesson.tasks if x.kind == "number"}
+        sources = {id: x & lesson.varying for id, x in every.items() if not x & lesson.untested}
+        draws = (self._sound(Problem(lesson, str(n)), lesson.varying) for n in range(SAMPLE))
+        sample = [_passing_rare_slips(each, sources) for each in draws]
+        counts = Counter(slip for passing in sample for slip in passing)
+        inherent = {slip for slip, count in counts.items() if 2 * count > SAMPLE}
+        inherent |= _passing_rare_slips(self.authored, sources)
+        spoiled, hopeless = [{id for id, _ in passing - inherent} for passing in sample], set()
+        for ids in ({task.id for task in exercise.tasks} for exercise in lesson.exercises):
+            if sum(ids.isdisjoint(each) for each in spoiled) < SAMPLE / 4:
+                hopeless |= ids  # Its sound draws are too seldom clean to be worth the wait.
+        return {id: x for id, x in sources.items() if x and id not in hopeless}, inherent
 
     def pose_again(self, variant: str | None, deal: Deal) -> tuple[Problem, list[str]]:
         """The variant as it was dealt, and the tasks whose numbers can no longer be made."""
@@ -166,6 +204,17 @@ class Poser:
                         "could pass for both. Move them apart, or narrow the tolerance."
                     )
                     yield Flaw(other.task, message, names | more)
+
+
+def _passing_rare_slips(problem: Problem, ids: Iterable[str]) -> set[tuple[str, str]]:
+    """Each of these tasks with each rare slip that it accepts. Harmless rounding is no slip."""
+    return {
+        (id, slip.id)
+        for id in ids
+        if (key := (question := problem.questions[id]).task.key)
+        for slip, value in quantity_slips(key.node, question.scope, rare=True)
+        if isinstance(value, Fraction) and slip.id != "early-rounding" and question.accepts(value)
+    }
 
 
 def _compute(formula: Expression, when: Expression | None, problem: Problem) -> None:

@@ -1,12 +1,13 @@
 """How far a learner has come in a lesson, over all its variants."""
 
+from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
 
 from courseware.course.lesson import Lesson
 from courseware.course.variants import PRACTICE
 from courseware.flow.session import Session
-from courseware.flow.state import RANKS, Standing
+from courseware.flow.state import RANKS, Standing, State
 from courseware.flow.store import Store
 
 
@@ -15,6 +16,7 @@ class Progress(NamedTuple):
     variant: str | None = None  # The one to resume.
     accepted: int = 0  # In that variant.
     takeaway: str | None = None
+    marks: str = ""  # Where they count: those so far, and the assignment's terms.
 
     @property
     def done(self) -> bool:
@@ -25,12 +27,17 @@ def progress_in(lesson: Lesson, store: Store) -> Progress:
     """Slow for a lab with checked answers, since marking them runs its experiments."""
     if not (variants := store.variants(lesson.id)):
         return Progress()
-    states = [Session(lesson, variant, store).state for variant in variants]
+    return progress_of([Session(lesson, variant, store).state for variant in variants])
+
+
+def progress_of(states: Sequence[State]) -> Progress:
+    """The first state is the one to resume."""
     return Progress(
         max((state.best for state in states), key=RANKS.index),
-        variants[0],
+        states[0].label,
         sum(map(states[0].accepted, states[0].marks)),
         next(filter(None, (state.kept_takeaway for state in states)), None),
+        states[0].marks_so_far,
     )
 
 

@@ -23,6 +23,8 @@ UNDECODED = re.compile("[\ud800-\udfff]")  # What Python makes of bytes that are
 
 
 def why_refused(state: State, action: Action) -> str | None:
+    if state.rules.is_closed and not isinstance(action, Visit):
+        return "This assignment has closed, so your work can be read and not changed."
     match action:
         case Visit(stage, task):
             if stage not in state.stages:

@@ -1,5 +1,6 @@
 """A lesson in progress: the state, kept in step with the store."""
 
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from courseware.course.deals import Deal
@@ -19,15 +20,18 @@ class Refused(Exception):
 
 class Session:
     def __init__(
-        self, lesson: Lesson, variant: str | None, store: Store, rules: Rules | None = None
+        self,
+        lesson: Lesson,
+        variant: str | None,
+        store: Store,
+        rules: Rules | None = None,
+        poser: Poser | None = None,
     ) -> None:
         self.store = store
         self._key = lesson.id, variant_name(variant)
         saved = store.events(*self._key)
-        deals = [event.deal for _, event in saved if isinstance(event, Dealt)]
-        poser = Poser(lesson)
-        problem = _resumed(poser, variant, Deal.read(deals[-1])) if deals else poser.pose(variant)
-        self.state = State(problem, (event for _, event in saved), rules)
+        events, poser = [event for _, event in saved], poser or Poser(lesson)
+        self.state = State(resumed(poser, variant, last_deal(events)), events, rules, poser.dealer)
         self._last = saved[-1][0] if saved else 0
 
     def refresh(self) -> bool:
@@ -40,24 +44,24 @@ class Session:
     def send(self, action: Action) -> None:
         """Raises Refused or StoreError. The state changes only after the action is on disk."""
         state = self.state
-        with self.store.writing():
+        self.refresh()
+        # Marking may be slow, so no lock is held: if another writer came between, decide again.
+        while not self.store.append(*self._key, *self._events_for(action), after=self._last):
             self.refresh()
-            if reason := why_refused(state, action):
-                raise Refused(reason)
-            # Work keeps the deal that it was done on until an answer is checked on another.
-            if not state.saved_deal or (
-                isinstance(action, Check) and state.saved_deal != state.deal
-            ):
-                self._append(Dealt(str(state.deal)))
-            self._append(_as_stored(state, action) if isinstance(action, ReadHint) else action)
         was_met = not state.unmet
         self.refresh()
         if not was_met and not state.unmet:
-            self._append(Passed(state.standing == "assisted"))
+            self.store.append(*self._key, Passed(state.standing == "assisted"))
             self.refresh()
 
-    def _append(self, event: Event) -> None:
-        self.store.append(*self._key, event)
+    def _events_for(self, action: Action) -> Iterator[Event]:
+        state = self.state
+        if reason := why_refused(state, action):
+            raise Refused(reason)
+        # Work keeps the deal that it was done on until an answer is checked on another.
+        if not state.saved_deal or (isinstance(action, Check) and state.saved_deal != state.deal):
+            yield Dealt(str(state.deal))
+        yield _as_stored(state, action) if isinstance(action, ReadHint) else action
 
 
 def _as_stored(state: State, sent: ReadHint) -> Event:
@@ -68,8 +72,15 @@ def _as_stored(state: State, sent: ReadHint) -> Event:
     return ReadHint(sent.task, sent.rung - own, answer)
 
 
-def _resumed(poser: Poser, variant: str | None, deal: Deal) -> Problem:
+def last_deal(events: Iterable[Event]) -> Deal | None:
+    codes = [event.deal for event in events if isinstance(event, Dealt)]
+    return Deal.read(codes[-1]) if codes else None
+
+
+def resumed(poser: Poser, variant: str | None, deal: Deal | None) -> Problem:
     """On the numbers that were dealt, unless a task that is new has no key on them."""
+    if not deal:
+        return poser.pose(variant)
     problem, _ = poser.pose_again(variant, deal)
     lesson = poser.lesson
     with suppress(InputError):

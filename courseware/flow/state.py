@@ -1,14 +1,18 @@
 """Where a learner stands in a lesson: their events, replayed against the lesson as it is today."""
 
 from collections.abc import Iterable, Mapping
+from fractions import Fraction
 from functools import cached_property
+from hashlib import sha256
 from typing import Literal, NamedTuple
 
+from courseware.arithmetic.display import plain
 from courseware.course.deals import Deal, Dealer
 from courseware.course.lesson import Exercise, Reveal
 from courseware.course.problem import Problem
 from courseware.course.tasks.base import Raw
 from courseware.course.values import listed
+from courseware.flow.credit import Costs, Record
 from courseware.flow.events import (
     STAGES,
     Carry,
@@ -38,6 +42,10 @@ class Rules(NamedTuple):
     """How strictly a lesson is run."""
 
     all_open: bool = False  # Every stage, exercise, reveal and rung, as in a preview.
+    costs: Costs | None = None  # With these, marks count and the variant is a secret.
+    terms: str = ""  # What the learner is told of their assignment, such as when it is due.
+    is_closed: bool = False  # The work can be read, and not changed.
+    may_go_again: bool = True  # On new numbers.
 
 
 class Attempt(NamedTuple):
@@ -60,8 +68,14 @@ class Verdict(NamedTuple):
 
 class State:
     def __init__(
-        self, problem: Problem, events: Iterable[Event] = (), rules: Rules | None = None
+        self,
+        problem: Problem,
+        events: Iterable[Event] = (),
+        rules: Rules | None = None,
+        dealer: Dealer | None = None,
     ) -> None:
+        if dealer:
+            self._dealer = dealer
         self.lesson, self.rules, self.dealt = problem.lesson, rules or Rules(), problem
         self._marker = Marker(problem)
         self.exercise_of = {t.id: n for n, e in enumerate(self.lesson.exercises) for t in e.tasks}
@@ -75,6 +89,7 @@ class State:
         self._answers_seen: set[Ladder] = set()  # Only new numbers unsee an answer.
         self._hints_seen: set[tuple[Ladder, int]] = set()
         self._attempt_count = 0
+        self.records: dict[str, Record] = {}
         self._clear()
         for event in events:
             self.apply(event)
@@ -104,6 +119,13 @@ class State:
     def deal(self) -> Deal:
         """That of the numbers on show."""
         return self._dealer.deal(self.dealt)
+
+    @property
+    def label(self) -> str | None:
+        """What the learner is shown in place of the variant. It changes with the numbers."""
+        if not self.rules.costs:
+            return self.dealt.variant
+        return sha256(f"{self.dealt.variant} {self.deal}".encode()).hexdigest()[:6]
 
     # What happens. Replay refuses nothing, so that a corrected lesson loses no work.
 
@@ -139,6 +161,10 @@ class State:
         self._hints_seen.add((ladder, rung))
         if answer:
             self._answers_seen.add(ladder)
+            for id in self.marks:
+                if ladder in (id, self.exercise_of[id]):
+                    record = self.records.setdefault(id, Record())
+                    record.saw_answer |= not record.accepted
 
     def _reach(self, standing: Standing) -> None:
         self.best = max(self.best, standing, key=RANKS.index)
@@ -156,6 +182,10 @@ class State:
             fresh = {id: raw for id, raw in fresh.items() if id not in self.outdated}
         self.answers.update(fresh)
         self.marks, self.problem = self._marker.mark(self.answers)
+        for id, mark in self.marks.items():
+            # A pick among ties may make an earlier answer to a later task right.
+            if id in fresh or mark.status == "correct":
+                self.records.setdefault(id, Record()).add(self.answers[id], mark)
         self.repeated -= fresh.keys()
         evaluated = set()
         for id in fresh.keys() & self.marks.keys():
@@ -221,6 +251,25 @@ class State:
         """How many of an exercise's graded tasks are accepted, and how many there are."""
         graded = [task.id for task in self.lesson.exercises[exercise].tasks if task.graded]
         return sum(map(self.accepted, graded)), len(graded)
+
+    def worth(self, task: str) -> Fraction:
+        """The marks that a task has earned, or would earn if it were accepted now."""
+        question, costs = self.problem.questions[task], self.rules.costs
+        if not costs or not (record := self.records.get(task)):
+            return question.task.weight
+        return question.task.weight * costs.share_left(record, question.form)
+
+    @property
+    def earned(self) -> Fraction:
+        return sum((self.worth(id) for id, x in self.records.items() if x.accepted), Fraction(0))
+
+    @property
+    def marks_so_far(self) -> str:
+        """In words, with the assignment's terms. Empty unless marks count."""
+        if not self.rules.costs:
+            return ""
+        most = sum((task.weight for task in self._marker.tasks), Fraction(0))
+        return f"Marks: {plain(self.earned)} of {plain(most)}. {self.rules.terms}".strip()
 
     @property
     def handed_in(self) -> dict[str, Raw]:

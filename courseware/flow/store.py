@@ -38,10 +38,12 @@ def default_path() -> Path:
 class Store:
     """With no path it lives in memory, for previews. The file is made at the first event."""
 
-    def __init__(self, path: Path | None) -> None:
-        self.path = path
+    def __init__(self, path: Path | None, *, served: bool = False) -> None:
+        """A `served` store is for its owner only, and reading it holds up no writer."""
+        self.path, self._served = path, served
         self._connection: sqlite3.Connection | None = None
         self._lock = RLock()
+        self._is_ready = False  # A served store is so busy that its version is checked only once.
 
     def remark(self) -> str:
         """What the learner should know if a store is there and holds nothing at all."""
@@ -58,10 +60,26 @@ class Store:
             raise self._unusable(error) from None
 
     def events(self, lesson: str, variant: str | None, after: int = 0) -> list[tuple[int, Event]]:
-        query = "SELECT id, kind, fields FROM events WHERE lesson = ? AND variant = ? AND id > ?"
-        rows = self._select(f"{query} ORDER BY id", lesson, variant or "", after)
+        """Each with its id."""
+        return self._events("id", lesson, variant, after)
+
+    def history(self, lesson: str, variant: str | None) -> list[tuple[float, Event]]:
+        """Each event with its time."""
+        return self._events("time", lesson, variant, 0)
+
+    def last(self, lesson: str, variant: str | None) -> int:
+        """The id of the last event, or 0."""
+        query = "SELECT id FROM events WHERE lesson = ? AND variant = ? ORDER BY id DESC LIMIT 1"
+        return next((id for (id,) in self._select(query, lesson, variant or "")), 0)
+
+    def _events(
+        self, column: str, lesson: str, variant: str | None, after: int
+    ) -> list[tuple[Any, Event]]:
+        wanted = "lesson = ? AND variant = ? AND id > ?"
+        query = f"SELECT {column}, kind, fields FROM events WHERE {wanted} ORDER BY id"
+        rows = self._select(query, lesson, variant or "", after)
         try:
-            return [(id, decode(kind, json.loads(fields))) for id, kind, fields in rows]
+            return [(first, decode(kind, json.loads(fields))) for first, kind, fields in rows]
         except (ValueError, LookupError, TypeError, AttributeError):
             raise self._damaged("an event cannot be read") from None
 
@@ -70,11 +88,24 @@ class Store:
         query = "SELECT variant FROM events WHERE lesson = ? GROUP BY variant ORDER BY max(id) DESC"
         return [variant or None for (variant,) in self._select(query, lesson)]
 
-    def append(self, lesson: str, variant: str | None, event: Event) -> None:
-        kind, fields = encode(event)
+    def append(
+        self, lesson: str, variant: str | None, *events: Event, after: int | None = None
+    ) -> bool:
+        """False, with nothing saved, if `after` is given and is no longer the last event's id."""
         with self.writing() as connection:
-            row = (time.time(), lesson, variant or "", kind, json.dumps(fields))
-            connection.execute("INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?)", row)
+            if after is not None and self.last(lesson, variant) > after:
+                return False
+            for kind, fields in map(encode, events):
+                row = (time.time(), lesson, variant or "", kind, json.dumps(fields))
+                connection.execute("INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?)", row)
+        return True
+
+    def close(self) -> None:
+        """It opens again at its next use."""
+        with self._lock:
+            if self._connection:
+                self._connection.close()
+            self._connection, self._is_ready = None, False
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
@@ -85,17 +116,19 @@ class Store:
                 return
             connection.execute("BEGIN IMMEDIATE")
             with connection:
-                if (version := self._version(connection)) < VERSION:
+                if not self._is_ready and (version := self._version(connection)) < VERSION:
                     for statement in () if version else SCHEMA:
                         connection.execute(statement)
                     connection.execute(f"PRAGMA user_version = {VERSION}")
                 yield connection
 
     def _select(self, query: str, *values: object) -> list[tuple[Any, ...]]:
-        if self.path and self._size() is None:
+        if self.path and not self._is_ready and self._size() is None:
             return []
         with self._using() as connection:
-            return connection.execute(query, values).fetchall() if self._version(connection) else []
+            if not (self._is_ready or self._version(connection)):
+                return []
+            return connection.execute(query, values).fetchall()
 
     def _version(self, connection: sqlite3.Connection) -> int:
         query = "SELECT user_version, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version"
@@ -104,27 +137,33 @@ class Store:
             raise self._error("This progress was saved by a newer courseware. Upgrade to open it.")
         if tables and not version:
             raise self._damaged("it is some other database")
+        self._is_ready = self._served and version == VERSION
         return int(version)
 
     @contextmanager
     def _using(self) -> Iterator[sqlite3.Connection]:
         try:
             with self._lock:
-                if not self._connection:
-                    if self.path:
-                        self.path.parent.mkdir(parents=True, exist_ok=True)
-                    # The default journal, not WAL: a lab's home folders are often on a network.
-                    self._connection = sqlite3.connect(
-                        self.path or ":memory:",
-                        timeout=WAIT_SECONDS,
-                        isolation_level=None,
-                        check_same_thread=False,
-                    )
+                self._connection = self._connection or self._connect()
                 yield self._connection
         except (sqlite3.OperationalError, OSError) as error:
             raise self._unusable(error) from None
         except sqlite3.DatabaseError as error:
             raise self._damaged(str(error)) from None
+
+    def _connect(self) -> sqlite3.Connection:
+        if self.path:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            if self._served:
+                if not self.path.exists():
+                    self.path.touch(0o600)
+                self.path.chmod(0o600)
+        connection = sqlite3.connect(
+            self.path or ":memory:", WAIT_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        if self._served:  # No WAL otherwise: a lab's home folders are often on a network.
+            connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")
+        return connection
 
     def _unusable(self, error: sqlite3.OperationalError | OSError) -> StoreError:
         cause = error.strerror if isinstance(error, OSError) else str(error)
@@ -132,6 +171,8 @@ class Store:
             cure = "Close the other program that has it open, and try again."
         elif "full" in str(cause) or "space" in str(cause):
             cure = "Free some space."
+        elif self._served:
+            cure = "Check the folder's permissions and free space."
         else:
             cure = (
                 "Check the folder's permissions and free space, or set COURSEWARE_HOME to another."

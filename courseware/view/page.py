@@ -51,6 +51,7 @@ class WorkedTask(Task):
     remark: str  # Follows the feedback, where a check cost no attempt.
     accepted: str  # The accepted answer, in words.
     history: str  # The attempts so far.
+    worth: str = ""  # Where marks count: what it earns now, and what a wrong run would cost.
 
 
 @dataclass(frozen=True)
@@ -100,6 +101,7 @@ class Work:
         """The check of one task, which takes in any other answer that has been changed.
 
         An outdated answer is left out, so that it costs no attempt until it is checked by itself.
+        So is every other answer where marks count.
         """
         changed = {
             each.id: raw
@@ -107,6 +109,7 @@ class Work:
             if (raw := typed.get(each.id, each.typed)) != each.checked
             and each.status not in ("correct", "outdated")
             and not is_blank(raw)
+            and not each.worth
         }
         return Check(changed | {task: typed[task]})
 
@@ -206,3 +209,4 @@ class Page:
     onward: Link | None  # Where to go when all on this page is done. None ends the lesson.
     can_go_again: bool  # On new numbers.
     body: Body
+    marks: str = ""  # Where they count: those so far, and the assignment's terms.

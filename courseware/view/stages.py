@@ -33,7 +33,7 @@ ONWARD: dict[Stage, str] = {
 AGREED = "It went as you predicted."
 DISAGREED = "It went another way. That costs nothing, and is worth a look."
 ACCEPTED = "Your work is accepted."
-ASSISTED = "This pass is assisted: you read an answer. Pass on new numbers to make it your own."
+ASSISTED = "This pass is assisted: you read an answer."
 CARRY = "What will you carry away? Keep these words, or write your own."
 
 
@@ -65,7 +65,7 @@ def page(state: State, place: Place, figures: Figures, hand_in: str = "") -> Pag
     return Page(
         lesson.id,
         lesson.title,
-        state.problem.variant,
+        state.label,
         state.standing,
         place,
         Visit(stage, lesson.exercises[place.exercise].tasks[0].id if stage == "work" else ""),
@@ -74,8 +74,9 @@ def page(state: State, place: Place, figures: Figures, hand_in: str = "") -> Pag
         places[at - 1] if at else None,
         following,
         _onward(stage, following, undone),
-        stage in ("gate", "carry") and not state.why_shut("carry"),
-        _body(state, place, figures, hand_in),
+        stage in ("gate", "carry") and not state.why_shut("carry") and state.rules.may_go_again,
+        _body(state, place, figures, "" if state.rules.costs else hand_in),
+        state.marks_so_far,
     )
 
 
@@ -101,6 +102,8 @@ def _onward(now: Stage, following: Place | None, undone: int) -> Link | None:
 def _body(state: State, place: Place, figures: Figures, hand_in: str) -> Body:
     lesson, problem = state.lesson, state.problem
     assisted = ASSISTED if state.standing == "assisted" else ""
+    if assisted and state.rules.may_go_again:
+        assisted += " Pass on new numbers to make it your own."
     match stage := place.stage:
         case "brief":
             return Brief(problem.text(lesson.brief), figures(lesson.show))

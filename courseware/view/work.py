@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, assert_never
 
-from courseware.arithmetic.display import counted
+from courseware.arithmetic.display import counted, plain
 from courseware.course.fields import Expression
 from courseware.course.forms import GridForm, NumberForm, OrderForm, PickForm, TextForm, WordForm
 from courseware.course.tasks.base import Question, Task
@@ -102,7 +102,19 @@ def _outcome(state: State, question: Question[Any]) -> dict[str, str]:
         "remark": remark,
         "accepted": accepted,
         "history": history,
+        "worth": _worth(state, question),
     }
+
+
+def _worth(state: State, question: Question[Any]) -> str:
+    if not (costs := state.rules.costs) or not question.task.graded:
+        return ""
+    weight, worth = question.task.weight, state.worth(question.id)
+    if (record := state.records.get(question.id)) and record.accepted:
+        return f"Earned {plain(worth)} of {plain(weight)}."
+    now = f"Worth {plain(worth)}" + (f" of {plain(weight)}." if worth < weight else ".")
+    cost = min(weight * costs.of_wrong_run(question.form), worth)
+    return f"{now} A wrong run costs {plain(cost) if cost else 'nothing'}."
 
 
 def _in_words(question: Question[Any], answer: Any) -> str:
@@ -135,11 +147,19 @@ def _hints(state: State, number: int, task: Task | None = None) -> Iterator[Hint
             ReadHint(named, before + index, answer),
             why_shut,
             read,
-            "A pass after it counts as assisted." if answer and not finished else "",
+            _warning(state) if answer and not finished else "",
             state.problem.text((task or exercise).hints[index].question) if read else "",
             _solutions(state, ids, alone=task is not None) if read and answer else (),
             task.id if task else "",
         )
+
+
+def _warning(state: State) -> str:
+    """What reading an answer costs."""
+    if not (costs := state.rules.costs) or not costs.answer:
+        return "A pass after it counts as assisted."
+    loss = "earns nothing" if costs.answer == 1 else f"loses {plain(100 * costs.answer)}%"
+    return f"A task finished after it {loss}."
 
 
 def _solutions(state: State, ids: list[str], *, alone: bool) -> tuple[Solution, ...]:

@@ -12,10 +12,12 @@ from courseware.files import InputError
 from courseware.flow.progress import Progress, progress_in
 from courseware.flow.store import Store
 from courseware.view.source import LocalSource, Source
+from courseware.web.overview import Overview
 
 
 class Learner(Protocol):
-    id: str
+    @property
+    def id(self) -> str: ...
 
     def lessons(self) -> Mapping[str, Lesson]:
         """Those that they may see now, by id and in order. It must be quick."""
@@ -24,6 +26,9 @@ class Learner(Protocol):
 
     def source(self, lesson: Lesson) -> Source:
         """On the numbers that they last worked on."""
+
+    def overviews(self) -> list[Overview] | None:
+        """How the class stands, for its instructor only. It may be slow."""
 
 
 class Learners(Protocol):
@@ -61,6 +66,9 @@ class OnePerson:
     def source(self, lesson: Lesson) -> Source:
         variant = next(iter(self._store.variants(lesson.id)), None)
         return LocalSource(lesson, variant, self._store, [lesson.id, *self._options])
+
+    def overviews(self) -> None:
+        return None
 
 
 def own_token(path: Path) -> str:

@@ -9,9 +9,11 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
+from courseware.arithmetic.display import counted
 from courseware.course.forms import TextForm
 from courseware.flow.session import Refused
 from courseware.markup.pages import render
+from courseware.reports.wording import marks
 from courseware.view.page import (
     TAKEAWAY,
     Experiment,
@@ -68,8 +70,12 @@ class Pages:
         return response
 
     async def course_map(self, request: Request) -> Response:
-        entries = await self.site.sources.course_map(self._learner(request))
-        return html("web/map.html", title=self.site.learners.title, entries=entries)
+        learner, title = self._learner(request), self.site.learners.title
+        if overviews := await asyncio.to_thread(learner.overviews):
+            values = {"title": title, "overviews": overviews, "counted": counted, "marks": marks}
+            return await asyncio.to_thread(html, "web/class.html", 200, **values)
+        entries = await self.site.sources.course_map(learner)
+        return html("web/map.html", title=title, entries=entries)
 
     async def resume(self, request: Request) -> Response:
         lesson = self.site.open(self._learner(request), request.path_params["lesson"])

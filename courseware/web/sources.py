@@ -35,8 +35,9 @@ class Slot:
 class Sources:
     def __init__(self) -> None:
         self.slot = lru_cache(KEPT)(lambda learner, lesson: Slot())
-        # Apart, so that slow work can queue only behind work that is as slow.
-        self.pencil, self.labs = ThreadPoolExecutor(8), ThreadPoolExecutor(4)
+        # Apart, so that slow work can queue only behind work that is as slow. More threads for
+        # pencil work would only fight over the interpreter.
+        self.pencil, self.labs = ThreadPoolExecutor(2), ThreadPoolExecutor(4)
         self.experiments = ThreadPoolExecutor(4)
         # By learner, so that nobody takes every thread.
         self.experiment_turns = defaultdict[str, asyncio.Lock](asyncio.Lock)

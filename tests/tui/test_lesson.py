@@ -114,7 +114,7 @@ async def test_drafts_are_saved_and_starting_over_asks_first():
 
 @driven
 async def test_nothing_is_shown_as_saved_that_was_not(monkeypatch):
-    def full(*_):
+    def full(*_, **__):
         raise StoreError(Fault("progress", None, "The disk is full."))
 
     async with learning("cost-complexity", *WORK) as me:

@@ -9,6 +9,7 @@ from courseware.course.catalog import Course
 from tests.samples import RIGHT
 from tests.tui.driving import KINDS
 from tests.web.serving import MAIN, TOKEN, serving
+from tests.web.test_class import ADA, Class
 
 playwright = pytest.importorskip("playwright.sync_api")
 axe = pytest.importorskip("axe_playwright_python.sync_playwright")
@@ -210,3 +211,22 @@ def test_a_word_a_hint_for_one_task_and_a_file_with_no_prediction(join, tmp_path
         press(tab, "See the verdict")
         expect(tab.get_by_role("heading", name="Your work is accepted.")).to_be_visible()
         expect(tab.locator(".against")).to_have_count(0)
+
+
+def test_a_class_shows_its_marks_and_its_instructor_sees_it_live(browser, tmp_path):
+    term = Class(tmp_path)
+    with term.running(), browser.new_context(**PHONE) as own, browser.new_context(**PHONE) as other:
+        instructor, learner = own.new_page(), other.new_page()
+        instructor.clock.install()
+        instructor.goto(term.own_link())
+        term.begin()
+        learner.goto(f"{term.server.url}/join/{term.tokens[ADA]}")
+        learner.goto(f"{term.server.url}/lessons/{MAIN}")
+        box(learner, "price-1").fill("9")
+        box(learner, "price-1").press("Enter")
+        expect(learner.get_by_text("Worth 0.9 of 1. A wrong run costs 0.1.")).to_be_visible()
+        instructor.clock.fast_forward(5000)
+        expect(instructor.get_by_text("after 1 wrong run")).to_be_visible()
+        instructor.clock.resume()
+        assert_accessible(learner)
+        assert_accessible(instructor)

@@ -47,7 +47,7 @@ def blocks_of(page: Page) -> Blocks:
     match body := page.body:
         case Brief():
             note = line(f"New numbers: variant {page.variant}", "$accent", "◆ ")
-            head = spaced([note] if page.variant else [], prose(body.text))
+            head = spaced([note] if page.variant else [], _marks(page), prose(body.text))
             return Blocks(head, figures=body.figures)
         case Commit():
             return Blocks(items=[_prediction(body)], figures=body.figures)
@@ -56,9 +56,9 @@ def blocks_of(page: Page) -> Blocks:
         case Verdict():
             return Blocks(_verdict(body), figures=body.figures)
         case Gate():
-            return Blocks(_gate(body))
+            return Blocks(spaced(_marks(page), _gate(body)))
         case Carry():
-            return _carry(body)
+            return _carry(body, page.can_go_again)
     assert_never(body)
 
 
@@ -93,6 +93,7 @@ def _task(task: WorkedTask) -> Item:
             prompt = Block(plain(task.prompt), plain("✓ ", "bold $success"), tail=tag)
             answer = plain(task.accepted, "bold $success")
             answer += plain("  " + ", ".join(filter(None, ["accepted", task.history])), "$muted")
+            answer += plain(task.worth and f". {task.worth}", "$muted")
             return Item(task.id, "accepted", [prompt, Block(answer, plain("  "))], task.figures)
         case "wrong":
             style, glyph = "$error", "✗ "
@@ -109,7 +110,8 @@ def _task(task: WorkedTask) -> Item:
     feedback = [Block(said, plain(glyph, style))] if said else []
     blocks = [prompt, *pictures(task.prompt)]
     item = Item(task.id, "task", blocks, task.figures, task.form, task.typed, task.checked)
-    return item._replace(feedback=feedback, footnote=task.history)
+    footnote = " · ".join(filter(None, [task.worth, task.history]))
+    return item._replace(feedback=feedback, footnote=footnote)
 
 
 def _reveal(reveal: Reveal) -> Item:
@@ -181,7 +183,7 @@ def _gate(gate: Gate) -> list[Block]:
     return spaced(headline, rows, _hand_in(gate))
 
 
-def _carry(carry: Carry) -> Blocks:
+def _carry(carry: Carry, can_go_again: bool) -> Blocks:
     kept = [line("Kept. It is on your course map.", "$success", "✓ ")]
     prompt = [line(carry.prompt, "bold")]
     item = Item(TAKEAWAY, "task", prompt, (), TextForm(), carry.typed, carry.kept, kept)
@@ -189,7 +191,13 @@ def _carry(carry: Carry) -> Blocks:
         return Blocks(items=[item])
     again = button("a: Again, on new numbers", "screen.again", "$accent")
     ending = [line("Lesson complete.", "bold $success", "★ "), *_assisted(carry)]
-    return Blocks(items=[item], foot=spaced(ending, _hand_in(carry), [Block(again)]))
+    return Blocks(
+        items=[item], foot=spaced(ending, _hand_in(carry), [Block(again)] if can_go_again else [])
+    )
+
+
+def _marks(page: Page) -> list[Block]:
+    return [line(page.marks, "$accent")] if page.marks else []
 
 
 def _assisted(body: Gate | Carry) -> list[Block]:

@@ -16,6 +16,7 @@ from courseware.markup.rich import Piece, Rich, rich
 Data = str | int | float | bool | list["Data"] | dict[str, "Data"] | None
 
 ACTIONS = {name: kind for name, kind in KINDS.items() if kind in get_args(Action)}
+AS_THEY_ARE = {str, int, bool, NoneType}
 FRACTION = re.compile(r"-?[0-9]+(/[1-9][0-9]*)?")
 
 
@@ -28,25 +29,43 @@ def as_data(view: object) -> Data:
 
     Text is plain. Where a field's has maths or pictures, the record gives them under "pieces".
     """
-    if isinstance(view, Fraction | Rich) or (isinstance(view, float) and not isfinite(view)):
-        return str(view)
-    if view is None or isinstance(view, str | int | float):
-        return view
-    if isinstance(view, Mapping):
-        return {key: as_data(value) for key, value in view.items()}
-    names = (
-        [each.name for each in fields(view)]
-        if is_dataclass(view)
-        else getattr(view, "_fields", None)
-    )
-    if names is not None:
-        values = {name: getattr(view, name) for name in names}
-        if pieces := {name: x.pieces for name, x in values.items() if isinstance(x, Rich)}:
-            values["pieces"] = pieces
-        return {"type": type(view).__name__} | {name: as_data(x) for name, x in values.items()}
-    if isinstance(view, Sequence):
-        return [as_data(item) for item in view]
-    raise TypeError(f"A view holds only plain data, and this is a {type(view).__name__}.")
+    # By identity, as a figure stands beside each of its tasks. Holding it keeps its id its own.
+    written: dict[int, tuple[object, Data]] = {}
+
+    def write(part: Any) -> Data:
+        kind: type = type(part)
+        if kind is tuple:
+            return [x if type(x) in AS_THEY_ARE else write(x) for x in part]
+        if (names := _field_names(kind)) is not None:
+            if id(part) not in written:
+                written[id(part)] = part, record(part, names)
+            return written[id(part)][1]
+        if isinstance(part, Fraction | Rich) or (isinstance(part, float) and not isfinite(part)):
+            return str(part)
+        if part is None or isinstance(part, str | int | float):
+            return part
+        if isinstance(part, Mapping):
+            return {key: write(value) for key, value in part.items()}
+        if isinstance(part, Sequence):
+            return [write(item) for item in part]
+        raise TypeError(f"A view holds only plain data, and this is a {kind.__name__}.")
+
+    def record(part: object, names: Sequence[str]) -> Data:
+        data: dict[str, Data] = {"type": type(part).__name__}
+        pieces = {}
+        for name in names:
+            value = getattr(part, name)
+            data[name] = value if type(value) in AS_THEY_ARE else write(value)
+            if type(value) is Rich:
+                pieces[name] = write(value.pieces)
+        return data | {"pieces": pieces} if pieces else data
+
+    return write(view)
+
+
+@cache
+def _field_names(kind: type) -> Sequence[str] | None:
+    return [x.name for x in fields(kind)] if is_dataclass(kind) else getattr(kind, "_fields", None)
 
 
 _field_types = cache(get_type_hints)

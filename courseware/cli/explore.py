@@ -76,11 +76,15 @@ def run(args: Namespace) -> int:
         unused = "Options for growing a tree are not used: rpart has grown this one."
         source = source._replace(notes=[*source.notes, unused])
     if not args.format:
+        from courseware.course.catalog import Course
         from courseware.tui.app import BaseApp, launch
         from courseware.tui.explore.screen import Playground
 
         name = (args.file or PENGUINS).name
-        return launch(lambda: BaseApp(lambda: Playground(name, source, settings)), NO_TERMINAL)
+        return launch(
+            lambda: BaseApp(lambda: Playground(name, source, settings), Course().glossary),
+            NO_TERMINAL,
+        )
     if isinstance(source, Dataset):
         with ProgressBar("Growing", at_once=True) as bar:
             source = fit(source, settings, bar.show)

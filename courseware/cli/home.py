@@ -9,4 +9,5 @@ from courseware.tui.map import MapScreen
 
 
 def run(args: Namespace) -> int:
-    return launch(lambda: BaseApp(lambda: MapScreen(Course(args.course), Store(default_path()))))
+    course, store = Course(args.course), Store(default_path())
+    return launch(lambda: BaseApp(lambda: MapScreen(course, store), course.glossary))

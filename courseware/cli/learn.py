@@ -24,7 +24,8 @@ def run(args: Namespace) -> int:
     lesson = course.find(args.lesson)
     store.variants(lesson.id)  # A damaged store is reported here, before the screen is taken.
     opening = args.lesson, lesson, variant_name(args.variant), course, store
-    return launch(lambda: BaseApp(lambda: lesson_screen(*opening, from_map=False)))
+    terms = Course(lesson.folder).glossary
+    return launch(lambda: BaseApp(lambda: lesson_screen(*opening, from_map=False), terms))
 
 
 def _served(args: Namespace) -> int:
@@ -35,6 +36,6 @@ def _served(args: Namespace) -> int:
     if args.variant:
         raise InputError(Fault("--variant", None, "The server deals your numbers. Leave this out."))
     server = Server(args.lesson)
-    entries = server.contents().lessons  # A bad link is reported before the screen is taken.
+    _, entries, terms = server.contents()  # A bad link is reported before the screen is taken.
     no_terminal = "courseware: this needs a terminal. Without one, open the link in a browser."
-    return launch(lambda: ServedApp(lambda: ServedMap(server, entries)), no_terminal)
+    return launch(lambda: ServedApp(lambda: ServedMap(server, entries), lambda: terms), no_terminal)

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from courseware.course.catalog import Course
 from courseware.course.variants import variant_name
 from courseware.files.documents import read_text
 
@@ -18,4 +19,5 @@ def run(args: Namespace) -> int:
 
     read_text(str(args.file))  # A file that is not there is an error. Its faults are shown live.
     variant = variant_name(args.variant)
-    return launch(lambda: BaseApp(lambda: PreviewScreen(args.file, variant, args.course)))
+    terms = Course(Path(args.file).parent).glossary
+    return launch(lambda: BaseApp(lambda: PreviewScreen(args.file, variant, args.course), terms))

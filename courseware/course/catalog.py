@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from courseware.course.fields import ID
+from courseware.course.glossary import Term, glossary_in
 from courseware.course.lesson import Lesson
 from courseware.course.loading import is_answer_file, lesson_from, load_lesson, read_document
 from courseware.files import Fault, InputError, suggest
@@ -62,6 +63,9 @@ class Course:
                 faults.append(lesson.fault(lesson, message, "id"))
             lessons[lesson.id] = twin or lesson
         return sorted(lessons.values(), key=lambda lesson: (lesson.order, lesson.id)), faults
+
+    def glossary(self) -> list[Term]:
+        return glossary_in(self.folder)
 
     def lesson(self, lesson_id: str) -> Lesson:
         """The lesson with this id. It takes no path, so that an answer file can never name one."""

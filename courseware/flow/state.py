@@ -6,7 +6,7 @@ from functools import cached_property
 from hashlib import sha256
 from typing import Literal, NamedTuple
 
-from courseware.arithmetic.display import plain
+from courseware.arithmetic.display import counted, plain
 from courseware.course.deals import Deal, Dealer
 from courseware.course.lesson import Exercise, Reveal
 from courseware.course.problem import Problem
@@ -234,7 +234,8 @@ class State:
         for index, hint in enumerate(hints):
             read = (ladder, None if hint.answer else index) in self._read
             is_open = read or runs >= hint.after or self.rules.all_open
-            why = None if is_open else f"Opens after {hint.after} evaluated runs. So far: {runs}."
+            needed = counted(hint.after, "evaluated run")
+            why = None if is_open else f"Opens after {needed}. So far: {runs}."
             rungs.append(Rung(hint.answer, why, read))
         return rungs
 

@@ -37,7 +37,7 @@ OFTEN_EMPTY = re.compile("(?i)comments?|notes?|feedback|takeaway")
 def expected_names(lessons: list[Lesson]) -> list[str]:
     """Names of tasks, which mark the header row."""
     tasks = [task for lesson in lessons for task in lesson.tasks]
-    prompts = (part for task in tasks for part in task.prompt.wording if part)
+    prompts = (part for task in tasks for each in task.prompts for part in each.wording if part)
     return [*(name for task in tasks for name in (task.id, f"{task.id}.1")), *prompts]
 
 
@@ -58,14 +58,14 @@ class Columns:
         self.faults: list[str] = []
         self.remarks: list[str] = []
         self._taken: dict[Meaning, int] = {}
-        self._prompts = {task.id: prompt_words(task.prompt) for task in lesson.tasks}
+        self._prompts = {task.id: [*map(prompt_words, task.prompts)] for task in lesson.tasks}
 
         left = self._match(range(len(header)), self._as_written)
         left = [at for at in left if at not in about and not _is_bookkeeping(header, at)]
         self.unused = self._match(self._match(left, self._as_decorated), self._as_edited)
         tasks = {task.id: task for task in lesson.tasks}
         self.task_at = dict(sorted((at, tasks[id]) for (id, _), at in self._taken.items()))
-        self.absent = [task for task in lesson.tasks if task.graded and not self._has(task.id)]
+        self.absent = [task for task in lesson.tasks if task.has_marks and not self._has(task.id)]
         # A heading that only quotes a prompt may ask for its working, and not for its answer.
         self.quoting = [
             id
@@ -161,9 +161,9 @@ class Columns:
         return (
             [(task.id, 0) for task in tasks if task.id == name]
             or [(task.id, 0) for task in tasks if column_key(task.id) in (key, label)]
-            or [(task.id, 0) for task in tasks if _reads_as(key, task.prompt)]
+            or [(task.id, 0) for task in tasks if _asks(key, task)]
             or [(task.id, part) for task in tasks if (part := self._part(task, key, label))]
-            or ([PREDICTION] if prediction and _reads_as(key, prediction.prompt) else [])
+            or ([PREDICTION] if prediction and _asks(key, prediction) else [])
         )
 
     def _part(self, task: Task, key: str, label: str) -> int:
@@ -174,7 +174,7 @@ class Columns:
             return int(numbered[1]) if int(numbered[1]) <= OPTION_LIMIT else 0
         # A form's grid question has a column for each of its rows: "prompt [row]".
         stem, bracket, row = key.removesuffix("]").rpartition("[")
-        if not bracket or not (stem == id or _reads_as(stem, task.prompt)):
+        if not bracket or not (stem == id or _asks(stem, task)):
             return 0
         rows = list(map(column_key, self._grid_headings(task)))
         return rows.index(row) + 1 if row in rows else 0
@@ -199,7 +199,12 @@ class Columns:
 
     def _holding_prompts(self, name: str) -> list[Meaning]:
         heading = words(name)
-        spans = {id: span for id, text in self._prompts.items() if (span := span_of(text, heading))}
+        spans = {
+            id: span
+            for id, texts in self._prompts.items()
+            for text in texts
+            if (span := span_of(text, heading))
+        }
         found = []
         for task in (task for task in self.lesson.tasks if task.id in spans):
             start, end = span = spans[task.id]
@@ -224,7 +229,10 @@ class Columns:
 
     def _ranked(self, name: str) -> list[tuple[float, str]]:
         heading = words(undecorated(name))[:500]
-        scores = ((likeness(text, heading), id) for id, text in self._prompts.items())
+        scores = (
+            (max(likeness(text, heading) for text in texts), id)
+            for id, texts in self._prompts.items()
+        )
         return sorted(scores, reverse=True)
 
     def _misspelt(self) -> Iterator[str]:
@@ -246,6 +254,10 @@ def _is_bookkeeping(header: list[str], place: int) -> bool:
     # Canvas follows each "7701: question" with a column headed by the points that it is worth.
     is_points = re.fullmatch(r"[\d.]+", header[place]) and re.match(r"\d+: ", header[place - 1])
     return bool(is_points or BOOKKEEPING.fullmatch(header[place]))
+
+
+def _asks(key: str, task: Task) -> bool:
+    return any(_reads_as(key, prompt) for prompt in task.prompts)
 
 
 def _reads_as(key: str, prompt: Sentence) -> bool:

@@ -33,6 +33,7 @@ class LessonGrader:
         self.lesson, self.poser = lesson, Poser(lesson)
         self._ids = dict.fromkeys(task.id for task in lesson.tasks)
         self._graded = [task.id for task in lesson.tasks if task.graded]
+        self._with_marks = [task.id for task in lesson.tasks if task.has_marks]
         self._tries = LAB_TRIES if lesson.slow else TRIES
         # Only the latest variant is kept, since an experiment's values can be large.
         self._variant: str | None = None
@@ -68,7 +69,7 @@ class LessonGrader:
         for answers, cause in submission.other_readings:
             if reads_better(answers, scorer.problem, marks):
                 raise Doubt(submission.fault(cause))
-        if changed and (changed := [id for id in changed if id in marks and id not in added]):
+        if changed := [id for id in changed if id in self._with_marks and id not in added]:
             result = self._despite_changes(submission, result, changed)
         elif (
             (not deal or submission.deal_is_assumed)
@@ -129,7 +130,7 @@ class LessonGrader:
             return ()
         if (added := self._left_out(submission, deal)) is not None:
             return added
-        absent = [id for id in self._graded if id not in submission.answers]
+        absent = [id for id in self._with_marks if id not in submission.answers]
         # A learner can delete a line of a file, but not a column of a sheet.
         if absent and submission.line is None:
             raise Doubt(
@@ -210,7 +211,7 @@ class LessonGrader:
         if deal:
             removed = self._left_out(submission, deal) is not None
         else:
-            removed = not any(is_blank(answers.get(id, "")) for id in self._graded)
+            removed = not any(is_blank(answers.get(id, "")) for id in self._with_marks)
         if not removed or AnswerFile.model_fields.keys() & unknown:
             raise InputError(
                 *islice((self._unknown(submission, id) for id in unknown), FAULT_LIMIT)

@@ -13,7 +13,7 @@ FIXTURES = [
 QUANTITIES = [
     entry
     for module, names in {
-        "cp": "root_errors relative_drop step_cp absolute relative row_cp",
+        "cp": "root_errors relative_drop step_cp absolute relative row_cp filled",
         "effective_alpha": "effective_alpha weakest without",
         "fit": "gap diagnosis variance_part error_parts",
         "lab": "band at_most defensible row_at rises",

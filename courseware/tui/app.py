@@ -3,7 +3,7 @@
 import asyncio
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from traceback import format_tb
@@ -14,6 +14,7 @@ from textual.app import App
 from textual.binding import BindingType
 from textual.screen import Screen
 
+from courseware.course.glossary import Term
 from courseware.files import InputError
 from courseware.tui.keys import KeyBar, key, say
 from courseware.tui.terminal import DiscreetApp, run
@@ -36,15 +37,18 @@ class BaseApp(DiscreetApp, inherit_bindings=False):
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [
         key("d,f9", "flip_theme"),
+        key("i,ctrl+t", "glossary", "glossary"),
         key("q,ctrl+q", "quit", "quit"),
         key("ctrl+c", "quit"),
     ]
 
-    def __init__(self, first: Callable[[], Screen[Any]] = Screen) -> None:
+    def __init__(
+        self, first: Callable[[], Screen[Any]] = Screen, terms: Callable[[], Sequence[Term]] = tuple
+    ) -> None:
         # With ANSI colours Textual drops all colour for NO_COLOR; without, it paints in greys.
         styles = Path(__file__).with_name("styles.tcss")
         super().__init__(css_path=styles, ansi_color="NO_COLOR" in os.environ)
-        self.first = first
+        self.first, self.terms = first, terms
         self.animation_level = "none"
         for theme in THEMES.values():
             self.register_theme(theme)
@@ -71,6 +75,15 @@ class BaseApp(DiscreetApp, inherit_bindings=False):
 
     def action_flip_theme(self) -> None:
         self.theme = "light" if self.theme == "dark" else "dark"
+
+    async def action_glossary(self) -> None:
+        from courseware.tui.glossary import Glossary
+
+        try:
+            if not isinstance(self.screen, Glossary):
+                await self.push_screen(Glossary(self.terms()))
+        except InputError as error:
+            say(self.screen, str(error), error=True)
 
     async def action_quit(self) -> None:
         try:

@@ -30,6 +30,7 @@ KEYS = [
     ("↑↓  1-9", "Choose a lesson"),
     ("Enter", "Open it, or resume it"),
     ("PgUp  PgDn", "Scroll your takeaways"),
+    ("i", "Glossary: what a term means"),
     ("d", "Light or dark"),
     ("q", "Quit"),
 ]

@@ -13,6 +13,7 @@ from time import sleep
 from typing import Any, NamedTuple, Self
 from urllib.parse import quote, urlencode, urlsplit
 
+from courseware.course.glossary import Term
 from courseware.figures import Figure, Progress
 from courseware.files import Fault, InputError
 from courseware.flow.events import Action
@@ -33,6 +34,7 @@ class Contents(NamedTuple):
 
     title: str
     lessons: Sequence[Entry]
+    glossary: Sequence[Term] = ()
 
 
 def is_loopback(host: str) -> bool:

@@ -13,7 +13,7 @@ from courseware.view.remote import Contents
 from courseware.view.source import Source
 from courseware.web.guards import read_body
 from courseware.web.learners import Learner
-from courseware.web.site import Site, place_in, settings_in
+from courseware.web.site import Site, glossary_of, place_in, settings_in
 from courseware.web.sources import OpenLesson
 
 
@@ -28,8 +28,8 @@ class Api:
         ]
 
     async def contents(self, request: Request) -> Response:
-        entries = await self.site.sources.course_map(self._learner(request))
-        return _json(as_data(Contents(self.site.learners.title, entries)))
+        entries = await self.site.sources.course_map(learner := self._learner(request))
+        return _json(as_data(Contents(self.site.learners.title, entries, glossary_of(learner))))
 
     async def lesson(self, request: Request) -> Response:
         lesson, place, action = self._open(request), place_in(request.query_params), None

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from courseware.arithmetic.display import plain
 from courseware.course.markdown import parser
-from courseware.figures import Drawing, Figure, Frames, ScoreLines, Staircase, Table
+from courseware.figures import Drawing, Figure, Frames, Priced, ScoreLines, Staircase, Table
 from courseware.figures.html import table_html
 from courseware.figures.stairs import price_scale, reading, roundest
 from courseware.figures.svg import picture_of
@@ -53,7 +53,7 @@ def figure_id(figure: Figure | Experiment) -> str:
 
 def draw_figure(figure: Figure) -> Markup:
     prices, readings = [], []
-    if isinstance(figure, Staircase | ScoreLines):
+    if isinstance(figure, Priced):
         prices = _prices(figure)
         readings = [f"At α = {plain(price, 4)}: {reading(figure, price)}" for price in prices]
     first = figure.frames[0] if isinstance(figure, Frames) else figure
@@ -65,6 +65,7 @@ def draw_figure(figure: Figure) -> Markup:
         pictures=[] if isinstance(figure, Table) else list(pictures),
         table=_aligned_by_class(table_html(figure.table)),
         readings=readings,
+        prices=list(map(float, prices)),
     )
 
 
@@ -87,7 +88,7 @@ def _svg(figure: Figure, name: str, width: int, prices: list[Fraction]) -> Marku
     )
 
 
-def _prices(staircase: Staircase | ScoreLines) -> list[Fraction]:
+def _prices(staircase: Priced) -> list[Fraction]:
     """Where the price can stand: each stair's own, and round numbers between them."""
     if not staircase.stairs:
         return []
@@ -121,6 +122,5 @@ def _cursor(figure: Staircase | ScoreLines, width: int, prices: list[Fraction]) 
         "g",
         *cursor(frame, 0),
         class_="cursor",
-        data_prices=json.dumps(list(map(float, prices))),
         data_places=json.dumps([[round(x, 1), round(y, 1)] for x, y in points]),
     )

@@ -11,6 +11,7 @@ from starlette.routing import Route
 
 from courseware.arithmetic.display import counted
 from courseware.course.forms import TextForm
+from courseware.course.glossary import NO_GLOSSARY
 from courseware.flow.session import Refused
 from courseware.markup.pages import render
 from courseware.reports.wording import marks
@@ -29,7 +30,7 @@ from courseware.web.figures import DARK_STYLE, draw_figure, figure_id, prose
 from courseware.web.guards import read_body
 from courseware.web.learners import Learner
 from courseware.web.posts import actions_in, hint_id, typed_in
-from courseware.web.site import Site, place_in, settings_in
+from courseware.web.site import Site, glossary_of, place_in, settings_in
 from courseware.web.sources import OpenLesson
 
 COOKIE_SECONDS = 180 * 24 * 60 * 60
@@ -53,6 +54,7 @@ class Pages:
         self.site = site
         self.routes = [
             Route("/", self.course_map),
+            Route("/glossary", self.glossary),
             Route("/join/{token}", self.join),
             Route("/lessons/{lesson}", self.resume),
             Route("/lessons/{lesson}/{stage}", self.lesson, methods=["GET", "POST"]),
@@ -76,6 +78,10 @@ class Pages:
             return await asyncio.to_thread(html, "web/class.html", 200, **values)
         entries = await self.site.sources.course_map(learner)
         return html("web/map.html", title=title, entries=entries)
+
+    async def glossary(self, request: Request) -> Response:
+        terms = glossary_of(self._learner(request))
+        return html("web/glossary.html", terms=terms, prose=prose, NO_GLOSSARY=NO_GLOSSARY)
 
     async def resume(self, request: Request) -> Response:
         lesson = self.site.open(self._learner(request), request.path_params["lesson"])

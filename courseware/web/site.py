@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from starlette.exceptions import HTTPException
 
+from courseware.course.glossary import Term, glossary_in
 from courseware.flow.events import STAGES
 from courseware.view.page import Place
 from courseware.view.remote import KNOB
@@ -34,6 +35,12 @@ class Site:
         if not (found := learner.lessons().get(lesson)):
             raise HTTPException(404, "You have no lesson with this id.")
         return OpenLesson(self.sources, learner, found, variant)
+
+
+def glossary_of(learner: Learner) -> list[Term]:
+    """That of the folder in which their lessons are."""
+    lesson = next(iter(learner.lessons().values()), None)
+    return glossary_in(lesson.folder) if lesson else []
 
 
 def place_in(fields: Mapping[str, str]) -> Place | None:

@@ -114,7 +114,7 @@ def test_the_schema_takes_every_bundled_lesson(validator):
     ("old", "new"),
     [
         ("summary =", "sumary ="),
-        ("optional = true", 'optional = "yes"'),
+        ("order = 40", 'optional = "yes"'),
         ('kind = "number"', 'kind = "numbr"'),
         ('kind = "number"', 'kind = "number"\ntolerence = 1'),
         ('kind = "number"', 'kind = "number"\ncolumns = "alphas"'),

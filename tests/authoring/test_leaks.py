@@ -11,7 +11,10 @@ LABELS = 'labels = { top = "Top", bottom = "Bottom" }'
 SHOW = ('show = ["given"]', 'show = ["given"] # here')
 HINT = '"Which is on top?" }]'
 AFTER = 'after = ["price-1", "price-2", "price-3"]'
-REVEALED = 'show = ["staircase(subtrees)", "intervals(subtrees)"]'
+REVEALED = (
+    'show = ["staircase(subtrees)", "tree_by_price(subtrees)", "score_lines(subtrees)", '
+    '"intervals(subtrees)"]'
+)
 
 
 def fixed(text):

@@ -70,11 +70,11 @@ def stump(root, yes, no):
 @pytest.mark.parametrize(
     ("text", "measure", "root", "rounded"),
     [
-        (FIT, "error rate", "60 of 100", False),
+        (FIT, "error rate", "40/100 wrong", False),
         (
             f"node), split, n, deviance\n{FIT}node), split, n, deviance",
             "error rate",
-            "60 of 100",
+            "40/100 wrong",
             False,
         ),
         # Every row has a weight of 2.
@@ -107,7 +107,7 @@ def stump(root, yes, no):
                 "1000 170 b (0.1700000 0.8300000)",
             ),
             "error rate",
-            "3,770 of 5,000",
+            "1,230/5,000 wrong",
             False,
         ),
         (
@@ -117,7 +117,7 @@ def stump(root, yes, no):
                 "20 15 b (0 0.25 0.25 0.25 0.25)",
             ),
             "error rate",
-            "10 of 30",
+            "20/30 wrong",
             False,
         ),
     ],
@@ -134,7 +134,7 @@ def test_names_that_hold_digits_and_spaces_stay_whole():
     root = pruning.sketch().drawing(pruning.splitting(1)).root
     assert root.label == "shop = Unit 4,Unit 7"
     leaves = [(leaf.label, leaf.detail, leaf.cut) for leaf in root.children]
-    assert leaves == [("1 star", "50 of 60", True), ("2 or 3", "30 of 40", False)]
+    assert leaves == [("1 star", "10/60 wrong", True), ("2 or 3", "10/40 wrong", False)]
 
 
 @pytest.mark.parametrize(

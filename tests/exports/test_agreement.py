@@ -62,7 +62,7 @@ def moodle_judges(data, problem):
     questions = (q for each in readers.moodle(data).values() for q in each)
     gaps = iter([gap for q in questions if q.name.endswith(suffix) for gap in q.gaps])
     judges, weights = {}, set()
-    for task in Marker(problem).tasks:
+    for task in (task for task in problem.lesson.tasks if task.has_marks):
         question = problem.questions[task.id]
         own = list(islice(gaps, len(question.key) if task.kind in ("grid", "ordering") else 1))
         weights.add(sum(gap.weight for gap in own) / task.weight)
@@ -113,6 +113,8 @@ def disagreements(target, lesson, variants):
     for problem in map(Poser(batch.lesson).pose, variants):
         judges = JUDGES[target](data, problem)
         for task in Marker(problem).tasks:
+            if target == "moodle" and not task.has_marks:  # A gap needs marks, so it is an essay.
+                continue
             cases = outcomes(problem, task)
             verdicts = set()
             for raw in {raw for case in cases for raw in attempts(case)}:

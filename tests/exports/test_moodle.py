@@ -78,8 +78,9 @@ def test_a_lesson_with_no_answer_rung_shows_no_working():
 def test_a_picture_is_an_attached_file_with_its_table():
     question = clozes(MAIN)[0]
     assert "<svg" not in question.html
-    (name,) = re.findall(r'src="@@PLUGINFILE@@/(.*?)"', question.html)
-    assert ET.fromstring(question.files[name]).tag == "{http://www.w3.org/2000/svg}svg"
+    names = re.findall(r'src="@@PLUGINFILE@@/(.*?)"', question.html)
+    tags = [ET.fromstring(question.files[name]).tag for name in names]
+    assert tags == ["{http://www.w3.org/2000/svg}svg"] * 5
     assert "0.6300" in question.text
 
 

@@ -54,7 +54,7 @@ def test_each_variant_has_a_sheet_with_its_tables_and_pictures():
     assert "article + article { break-before: page; }" in page.style.text
     for sheet, variant in zip(page.select("article"), ["007", "<Zoë>"], strict=True):
         assert sheet.select_one(".about").text.endswith(f"variant {variant}")
-        assert (len(sheet.select("svg")), len(sheet.select("table"))) == (1, 3)
+        assert (len(sheet.select("svg")), len(sheet.select("table"))) == (5, 7)
 
 
 def test_each_sheet_and_its_key_give_the_deal():

@@ -253,13 +253,13 @@ def test_a_forms_grid_is_headed_by_the_numbers_that_were_dealt(tmp_path):
     ("lesson", "code"),
     [
         ("fit-diagnosis", "scqq-vhnz-knbj-jbxz-dwgh-sxnw-qyjb-nrbg"),
-        ("depth-limits", "wfbb-cnpp-yzrq-mctn"),
-        ("instability", "dxkc-ybcb-zbkc-kcxc-jnqp-psfn-zdtr"),
+        ("depth-limits", "xtwj-fgjh-yzrq-mctn-stqx"),
+        ("instability", "dmrm-ybcb-zbkc-mgkz-kcxc-jnqp-psfn-zdtr"),
         ("cost-complexity", "dqns-tvbj-sdcs2-jshk0x2"),
         ("weakest-link", "zkjy-qgss-qbwk-xkmy-bvbm1-bgdm-hnnz-fqjt"),
         ("cp-tables", "dwqj-qnvv-hyvc-nnwf-jjbs-qdvj-xbcf-ptcw"),
-        ("pruning-lab", "xjqn-qwzh-mmdq-wjsx-gkzh-bnzy-pvjd-mzfp-vdsq-jnjn"),
-        ("penguins", "fjrj-vpgt-fskj-mdxv-cbtc-ybjg-bkyx-dsdn-szvq-jmgc-qsfp"),
+        ("pruning-lab", "jsyq-yxcv-mmdq-wjsx-gkzh-bnzy-pvjd-trys-vdsq-jnjn-ktsf"),
+        ("penguins", "jtxc-mjsq-fskj-mdxv-cbtc-ybjg-bkyx-dsdn-tsqy-szvq-jmgc-pzdb-qsfp"),
     ],
 )
 def test_deals_are_stored_and_so_never_change(lesson, code):

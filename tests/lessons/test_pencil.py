@@ -284,7 +284,8 @@ def test_a_variant_never_changes(lesson, variant):
 def test_the_tree_collapses_on_screen_and_never_on_paper():
     problem = poser(LINKS).authored
     reveals = [r for e in problem.lesson.exercises for r in e.reveals if r.replaces]
-    drawn = [as_text(problem.figures(reveal.show)[-1]) for reveal in reveals]
+    *cuts, by_price = (problem.figures(reveal.show)[-1] for reveal in reveals)
+    drawn = [as_text(each) for each in (*cuts, by_price.frames[-1])]
     assert [[name for name in ("root", "E", "F", "G") if f"{name}: " in t] for t in drawn] == [
         ["root", "E", "F"],
         ["root", "E", "F"],

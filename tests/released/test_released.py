@@ -33,6 +33,11 @@ def holds(new, old):
     return {key: new[key] for key in old} == old
 
 
+def markless_in(lesson):
+    """The tasks with no marks, all of which came after the release."""
+    return {task.id for task in Course().lesson(lesson).tasks if task.weight == 0}
+
+
 def test_progress_stands_as_it_did(progress, capsys):
     assert main(["list", "--format", "json"]) == 0
     now = {each["id"]: each for each in json.loads(capsys.readouterr().out)["lessons"]}
@@ -44,6 +49,7 @@ def test_progress_stands_as_it_did(progress, capsys):
 def test_progress_gives_the_same_answers(progress, capsys, file):
     old = tomli.loads(read(f"answers/{file}"))
     assert main(["answers", old["lesson"], "--variant", old.get("variant", "")]) == 0
+    old["answers"] |= dict.fromkeys(markless_in(old["lesson"]), "")
     assert holds(tomli.loads(capsys.readouterr().out), old)
 
 
@@ -51,7 +57,9 @@ def test_answer_files_get_the_same_results(monkeypatch):
     monkeypatch.chdir(HERE)
     results = json.loads(read("results.json"))["results"]
     for new, old in zip(courseware.grade("answers"), results, strict=True):
-        assert holds(new.as_dict(), old)
+        record, markless = new.as_dict(), markless_in(old["lesson"])
+        record["tasks"] = [task for task in record["tasks"] if task["id"] not in markless]
+        assert holds(record, old)
 
 
 def test_a_lesson_keeps_its_numbers():

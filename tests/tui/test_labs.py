@@ -136,3 +136,18 @@ async def test_a_new_source_runs_an_experiment_of_the_same_id_again():
         for title in ("Before the edit", "After the edit"):
             await show(me, [Live("A lab", [], lambda *_, x=title: [Table(x, ["n"], [["1"]])])])
             await me.sees(title)
+
+
+@driven
+async def test_a_knob_brings_the_figure_that_it_changes_into_view():
+    async with learning("depth-limits", Predict("zero"), Visit("work", "stopped-leaves")) as me:
+        await me.sees("Fitted to 400 rows")
+        await me.press("f7", "right")
+        await me.sees("━ Grow, then prune")
+
+
+@driven
+async def test_a_large_screen_shows_the_table_under_the_picture():
+    events = Predict("more"), Visit("work", "new-roots")
+    async with learning("instability", *events, size=(160, 45)) as me:
+        await me.sees("Trial 1: 10 of 200", "First question")

@@ -1,6 +1,7 @@
 import pytest
 from textual.geometry import Region
 
+from courseware.course.catalog import Course
 from courseware.figures import Table
 from courseware.files import Fault
 from courseware.flow.events import Check, Predict, Visit
@@ -190,6 +191,28 @@ async def test_a_price_stays_where_it_was_left():
         await me.sees(without=["keeps T1"])
         await me.press("shift+tab")
         await me.sees("keeps T1")
+
+
+@driven
+async def test_one_price_moves_every_figure():
+    async with learning("cost-complexity", *WORK, size=(160, 45)) as me:
+        await me.press(*"2/375", "enter", *"0.013", "enter", *"0.054", "enter")
+        await me.sees("keeps T0", without=["hint open"])
+        await me.press(*["right"] * 20)
+        await me.sees(without=["keeps T0"])
+        assert me.text.count("keeps T1") == 3
+
+
+@driven
+async def test_the_glossary_is_searched_and_leaves_the_typing_alone():
+    async with learning("cost-complexity", *WORK) as me:
+        me.app.terms = Course().glossary
+        await me.press(*"0.00", "ctrl+t")
+        await me.sees("Type to find a term")
+        await me.press(*"squared")
+        await me.sees("Mean squared error", without=["Accuracy"])
+        await me.press("escape", "5")
+        await me.sees("› 0.005")
 
 
 @driven

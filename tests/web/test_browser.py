@@ -148,12 +148,22 @@ def test_the_price_moves_with_no_request(join, at_work):
     at_work.send("check", answers=RIGHT)
     tab = join(at_work, f"{MAIN}/verdict")
     tab.context.set_offline(True)
-    reading = tab.locator(".beside .price p")
+    reading = tab.locator(".beside .price p").last
+    tree = tab.locator('.frame[visibility="visible"]')
     expect(reading).to_contain_text("At α = 0: T0, 8 leaves")
-    tab.get_by_label("Price α").press("End")
+    tab.get_by_label("Price α").first.press("End")
     expect(reading).to_contain_text(": T3, 1 leaf")
-    tab.locator("svg.wide text", has_text="T1").click()
+    expect(tree).to_contain_text("T3, 1 leaf")
+    tab.locator("svg.wide text", has_text="T1").first.click()
     expect(reading).to_contain_text(": T1, 5 leaves")
+    expect(tree).to_contain_text("T1, 5 leaves")
+
+
+def test_the_glossary_opens_beside_the_work(join, at_work):
+    tab = join(at_work, f"{MAIN}/work")
+    with tab.context.expect_page() as opened:
+        tab.get_by_role("link", name="Glossary").click()
+    expect(opened.value.locator("dd", has_text="back into one leaf")).to_be_visible()
 
 
 @pytest.mark.parametrize("scripts", [True, False])

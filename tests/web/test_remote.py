@@ -154,7 +154,8 @@ def spoiled(data, name=""):
         return {key: spoiled(value, key) for key, value in data.items()}
     if isinstance(data, list):
         return [spoiled(item, name) for item in data]
-    fixed = name in {"type", "stage", "standing", "status", "weight", "tolerance", "alpha", "style"}
+    fractions = {"weight", "tolerance", "alpha", "error"}
+    fixed = name in {"type", "stage", "standing", "status", "style", *fractions}
     return f"\x1b]0;\x9b[/][@click=app.quit]{data}" if isinstance(data, str) and not fixed else data
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar, Generic, Self, TypeVar, cast
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from courseware.course.fields import (
     Expression,
@@ -15,6 +15,7 @@ from courseware.course.fields import (
     Model,
     Number,
     Prose,
+    Sentence,
     Template,
     names_in,
 )
@@ -64,10 +65,15 @@ class Task(Model):
     id: Id = Field(description="Its name in answer files. Formulas write any - as _.")
     kind: str
     prompt: Template = Field(description="The question, with {formula} placeholders.")
+    former_prompts: list[Template] = Field(
+        [], description="Its earlier wordings, which may still head a class sheet's column."
+    )
     key: Formula | None = Field(None, description="A formula for the right answer.")
     show: list[Formula] = Field([], description="Fixtures or pictures for this task alone.")
-    weight: Number = Field(Fraction(1), description="The marks that it earns.")
     required: bool = Field(True, description="Whether the gate needs it.")
+    weight: Number = Field(
+        Fraction(1), description="The marks that it earns. If it is optional, this may be 0."
+    )
     working: Prose = Field([], description="For the answer rung, in place of the computed steps.")
     hints: list[Hint] = Field([], description="A ladder for this task alone, by its own runs.")
     slips: list[AuthorSlip] = Field([], description="Wrong answers that get feedback of their own.")
@@ -80,10 +86,10 @@ class Task(Model):
 
     @field_validator("weight")
     @classmethod
-    def _positive(cls, weight: Fraction) -> Fraction:
-        if weight <= 0:
+    def _earned(cls, weight: Fraction, info: ValidationInfo) -> Fraction:
+        if weight < 0 or (weight == 0 and info.data.get("required")):
             raise ValueError(
-                "A weight must be above 0. For an optional task, set required = false."
+                "A weight must be above 0. For no marks, set weight = 0 and required = false."
             )
         return weight
 
@@ -98,6 +104,15 @@ class Task(Model):
     def name(self) -> str:
         """What formulas call this task's answer."""
         return self.id.replace("-", "_")
+
+    @property
+    def has_marks(self) -> bool:
+        return self.graded and self.weight > 0
+
+    @property
+    def prompts(self) -> list[Sentence]:
+        """Every wording that it has had."""
+        return [self.prompt, *self.former_prompts]
 
     def pose(self, scope: Scope) -> "Question[Any]":
         raise NotImplementedError

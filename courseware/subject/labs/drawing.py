@@ -83,9 +83,9 @@ def sketch(tree: Tree, data: Dataset | None = None) -> Sketch:
 
 
 def rows_text(rows: int, wrong: int | None = None) -> str:
-    """A leaf's training rows; for a class, how many of them belong to it."""
+    """A leaf's training rows; for a class, after how many of them it gets wrong."""
     if wrong is not None:
-        return f"{rows - wrong:,} of {rows:,}"
+        return f"{wrong:,}/{rows:,} wrong"
     return "1 row" if rows == 1 else f"{rows:,} rows"
 
 

@@ -5,7 +5,9 @@ from fractions import Fraction
 from courseware.arithmetic.display import equals, plain
 from courseware.arithmetic.operations import FormulaError
 from courseware.course.quantities.base import Quantity, Ratios, Slip, Slips, long_shots, quotients
-from courseware.course.values import Record
+from courseware.course.values import Record, Rows, column_style, spoken
+from courseware.figures import Table
+from courseware.subject.fixtures.cp_table import HEADINGS
 
 PER_SPLIT = "How many splits share the drop?"
 SAVED = "How many errors does the tree save?"
@@ -258,3 +260,18 @@ def _row_rare_slips(row: Record) -> Slips:
         ratios += [(ABSOLUTE, fall * rate, splits), (ABSOLUTE, fall, splits * rate)]
         ratios += [(NOT_RELATIVE, fall * table["root_errors"], splits)]
     return [*quotients(ratios), *long_shots(far)]
+
+
+@Quantity
+def filled(table: Rows) -> Table:
+    """A cp table with the number in its blank cell."""
+    if not table.draw or "blank" not in table or not isinstance(figure := table.draw(), Table):
+        raise FormulaError("filled needs a cp table that has a blank.")
+    whole = (table["blank"][key] for key in HEADINGS)
+    rows = list(figure.rows)
+    place = table.rows.index(table["blank"])
+    rows[place] = [
+        spoken(value, column_style([value], 3)) if cell == "?" else cell
+        for cell, value in zip(rows[place], whole, strict=True)
+    ]
+    return figure._replace(rows=rows)

@@ -10,7 +10,7 @@ from textual.binding import BindingType
 from textual.geometry import Size
 from textual.widget import Widget
 
-from courseware.figures import Figure, Knob, Staircase, Table
+from courseware.figures import Figure, Knob, Priced, Table
 from courseware.tui.keys import key
 from courseware.tui.lesson.labs import BLINK, Lab, Run, dial, progress_line
 from courseware.tui.lesson.packing import Slot, pack
@@ -49,7 +49,7 @@ class FigurePanel(Widget, can_focus=True):
         self.room = Size(0, 0)
         self.table_room = 0  # The height that a table may take, if that is more.
         self._known: dict[str, Lab] = {}  # So that knobs stay as they were left.
-        self._prices: dict[str, Fraction] = {}  # And so does each staircase's price.
+        self.alpha = Fraction(0)  # The one price, which every figure follows.
 
     def compose(self) -> ComposeResult:
         yield self.bar
@@ -127,13 +127,19 @@ class FigurePanel(Widget, can_focus=True):
                 height = min(self.table_room, wanted + top)
                 top = top if wanted + top <= height else 0
             most = max(height - top, 4)
-            self.tabs = pack(seen, width, ENDLESS if self.flowing else most, most)
+            self.tabs = pack(
+                seen, width, ENDLESS if self.flowing else most, most, growing=bool(self.knobs)
+            )
             if len(self.tabs) < 2 or self.knobs:
                 break
+        if self.labs and len(seen) == 1 and not isinstance(seen[0], Table) and not self.flowing:
+            # Tasks are read from an experiment's table, so it shows too if there is room.
+            both = [*seen, seen[0].table._replace(title="Its table", note="")]
+            if len(tabs := pack(both, width, most, most)) == 1:
+                self.tabs, figures = tabs, both
         self.tab = max(bisect_right(self._starts, self.first) - 1, 0)
         slots = self.tabs[self.tab] if self.tabs else []
         figures = figures[self._starts[self.tab] :] if slots else []
-        self._prices |= {pane.figure.title: pane.alpha for pane in self.panes if pane.display}
         while len(self.panes) < len(slots):
             self.panes.append(pane := FigurePane())
             pane.can_focus = False
@@ -145,7 +151,7 @@ class FigurePanel(Widget, can_focus=True):
             pane.held = self.held
             pane.advice = "" if self.whole else ": PgUp/Dn" if cramped else ": F5"
             pane.place(region.translate((0, top)))
-            pane.show(figure, self._prices.get(figure.title))
+            pane.show(figure, self.alpha)
         self.bar.styles.height = top
         self._show_controls()
         self.styles.width = width
@@ -192,7 +198,18 @@ class FigurePanel(Widget, can_focus=True):
         self.lay_out()
 
     def _start(self, lab: Lab) -> None:
-        lab.start(self.lay_out)
+        before = self.figures if lab.figures else []
+
+        def show_result() -> None:
+            """If nothing on this tab has changed, turn to the first figure that has."""
+            pairs = zip(before, self.figures, strict=False)
+            changed = [number for number, (old, new) in enumerate(pairs) if old != new]
+            on_show = [pane.figure for pane in self.visible_panes]
+            if changed and not any(before[number] in on_show for number in changed):
+                self.first = changed[0]
+            self.lay_out()
+
+        lab.start(show_result)
         self.set_timer(BLINK, self._show_controls)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -203,7 +220,7 @@ class FigurePanel(Widget, can_focus=True):
                 pictures = any(not isinstance(pane.figure, Table) for pane in panes)
                 return pictures and self.as_table == (action == "picture")
             case "price":
-                return any(isinstance(pane.shown, Staircase) for pane in panes) and not self.knobs
+                return any(isinstance(pane.shown, Priced) for pane in panes) and not self.knobs
             case "knob":
                 return bool(self.knobs)
             case "next_tab":
@@ -232,11 +249,23 @@ class FigurePanel(Widget, can_focus=True):
         self.action_tab(self.tab + 1)
 
     def action_save(self) -> None:
-        save(self, [pane.figure for pane in self.visible_panes])
+        figures = self.figures
+        save(self, [pane.figure for pane in self.visible_panes if pane.figure in figures])
 
     def action_price(self, step: int) -> None:
+        leader = next(pane for pane in self.visible_panes if isinstance(pane.shown, Priced))
+        with leader.prevent(FigurePane.PriceMoved):  # All move in this frame, and not the next.
+            leader.action_nudge(step)
+        self._set_price(leader.alpha)
+
+    def on_figure_pane_price_moved(self, event: FigurePane.PriceMoved) -> None:
+        self._set_price(event.alpha)
+
+    def _set_price(self, alpha: Fraction) -> None:
+        self.alpha = alpha
         for pane in self.visible_panes:
-            pane.action_nudge(step)
+            if isinstance(pane.figure, Priced) and pane.alpha != alpha:
+                pane.show(pane.figure, alpha)
 
     def action_knob(self, step: int) -> None:
         lab, knob = self.knobs[self.knob]

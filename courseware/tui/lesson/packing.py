@@ -10,7 +10,7 @@ from courseware.tui.pane import height_for, stretches
 
 PAIR_WIDTH = 76  # From here, two trees stand side by side.
 TALLEST = 26
-FOLDED = 20  # The least in which a tree shares a tab that it does not fit.
+FOLDED = 12  # The least in which a tree shares a tab that it does not fit.
 
 
 class Slot(NamedTuple):
@@ -18,15 +18,21 @@ class Slot(NamedTuple):
     region: Region
 
 
-def pack(figures: Sequence[Figure], width: int, height: int, most: int) -> list[list[Slot]]:
-    """Tabs of up to `height` lines, in order, with no figure taller than `most`."""
+def pack(
+    figures: Sequence[Figure], width: int, height: int, most: int, *, growing: bool = False
+) -> list[list[Slot]]:
+    """Tabs of up to `height` lines, in order, with no figure taller than `most`.
+
+    If trees are `growing` under a knob, each keeps to one tab at every size.
+    """
     tabs: list[list[tuple[list[Figure], int]]] = []
     for row in _rows(figures, width):
         wanted = max(height_for(figure, width // len(row), most) for figure in row)
         left = height - sum(size for _, size in tabs[-1]) if tabs else 0
-        if wanted > left >= FOLDED and isinstance(row[0], Drawing):
+        is_tree = isinstance(row[0], Drawing)
+        if is_tree and wanted > left >= FOLDED:
             wanted = min(wanted, left - (left - FOLDED) // 2)  # A large tree is folded to fit.
-        if wanted > left:
+        if wanted > left or (is_tree and growing and left < FOLDED):
             tabs.append([])
         tabs[-1].append((row, wanted))
     return [_slots(tab, width, height, most) for tab in tabs]

@@ -5,6 +5,7 @@ const wide = matchMedia("(width >= 62rem)");
 const slots = new WeakMap();
 const runs = new WeakMap();
 let inHand;
+let alpha = 0; // The one price, which every figure follows.
 
 function arrange() {
   const beside = one(".beside");
@@ -20,7 +21,7 @@ function arrange() {
 export function setUpFigures() {
   for (const figure of all(".slot > .shown")) slots.set(figure, figure.parentElement);
   for (const select of all(".knobs select")) select.previousElementSibling.value = select.selectedIndex;
-  all(".price input").forEach(movePrice);
+  all(".price input").forEach(showPrice);
   inHand = one(".task:not(.correct, .kept)") ?? all("[data-figures]").at(-1);
   arrange();
 }
@@ -31,6 +32,13 @@ export function keepFigures(next) {
 }
 
 function movePrice(slider) {
+  alpha = JSON.parse(slider.dataset.prices)[slider.value];
+  all(".price input").forEach(showPrice);
+}
+
+// Each stair's own price is a stop, so the last stop up to α is on the same stair as α.
+function showPrice(slider) {
+  slider.value = JSON.parse(slider.dataset.prices).findLastIndex((price) => price <= alpha);
   const reading = JSON.parse(slider.dataset.readings)[slider.value];
   slider.nextElementSibling.textContent = reading;
   slider.setAttribute("aria-valuetext", reading);
@@ -38,6 +46,11 @@ function movePrice(slider) {
     const [x, y] = JSON.parse(cursor.dataset.places)[slider.value];
     cursor.setAttribute("transform", `translate(${x} 0)`);
     one("circle", cursor).setAttribute("cy", y);
+  }
+  for (const svg of all("svg", slider.closest("figure"))) {
+    const frames = all(".frame", svg);
+    const kept = frames.findLast((frame) => frame.dataset.from <= alpha);
+    for (const frame of frames) frame.setAttribute("visibility", frame === kept ? "visible" : "hidden");
   }
 }
 
@@ -65,7 +78,7 @@ async function run(lab) {
   lab.removeAttribute("aria-busy");
   lab.classList.toggle("stopped", !results);
   one(".results", lab).replaceChildren(...(results?.children ?? []));
-  all(".price input", lab).forEach(movePrice);
+  all(".price input", lab).forEach(showPrice);
 }
 
 function takeInHand({ target }) {

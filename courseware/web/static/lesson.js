@@ -97,7 +97,7 @@ document.addEventListener("click", async (event) => {
   // By the second click of two, another button may have come under the pointer.
   if (event.detail > 1 && event.target.closest("button")) event.preventDefault();
   const link = event.target.closest('a[href^="/"]');
-  if (!link || event.ctrlKey || event.metaKey || !Object.keys(unsent()).length) return;
+  if (!link || link.target || event.ctrlKey || event.metaKey || !Object.keys(unsent()).length) return;
   event.preventDefault();
   await post();
   location.assign(link.href);

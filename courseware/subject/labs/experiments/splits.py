@@ -52,7 +52,7 @@ def run(plan: Plan, progress: Progress) -> Outcome:
         "losses": ResultColumn("Losses", 0),
     }
     findings = Findings(plan, columns, rows)
-    note = f"Errors are means over {plan.repeats} splits."
+    note = f"Errors are means over {plan.repeats} shuffles."
     if len(plan.models) > 1:
         note += f" Wins and losses are against: {plan.models[0].label}."
     summary = findings.table()._replace(note=note)
@@ -73,5 +73,5 @@ def _histogram(runs: Mapping[str, list[Fraction]]) -> Plot:
         Series(name, starts, [count[n] for n in bins], "bars") for name, count in counts.items()
     ]
     rows = [[value_text(n * width), *(str(count[n]) for count in counts.values())] for n in bins]
-    title, x = "How the splits fell", Axis(f"Error, rounded down to steps of {value_text(width)}")
-    return Plot(title, x, Axis("Splits"), bars, Table(title, ["Error from", *runs], rows))
+    title, x = "How the shuffles fell", Axis(f"Error, rounded down to steps of {value_text(width)}")
+    return Plot(title, x, Axis("Shuffles"), bars, Table(title, ["Error from", *runs], rows))

@@ -11,6 +11,7 @@ from typing import Any, assert_never
 from courseware.cli import PASSED
 from courseware.cli.common import add_format, add_lesson, posed
 from courseware.course.forms import (
+    BoardForm,
     Form,
     GridForm,
     NumberForm,
@@ -98,6 +99,8 @@ def _form_data(form: Form) -> dict[str, Any]:
         case GridForm():
             options = [option._asdict() for option in form.options]
             return {f"{form.each}s": form.items, "options": options, "columns": form.columns}
+        case BoardForm():
+            return {"instructions": form.instructions}
         case WordForm() | TextForm():
             return {}
     assert_never(form)

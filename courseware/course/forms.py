@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from courseware.arithmetic.display import exact_places, fixed, plain
 from courseware.course.values import listed
+from courseware.figures.boards import Board
 
 
 class Option(NamedTuple):
@@ -94,7 +95,18 @@ class TextForm:
         return "Your own words. They are kept, and not marked."
 
 
-Form = NumberForm | WordForm | PickForm | GridForm | OrderForm | TextForm
+@dataclass(frozen=True)
+class BoardForm:
+    """A picture to change by hand. The board reads and writes its states as text."""
+
+    board: Board
+
+    @property
+    def instructions(self) -> str:
+        return self.board.instructions
+
+
+Form = NumberForm | WordForm | PickForm | GridForm | OrderForm | TextForm | BoardForm
 
 
 def _ids(options: tuple[Option, ...], conjunction: str) -> str:

@@ -8,7 +8,15 @@ from typing import NamedTuple, assert_never
 
 from markupsafe import Markup
 
-from courseware.course.forms import GridForm, NumberForm, OrderForm, PickForm, TextForm, WordForm
+from courseware.course.forms import (
+    BoardForm,
+    GridForm,
+    NumberForm,
+    OrderForm,
+    PickForm,
+    TextForm,
+    WordForm,
+)
 from courseware.course.problem import Problem
 from courseware.exports import qti
 from courseware.exports.archive import zipped
@@ -163,6 +171,8 @@ def _marked(batch: Batch, task: Task, key: TaskKey, start: Markup) -> tuple[str,
                 blanks[f"part{place}"] = each
                 parts.append(element("p", _without_blanks(label), f": [part{place}]"))
             return for_quiz(joined(parts)), qti.drop_downs(form.options, blanks)
+        case BoardForm():
+            return for_quiz(start + paragraphs(form.instructions)), qti.choice(*key.as_choice())
         case TextForm():
             return for_quiz(start), qti.essay()
     assert_never(form)

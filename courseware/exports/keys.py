@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from courseware.course.diagnosis import general_slips
-from courseware.course.forms import PickForm
+from courseware.course.forms import Option, PickForm
 from courseware.course.problem import Problem
 from courseware.course.tasks.base import Question
 from courseware.course.tasks.choice import ChoiceQuestion
@@ -27,7 +27,7 @@ class OptionKey(NamedTuple):
 
 
 class TaskKey:
-    """The task's form says which applies: `numbers`, `words`, `pick`, `columns` or `places`."""
+    """The task's form says which applies: `numbers`, `words`, `pick` and so on."""
 
     def __init__(self, problem: Problem, task_id: str) -> None:
         self.problem, self.question = problem, problem.questions[task_id]
@@ -80,6 +80,18 @@ class TaskKey:
             return slip.feedback if slip else ""
 
         return OptionKey(_accepted(self.cases), feedback)
+
+    def as_choice(self) -> tuple[PickForm, OptionKey]:
+        """A task that no quiz can mark, as a choice among written answers."""
+        question = self.question
+        answers = {f"answer{number}": x for number, x in enumerate(question.choices(), 1)}
+
+        def feedback(id: str) -> str:
+            slip = question.diagnose(answers[id], answers[id])
+            return slip.feedback if slip else ""
+
+        right = frozenset(id for id, answer in answers.items() if question.accepts(answer))
+        return PickForm(tuple(map(Option, answers, answers.values()))), OptionKey(right, feedback)
 
     def columns(self) -> list[OptionKey]:
         grids = (case.cells for case in self.cases if isinstance(case, GridQuestion))

@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from courseware.arithmetic.display import plain
 from courseware.course.forms import (
+    BoardForm,
     GridForm,
     NumberForm,
     Option,
@@ -169,6 +170,10 @@ def _gaps(batch: Batch, task: PrintedTask, key: TaskKey, hints: str) -> list[Gap
                 Gap("MULTICHOICE", [*_options(plain_options, each, hints)], _inert(label + ": "))
                 for label, each in drop_downs(form, key)
             ]
+        case BoardForm():
+            choice, pick = key.as_choice()
+            label = _inert(paragraphs(form.instructions))
+            return [Gap("MULTICHOICE_V", [*_options(choice.options, pick, hints)], label)]
         case TextForm():
             return []
     assert_never(form)

@@ -3,7 +3,15 @@
 from typing import assert_never
 
 from courseware.course.fields import names_in
-from courseware.course.forms import GridForm, NumberForm, OrderForm, PickForm, TextForm, WordForm
+from courseware.course.forms import (
+    BoardForm,
+    GridForm,
+    NumberForm,
+    OrderForm,
+    PickForm,
+    TextForm,
+    WordForm,
+)
 from courseware.exports.batch import Batch
 from courseware.exports.keys import TaskKey
 from courseware.view.tasks import Task
@@ -85,6 +93,8 @@ def note_task(batch: Batch, system: str, task: Task, key: TaskKey) -> None:
         case GridForm() | OrderForm():
             batch.note("Asked as a drop-down list for each column or place.", about)
             batch.note(parts, about)
+        case BoardForm():
+            batch.note("Asked as a choice among written answers, beside a still picture.", about)
         case TextForm():
             batch.note("Asked as an essay that carries no marks.", about)
         case _:

@@ -5,7 +5,15 @@ from typing import Any, NamedTuple, assert_never
 
 from markupsafe import Markup
 
-from courseware.course.forms import GridForm, NumberForm, OrderForm, PickForm, TextForm, WordForm
+from courseware.course.forms import (
+    BoardForm,
+    GridForm,
+    NumberForm,
+    OrderForm,
+    PickForm,
+    TextForm,
+    WordForm,
+)
 from courseware.course.problem import Problem
 from courseware.course.tasks.base import Question
 from courseware.course.tasks.word import WordQuestion
@@ -71,6 +79,8 @@ def _solution(task: Task, question: Question[Any], notes: list[str]) -> Solution
                 answer = join("; ", (texts[id] for id in ids))
             if any(texts[id] != id for id in ids):  # The worksheet has only the texts.
                 notes = [f"In a class sheet: {', '.join(ids)}.", *notes]
+        case BoardForm():
+            answer, notes = question.echo(question.key), ["Any that is as good passes.", *notes]
         case TextForm():
             answer, notes = "", ["Not marked."]
         case _:

@@ -9,6 +9,7 @@ from typing import assert_never
 from markupsafe import Markup
 
 from courseware.course.forms import (
+    BoardForm,
     Form,
     GridForm,
     NumberForm,
@@ -92,6 +93,8 @@ def _macro_for(form: Form) -> str:
             return "grid"
         case OrderForm():
             return "order"
+        case BoardForm():
+            return "board"
         case TextForm():
             return "text"
     assert_never(form)

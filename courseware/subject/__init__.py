@@ -1,4 +1,4 @@
-"""All that is about trees in a lesson. `course.registry` reads these two lists."""
+"""All that is about trees in a lesson. `course.registry` reads these lists."""
 
 from courseware.course.registry import functions
 
@@ -8,6 +8,10 @@ FIXTURES = [
     ("points", f"{__name__}.fixtures.points:PointsFixture"),
     ("subtrees", f"{__name__}.fixtures.subtrees:Subtrees"),
     ("tree", f"{__name__}.fixtures.tree:WholeTree"),
+]
+
+TASKS = [
+    ("splits", f"{__name__}.tasks.splits:SplitsTask"),
 ]
 
 QUANTITIES = [

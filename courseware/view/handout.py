@@ -1,11 +1,13 @@
 """A whole problem at once, for `show`, worksheets and quizzes: all that is needed to answer it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from courseware.course.deals import Dealer
+from courseware.course.forms import BoardForm
 from courseware.course.problem import Problem
+from courseware.course.tasks.base import Question
 from courseware.figures import Figure
 from courseware.view.downloads import Download, download
 from courseware.view.tasks import Task
@@ -58,7 +60,7 @@ def handout(problem: Problem, dealer: Dealer | None = None) -> Handout:
             problem.text(exercise.intro),
             figures(exercise.printed()),
             tuple(
-                PrintedTask.of(problem.questions[task.id], figures=figures(exercise.printed(task)))
+                _printed(problem.questions[task.id], figures(exercise.printed(task)))
                 for task in exercise.tasks
             ),
             tuple(download(problem, each) for each in exercise.download),
@@ -67,6 +69,14 @@ def handout(problem: Problem, dealer: Dealer | None = None) -> Handout:
     )
     deal = str((dealer or Dealer(lesson)).deal(problem))
     return Handout(lesson.id, lesson.title, problem.variant, deal, opening, exercises)
+
+
+def _printed(question: Question[Any], figures: tuple[Figure, ...]) -> PrintedTask:
+    """A board is printed as it starts."""
+    task = PrintedTask.of(question, figures=figures)
+    if isinstance(task.form, BoardForm):
+        return replace(task, figures=figures + task.form.board.figures)
+    return task
 
 
 def shown_fixtures(problem: Problem) -> dict[str, dict[str, Any]]:

@@ -5,7 +5,15 @@ from typing import Any, assert_never
 
 from courseware.arithmetic.display import counted, plain
 from courseware.course.fields import Expression
-from courseware.course.forms import GridForm, NumberForm, OrderForm, PickForm, TextForm, WordForm
+from courseware.course.forms import (
+    BoardForm,
+    GridForm,
+    NumberForm,
+    OrderForm,
+    PickForm,
+    TextForm,
+    WordForm,
+)
 from courseware.course.tasks.base import Question, Task
 from courseware.course.values import listed
 from courseware.flow.events import ReadHint
@@ -119,7 +127,7 @@ def _worth(state: State, question: Question[Any]) -> str:
 
 def _in_words(question: Question[Any], answer: Any) -> str:
     match form := question.form:
-        case NumberForm() | WordForm() | TextForm() | PickForm(several=False):
+        case NumberForm() | WordForm() | TextForm() | BoardForm() | PickForm(several=False):
             return question.echo(answer)
         case PickForm():
             return join(" · ", (text for id, text in form.options if id in answer))

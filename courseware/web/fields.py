@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from courseware.arithmetic.typed import Unreadable, read_number
 from courseware.course.forms import (
+    BoardForm,
     Form,
     GridForm,
     NumberForm,
@@ -21,6 +22,7 @@ from courseware.course.forms import (
 from courseware.course.tasks.base import Raw
 from courseware.grading.marking import is_blank
 from courseware.markup.pages import environment
+from courseware.web.boards import MOVE, draw_board
 
 Posted = Mapping[str, str]
 
@@ -42,6 +44,8 @@ def draw_field(id: str, form: Form, typed: Raw = "") -> Markup:
         case TextForm():
             # As Markup, or its line breaks would be spelled out.
             field = macros["text"](id, name, Markup.escape(" ".join(items)))
+        case BoardForm():
+            field = draw_board(id, form.board, "; ".join(items))
         case _:
             assert_never(form)
     return Markup(field)
@@ -58,6 +62,8 @@ def read_field(id: str, form: Form, posted: Posted) -> Raw:
             return tuple(filter(None, parts(len(form.options))))
         case GridForm():
             return parts(len(form.columns))
+        case BoardForm():
+            return posted.get(MOVE + id, posted.get(name, ""))
         case NumberForm() | WordForm() | PickForm() | TextForm():
             return posted.get(name, "").replace("\r\n", "\n")
     assert_never(form)

@@ -25,6 +25,7 @@ from courseware.view.page import (
 )
 from courseware.view.remote import KNOB
 from courseware.view.source import Source
+from courseware.web.boards import MOVE
 from courseware.web.fields import Posted, draw_field, fingerprint
 from courseware.web.figures import DARK_STYLE, draw_figure, figure_id, prose
 from courseware.web.guards import read_body
@@ -162,7 +163,9 @@ def _following(page: Page, posted: Posted) -> str:
     if ran := posted.get("run") or posted.get("ran"):
         knobs = (name for name in posted if name.startswith(f"{ran}:{KNOB}"))
         query = {"run": ran} | {name.removeprefix(f"{ran}:"): posted[name] for name in knobs}
-    target = posted.get("hint") or posted.get("run") or f"item-{posted.get('check', TAKEAWAY)}"
+    moved = (name.removeprefix(MOVE) for name in posted if name.startswith(MOVE))
+    task = posted.get("check", next(moved, TAKEAWAY))
+    target = posted.get("hint") or posted.get("run") or f"item-{task}"
     return f"{address(page.lesson, page.place)}?{urlencode(query)}".rstrip("?") + f"#{target}"
 
 

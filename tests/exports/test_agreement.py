@@ -41,6 +41,8 @@ def attempts(question):
             return [picked for size in sizes for picked in combinations(question.options, size)]
         case "ordering":
             return list(islice(permutations(key), 30))
+        case "cuts" | "splits":
+            return question.choices()
         case "grid":
             return [
                 (*key[:place], option, *key[place + 1 :])
@@ -51,6 +53,8 @@ def attempts(question):
 
 def texts(question, raw):
     """What is picked in each of the question's boxes."""
+    if question.task.kind in ("cuts", "splits"):
+        return [[raw]]
     if isinstance(raw, str):
         return [[question.options[raw]]]
     picked = [question.options[id] for id in raw]

@@ -252,6 +252,7 @@ def test_a_forms_grid_is_headed_by_the_numbers_that_were_dealt(tmp_path):
 @pytest.mark.parametrize(
     ("lesson", "code"),
     [
+        ("grow-a-tree", "jkfk-fmzj-yxgn-mvdv3-ypwb11"),
         ("fit-diagnosis", "scqq-vhnz-knbj-jbxz-dwgh-sxnw-qyjb-nrbg"),
         ("depth-limits", "xtwj-fgjh-yzrq-mctn-stqx"),
         ("instability", "dmrm-ybcb-zbkc-mgkz-kcxc-jnqp-psfn-zdtr"),

@@ -35,7 +35,8 @@ def test_a_lesson_from_its_brief_to_a_pass(served):
     assert served.state().runs == [3]
     assert served.send("hint", task="price-1", rung=0).json["body"]["hints"][0]["text"]
     assert served.send("check", answers=RIGHT).json["standing"] == "passed"
-    assert served.ask("/api/lessons").json["lessons"][3]["progress"]["standing"] == "passed"
+    lessons = {each["id"]: each for each in served.ask("/api/lessons").json["lessons"]}
+    assert lessons[MAIN]["progress"]["standing"] == "passed"
 
 
 def test_a_bad_event_is_named_and_changes_nothing(served):

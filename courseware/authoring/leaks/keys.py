@@ -12,7 +12,15 @@ from courseware.authoring.leaks.numerals import Numeral, distinctive, numbers_ty
 from courseware.authoring.recovery import UNKNOWN
 from courseware.course.fields import Expression, Sentence, walk
 from courseware.course.fixtures.parameters import Parameters
-from courseware.course.forms import GridForm, NumberForm, OrderForm, PickForm, TextForm, WordForm
+from courseware.course.forms import (
+    BoardForm,
+    GridForm,
+    NumberForm,
+    OrderForm,
+    PickForm,
+    TextForm,
+    WordForm,
+)
 from courseware.course.problem import Problem
 from courseware.course.scope import Scope
 from courseware.course.tasks.base import Question, Task
@@ -85,7 +93,7 @@ class Key(Generic[Q]):
         match form := question.form:
             case PickForm() | GridForm() | OrderForm():
                 yield from (word.casefold() for option in form.options for word in option)
-            case NumberForm() | WordForm() | TextForm():
+            case NumberForm() | WordForm() | TextForm() | BoardForm():
                 pass
             case _:
                 assert_never(form)

@@ -13,6 +13,7 @@ TASKS = Kinds(
             ("ordering", f"{__name__}.ordering:OrderingTask"),
             ("grid", f"{__name__}.grid:GridTask"),
             ("text", f"{__name__}.text:TextTask"),
-        ]
+        ],
+        subject_list="TASKS",
     )
 )

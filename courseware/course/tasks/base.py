@@ -169,6 +169,10 @@ class Question(Generic[A]):
         """How many different wrong answers can be given."""
         raise NotImplementedError
 
+    def choices(self) -> list[A]:
+        """Some answers, the key among them, for a quiz that cannot mark this form."""
+        raise NotImplementedError
+
     def read(self, raw: Raw) -> A:
         """Raises Unreadable or Incomplete, and never looks at the key."""
         raise NotImplementedError

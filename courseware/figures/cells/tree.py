@@ -22,14 +22,14 @@ def draw_tree(drawing: Drawing, width: int, height: int, whole: bool) -> list[Li
     leaves = count_leaves(drawing.root)
     whole = whole or leaves <= SMALL
     if leaves * 3 <= width or leaves <= SMALL:
-        lines = _top_down(unfold(drawing.root), width)
+        lines = top_down(unfold(drawing.root), width)
         if lines and (whole or len(lines) <= height):
             return lines
     if whole:
-        return _outline(unfold(drawing.root)[0], width, wrapped=True)
+        return outline(unfold(drawing.root)[0], width, wrapped=True)
     boxes = unfold(drawing.root, max(height, 3))
-    lines = _top_down(boxes, width)
-    return lines if 0 < len(lines) <= height else _outline(boxes[0], width, wrapped=False)
+    lines = top_down(boxes, width)
+    return lines if 0 < len(lines) <= height else outline(boxes[0], width, wrapped=False)
 
 
 def _role(box: Box) -> Role:
@@ -42,7 +42,7 @@ def _measure(box: Box) -> int:
     return max(1, *map(width_of, (box.label, box.detail, box.edge, box.folded)))
 
 
-def _top_down(boxes: list[Box], width: int) -> list[Line]:
+def top_down(boxes: list[Box], width: int) -> list[Line]:
     """Empty if the tree is too wide."""
     for gap in (9, 5, 2):
         if (needed := arrange(boxes, _measure, gap)) <= width:
@@ -98,7 +98,7 @@ def _branch(canvas: Canvas, row: int, box: Box, inline: bool) -> None:
     canvas.put(last, row, "╮" if last > first else "│", "dim")
 
 
-def _outline(root: Box, width: int, *, wrapped: bool) -> list[Line]:
+def outline(root: Box, width: int, *, wrapped: bool) -> list[Line]:
     lines: list[Line] = []
     stack = [(root, "", "")]
     deepest = max(width // 6, 1) * 3

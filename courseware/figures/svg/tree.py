@@ -22,10 +22,24 @@ MOST = 31  # Nodes. More would be too small to read on a page.
 LINE, BRANCH, EDGE = 15, 44, 12
 
 
-def tree_picture(drawing: Drawing) -> Picture:
+def _arranged(drawing: Drawing) -> tuple[list[Box], int, int]:
+    """The boxes, their width in all, and the height of a level."""
     boxes = unfold(drawing.root, MOST)
     width = arrange(boxes, lambda box: max(_width(box), text_width(box.edge, 11)), gap=12)
-    pitch = max(map(_height, boxes)) + BRANCH
+    return boxes, width, max(map(_height, boxes)) + BRANCH
+
+
+def node_frames(drawing: Drawing) -> list[tuple[str, tuple[float, float, float, float]]]:
+    """Each node's label, with its x, y, width and height in the picture."""
+    boxes, _, pitch = _arranged(drawing)
+    return [
+        (x.label, (EDGE + x.x - _width(x) / 2, EDGE + x.depth * pitch, _width(x), _height(x)))
+        for x in boxes
+    ]
+
+
+def tree_picture(drawing: Drawing) -> Picture:
+    boxes, width, pitch = _arranged(drawing)
     shapes = []
     for box in boxes:
         top = box.depth * pitch

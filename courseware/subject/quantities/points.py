@@ -43,7 +43,7 @@ class Points(Rows):
         rows = [row(dot, True) for dot in plane.points]
         super().__init__(plane.title, rows + [row(x, False) for x in plane.held_out], plane.note)
         self.update(_tally(plane.points), held_out=Fraction(len(plane.held_out)))
-        self.draw = lambda: _listed(plane._replace(held_out=()))
+        self.draw = lambda: listed_plane(plane._replace(held_out=()))
 
 
 WANTED[Points] = "points"
@@ -57,7 +57,7 @@ def _counts(dots: Sequence[Dot]) -> list[Fraction]:
     return list(map(Fraction, counts(dots)))
 
 
-def _listed(plane: Plane) -> Plane:
+def listed_plane(plane: Plane) -> Plane:
     """The plane with a table of its training points."""
     rows = [[str(x), str(y), plane.classes[label]] for x, y, label in plane.points]
     return plane._replace(table=Table(plane.title, [*plane.axes, "Class"], rows, plane.note))

@@ -15,6 +15,7 @@ KEYS = [
     ("Enter", "Check the answer, or go on"),
     ("Tab  ↑↓", "Move between tasks and options. PgUp and PgDn scroll"),
     ("Space  1-9", "Choose an option, mark a column, or lift and drop an item"),
+    ("Space  u", "On a picture: place a split, or cut or restore a branch; and undo"),
     ("n  ^N", "Next stage or exercise"),
     ("p  ^P", "Previous stage or exercise"),
     ("h  F2", "Hints, for the task in hand and its exercise"),

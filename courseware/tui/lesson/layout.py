@@ -7,7 +7,7 @@ from textual.content import Content
 from textual.geometry import Size
 from textual.widget import Widget
 
-from courseware.course.forms import TextForm
+from courseware.course.forms import BoardForm, TextForm
 from courseware.course.tasks.base import Raw
 from courseware.tui.app import WIDE
 from courseware.tui.lesson.bars import status, strip
@@ -19,6 +19,7 @@ from courseware.tui.text import EMPTY, GAP, Block, Text, height_of, line
 from courseware.view.page import Page, Place, Shown
 
 READABLE = 92  # The longest line of prose.
+BOARD_WIDTH = 140
 BANNER_LINES = 8
 WORK_LINES = 7  # What figures must leave for the task in hand.
 TASK_LINES = 3  # The least that a table leaves.
@@ -136,6 +137,8 @@ class Layout(Widget):
         elif wide:
             any_figures = figures or any(each.figures for each in body.items)
             side = min(width * 9 // 20, READABLE) if any_figures else READABLE
+            if not figures and any(isinstance(each.form, BoardForm) for each in body.items):
+                side, any_figures = min(width - 3, BOARD_WIDTH), False
             room = Size(min(width - 3 - side, 120) if any_figures else 0, height - 1)
         elif reading:
             side -= 1

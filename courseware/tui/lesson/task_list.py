@@ -10,6 +10,7 @@ from textual.content import Content
 from textual.widget import Widget
 
 from courseware.course.forms import (
+    BoardForm,
     Form,
     GridForm,
     NumberForm,
@@ -19,9 +20,11 @@ from courseware.course.forms import (
     WordForm,
 )
 from courseware.course.tasks.base import Raw
+from courseware.figures.boards import SplitBoard
 from courseware.tui.keys import key, say
 from courseware.tui.lesson.bodies import Blocks, Item
 from courseware.tui.lesson.fields.base import Edited, Field
+from courseware.tui.lesson.fields.boards import BoardField, Cuts, Splits
 from courseware.tui.lesson.fields.grid import Grid
 from courseware.tui.lesson.fields.line import CARET, LineField, NumberBox, box_width
 from courseware.tui.lesson.fields.options import Choice, Options, Prediction, Several
@@ -33,6 +36,8 @@ if TYPE_CHECKING:
     from courseware.tui.lesson.fields.text_box import TextBox
 
 MARGIN = 2  # Left of the text, for the bar that marks the item in hand; and again left of a field.
+AROUND_BOARD = 14  # The lines that a board leaves for the bars, its prompt and its feedback.
+PRESSES = ("choose", "mark", "lift or drop", "split", "cut or restore")
 INDENT, BAR = plain(" " * MARGIN), plain("▌ ", "$primary")
 
 
@@ -48,6 +53,8 @@ def field_for(form: Form, raw: Raw, *, binding: bool) -> Field:
             return Grid(form, raw)
         case OrderForm():
             return Ordering(form, raw)
+        case BoardForm(board):
+            return Splits(board, raw) if isinstance(board, SplitBoard) else Cuts(board, raw)
         case TextForm():
             return TextField(raw)
     assert_never(form)
@@ -62,7 +69,8 @@ class TaskList(Text, can_focus=True):
         *(key("right", f"across({label!r}, 1)") for label in ("move", "column")),
         key("up", "step(-1)", "move"),
         key("down", "step(1)"),
-        *(key("space", f"press({x!r})", x) for x in ("choose", "mark", "lift or drop")),
+        *(key("space", f"press({x!r})", x) for x in PRESSES),
+        key("u,backspace,ctrl+z", "undo", "undo"),
         key("left", "screen.figures('price', -1)", "price"),
         key("right", "screen.figures('price', 1)"),
         key("left", "screen.figures('knob', -1)", "turn"),
@@ -170,6 +178,8 @@ class TaskList(Text, can_focus=True):
         lines = self._wrapped_at(item.blocks, margin)
         if not (field := self.fields.get(item.id)):
             return lines
+        if isinstance(field, BoardField):
+            field.height = self.app.size.height - AROUND_BOARD
         answer = field.draw(self.text_width - MARGIN, held=item is self.held)
         # Feedback stays while the answer is mended, but "Kept" would be untrue of new words.
         if not isinstance(field, TextField) or field.raw == item.checked:
@@ -200,6 +210,8 @@ class TaskList(Text, can_focus=True):
         return top
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "undo":
+            return isinstance(self.field, BoardField)
         if action not in ("across", "step", "press"):
             return True
         if not (options := self.options) or (action == "press" and options.spelled(" ")):
@@ -221,6 +233,9 @@ class TaskList(Text, can_focus=True):
     def action_press(self, _label: str) -> None:
         self.action_use("press", [])
 
+    def action_undo(self) -> None:
+        self.action_use("undo", [])
+
     async def action_step(self, step: int) -> None:
         if self.options and self.options.step(step):
             self.post_message(Edited())
@@ -239,3 +254,7 @@ class TaskList(Text, can_focus=True):
         for item in self.reachable:
             if event.y in self.rows[item.id]:
                 self.app.call_later(self.run_action, f"screen.visit({item.id!r})")
+                if isinstance(self.fields.get(item.id), BoardField):
+                    top = self.rows[item.id].start + height_of(item.blocks, self.text_width)
+                    cell = [event.x - 2 * MARGIN, event.y - top]
+                    self.app.call_later(self.run_action, f"use('click', {cell})")

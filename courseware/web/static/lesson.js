@@ -72,6 +72,17 @@ function show(page, id) {
   if (field?.type === "text") field.select();
 }
 
+// After a move on a board, the page stays where it was and so does the focus.
+function showMove(page, button) {
+  const { id } = button.closest(".task");
+  const [task, next] = [document, page.document].map((each) => each.getElementById(id));
+  if (!next || !one(".board", next)) return show(page, id);
+  one(".answer", task).replaceWith(one(".answer", next));
+  const moves = all("[data-place]:enabled", task).filter((each) => each.checkVisibility());
+  (moves.find((each) => each.dataset.place === button.dataset.place) ?? moves[0])?.focus({ preventScroll: true });
+  one("#said").textContent = one(".readings", task).textContent;
+}
+
 document.addEventListener("input", ({ target }) => {
   if (!target.name.startsWith("answer:")) return;
   shelve({ ...unsent(), [target.name]: target.type === "checkbox" && !target.checked ? "" : target.value });
@@ -83,19 +94,20 @@ document.addEventListener("submit", async (event) => {
   if (pressing) return;
   const { name, value } = event.submitter;
   // Enter presses a button that names no task, and means the one in hand.
-  const own = name === "check" && !value && document.activeElement.closest(".task")?.querySelector("button");
+  const own = name === "check" && !value && document.activeElement.closest(".task")?.querySelector('[name="check"]');
   const button = own || event.submitter;
   pressing = true;
   const page = await post(button);
   pressing = false;
   if (!page) return;
   if (page.path !== location.pathname || name === "restart") location.assign(page.path);
+  else if (button.dataset.place) showMove(page, button);
   else show(page, name === "hint" ? value : `item-${button.value || "takeaway"}`);
 });
 
 document.addEventListener("click", async (event) => {
   // By the second click of two, another button may have come under the pointer.
-  if (event.detail > 1 && event.target.closest("button")) event.preventDefault();
+  if (event.detail > 1 && event.target.closest("button:not(.undo)")) event.preventDefault();
   const link = event.target.closest('a[href^="/"]');
   if (!link || link.target || event.ctrlKey || event.metaKey || !Object.keys(unsent()).length) return;
   event.preventDefault();

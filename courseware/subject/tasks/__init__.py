@@ -1,0 +1,1 @@
+"""Tasks that are answered by hand, on a picture."""

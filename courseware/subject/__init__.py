@@ -11,6 +11,7 @@ FIXTURES = [
 ]
 
 TASKS = [
+    ("cuts", f"{__name__}.tasks.cuts:CutsTask"),
     ("splits", f"{__name__}.tasks.splits:SplitsTask"),
 ]
 

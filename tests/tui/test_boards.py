@@ -33,3 +33,24 @@ async def test_a_click_splits_between_rows_or_columns():
         await me.click(" 3 │", right=35)
         await me.sees("Splits 2 of 10", "Errors 1 of 30")
         assert me.app.screen.panels.field.raw == "A: rain < 4.5; B: sun < 8.5"
+
+
+@pytest.mark.parametrize("size", SIZES)
+@driven
+async def test_branches_are_cut_restored_and_undone(size):
+    async with learning(
+        "prune-by-hand", Predict("higher"), Visit("work", "cheap-leaves"), size=size
+    ) as me:
+        await me.sees("0/25 + 0.03 × 6 = 0.18")
+        await me.press("enter")
+        await me.sees("No cut at the bottom")
+        await me.press("down", "space")
+        await me.sees("✂ B", "1/25 + 0.03 × 4 = 0.16")
+        await me.click("A: 11/25")
+        await me.sees("11/25 + 0.03 × 1 = 0.47")
+        await me.click("A: 11/25")
+        await me.sees("= 0.16")
+        await me.press("u")
+        await me.sees("= 0.47")
+        await me.press("u", "enter")
+        await me.sees("A lower price keeps a larger tree: 4 leaves")

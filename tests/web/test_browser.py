@@ -240,3 +240,31 @@ def test_a_class_shows_its_marks_and_its_instructor_sees_it_live(browser, tmp_pa
         instructor.clock.resume()
         assert_accessible(learner)
         assert_accessible(instructor)
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_splitting_and_cutting_by_hand(join, scripts):
+    with serving() as served:
+        served.send("predict", "grow-a-tree", option="worse")
+        served.send("predict", "prune-by-hand", option="higher")
+        tab = join(served, "grow-a-tree/work", java_script_enabled=scripts)
+        readings = tab.locator(".readings")
+        tab.get_by_role("button", name="Split A at rain < 4.5").click()
+        expect(readings).to_contain_text("12 of 30")
+        press(tab, "Undo the last split")
+        expect(readings).to_contain_text("0 of 1")
+        press(tab, "Split A at sun < 5.5")
+        expect(readings).to_contain_text("0.2278")
+        tab.locator("#check-first-split").click()
+        expect(tab.get_by_text("Your split took the Gini")).to_be_visible()
+
+        tab = join(served, "prune-by-hand/work/2", java_script_enabled=scripts, **PHONE)
+        readings = tab.locator(".readings")
+        for name, score in [("Cut at B", "0.16"), ("Cut at A", "0.47"), ("Restore A", "0.16")]:
+            press(tab, name)
+            expect(readings).to_contain_text(f"= {score}")
+        if scripts:
+            expect(tab.get_by_role("button", name="Cut at A")).to_be_focused()
+            assert_accessible(tab)
+        tab.locator("#check-cheap-leaves").click()
+        expect(tab.get_by_text("A lower price keeps a larger tree")).to_be_visible()

@@ -62,8 +62,9 @@ def read_field(id: str, form: Form, posted: Posted) -> Raw:
             return tuple(filter(None, parts(len(form.options))))
         case GridForm():
             return parts(len(form.columns))
-        case BoardForm():
-            return posted.get(MOVE + id, posted.get(name, ""))
+        case BoardForm(board):
+            untouched = board.write(board.plane) if posted.get("check") == id else ""
+            return posted.get(MOVE + id, posted.get(name) or untouched)
         case NumberForm() | WordForm() | PickForm() | TextForm():
             return posted.get(name, "").replace("\r\n", "\n")
     assert_never(form)

@@ -253,7 +253,7 @@ def test_a_forms_grid_is_headed_by_the_numbers_that_were_dealt(tmp_path):
     ("lesson", "code"),
     [
         ("grow-a-tree", "jkfk-fmzj-yxgn-mvdv3-ypwb11"),
-        ("prune-by-hand", "vfct-dstb-ytnp7x0-whwz1x7-rnxz7"),
+        ("prune-by-hand", "wxfb-dstb-ytnp7x0-whwz1x7-rnxz7"),
         ("fit-diagnosis", "scqq-vhnz-knbj-jbxz-dwgh-sxnw-qyjb-nrbg"),
         ("depth-limits", "xtwj-fgjh-yzrq-mctn-stqx"),
         ("instability", "dmrm-ybcb-zbkc-mgkz-kcxc-jnqp-psfn-zdtr"),

@@ -1,7 +1,7 @@
 """The model of a lesson file."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -36,6 +36,7 @@ from courseware.course.scope import Definition
 from courseware.course.tasks import TASKS
 from courseware.course.tasks.base import Hint, Task
 from courseware.course.tasks.choice import Prediction
+from courseware.course.values import listed
 from courseware.files import Fault
 from courseware.files.documents import Document
 
@@ -207,6 +208,19 @@ class Lesson(Model):
 
     def sources_of(self, *parts: object) -> frozenset[str]:
         return self.sources(names_in(*parts))
+
+    @cached_property
+    def task_numbers(self) -> dict[str, str]:
+        """What screens call each task, by its id: 2.3 is the third of the second exercise."""
+        return {
+            task.id: f"{exercise}.{place}"
+            for exercise, each in enumerate(self.exercises, 1)
+            for place, task in enumerate(each.tasks, 1)
+        }
+
+    def tasks_named(self, ids: Sequence[str]) -> str:
+        """As "task 1.1", or "tasks 1.1 and 2.3"."""
+        return f"task{'' if len(ids) == 1 else 's'} {listed(self.task_numbers[id] for id in ids)}"
 
     @cached_property
     def task_sources(self) -> dict[str, frozenset[str]]:

@@ -214,7 +214,8 @@ class State:
             return "Commit to a prediction first."
         if stage in ("verdict", "carry") and self.unmet:
             return (
-                f"The {stage} opens once the work is accepted. Still to do: {listed(self.unmet)}."
+                f"The {stage} opens once the work is accepted. "
+                f"Still to do: {self.lesson.tasks_named(self.unmet)}."
             )
         return None
 
@@ -222,7 +223,8 @@ class State:
         """Why an exercise or reveal is shut, or None if it is open."""
         missing = [id for id in part.after if not self.accepted(id)]
         if missing and not self.rules.all_open:
-            return f"Opens once {listed(missing)} {'is' if len(missing) == 1 else 'are'} accepted."
+            tasks = self.lesson.tasks_named(missing)
+            return f"Opens once {tasks} {'is' if len(missing) == 1 else 'are'} accepted."
         return None
 
     def rungs(self, ladder: Ladder) -> list[Rung]:

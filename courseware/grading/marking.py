@@ -25,6 +25,7 @@ class Mark(NamedTuple):
     slip: str | None = None
     credit: Fraction = Fraction(0)  # The share of the task's weight.
     answer: Any = None  # What was read, if anything could be.
+    follows: tuple[str, ...] = ()  # The wrong answers that it follows from, by their tasks.
 
 
 MISSING = Mark("missing", "No answer was given.")
@@ -142,12 +143,16 @@ def _followed(question: Question[Any], mark: Mark, earlier: Mapping[str, Mark]) 
             return mark
     except InputError:  # The learner's own value may leave the formula with no result.
         return mark
-    cause = f"answer to {wrong[0]}, which is wrong. Mend that"
-    if wrong[1:]:
-        cause = f"answers to {listed(wrong)}, which are wrong. Mend those"
-    feedback = f"This follows rightly from your {cause} first."
+    feedback = follows_from(listed(wrong), len(wrong))
     credit = max(question.task.follow_credit, mark.credit)
-    return Mark("wrong", feedback, FOLLOWS, credit, mark.answer)
+    return Mark("wrong", feedback, FOLLOWS, credit, mark.answer, tuple(wrong))
+
+
+def follows_from(tasks: str, count: int) -> str:
+    cause = f"answer to {tasks}, which is wrong. Mend that"
+    if count > 1:
+        cause = f"answers to {tasks}, which are wrong. Mend those"
+    return f"This follows rightly from your {cause} first."
 
 
 def _is_filler(answer: object, earlier: list[object]) -> bool:

@@ -42,6 +42,7 @@ class Commit:
 
 @dataclass(frozen=True)
 class WorkedTask(Task):
+    number: str  # What the learner sees in place of its id.
     figures: Shown  # All that should be in view with it, its own first.
     # "kept" is for words that are never marked, and "outdated" for an answer on earlier numbers.
     status: Literal["open", "correct", "wrong", "unreadable", "missing", "kept", "outdated"]
@@ -131,7 +132,7 @@ class Verdict:
 
 
 class Requirement(NamedTuple):
-    task: str
+    task: str  # Its number.
     accepted: bool
     required: bool
 
@@ -151,7 +152,8 @@ class Gate:
 
     @property
     def still_missing(self) -> str:
-        return f"Still missing: {listed(self.missing)}."
+        tasks = (each for row in self.rows for each in row.tasks)
+        return f"Still missing: {listed(x.task for x in tasks if x.required and not x.accepted)}."
 
 
 @dataclass(frozen=True)

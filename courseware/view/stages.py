@@ -132,9 +132,11 @@ def _body(state: State, place: Place, figures: Figures, hand_in: str) -> Body:
 
 
 def _gate_rows(state: State) -> tuple[GateRow, ...]:
-    rows = []
+    rows, numbers = [], state.lesson.task_numbers
     for number, exercise in enumerate(state.lesson.exercises):
         graded = (task for task in exercise.tasks if task.graded)
-        if tasks := tuple(Requirement(t.id, state.accepted(t.id), t.required) for t in graded):
+        if tasks := tuple(
+            Requirement(numbers[t.id], state.accepted(t.id), t.required) for t in graded
+        ):
             rows.append(GateRow(number, state.problem.exercise_title(number), tasks))
     return tuple(rows)

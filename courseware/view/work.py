@@ -15,9 +15,9 @@ from courseware.course.forms import (
     WordForm,
 )
 from courseware.course.tasks.base import Question, Task
-from courseware.course.values import listed
 from courseware.flow.events import ReadHint
 from courseware.flow.state import State
+from courseware.grading.marking import follows_from
 from courseware.markup.rich import join
 from courseware.view.downloads import download
 from courseware.view.page import Hint, Reveal, Shown, Solution, Work, WorkedTask
@@ -60,6 +60,7 @@ def _items(state: State, number: int, figures: Figures) -> Iterator[WorkedTask |
         question = state.problem.questions[task.id]
         yield WorkedTask.of(
             question,
+            number=state.lesson.task_numbers[task.id],
             figures=_joined(figures(task.show), standing),
             typed=typed.get(task.id, question.blank()),
             checked=state.answers.get(task.id),
@@ -94,7 +95,9 @@ def _outcome(state: State, question: Question[Any]) -> dict[str, str]:
     elif id in state.answers and id not in state.marks:
         status, feedback = "kept", "Kept. Your own words are never marked."
     elif id in state.answers:
-        status, feedback, _, _, answer = state.marks[id]
+        status, feedback, _, _, answer, follows = state.marks[id]
+        if follows:
+            feedback = follows_from(state.lesson.tasks_named(follows), len(follows))
         if status == "correct":
             accepted = _in_words(question, answer)
         elif status != "wrong":
@@ -144,13 +147,14 @@ def _hints(state: State, number: int, task: Task | None = None) -> Iterator[Hint
     exercise = state.lesson.exercises[number]
     ids = [task.id] if task else [each.id for each in exercise.tasks if each.graded]
     finished = all(map(state.accepted, ids))
+    whose = f" for {state.lesson.tasks_named([task.id])}" if task else ""
     first = exercise.tasks[0]
     named, before = (task.id, 0) if task else (first.id, len(first.hints))
     for index, (answer, why_shut, read) in enumerate(state.rungs(task.id if task else number)):
         if why_shut and finished:
             continue
         yield Hint(
-            ("The answer" if answer else f"Hint {index + 1}") + (f" for {task.id}" if task else ""),
+            ("The answer" if answer else f"Hint {index + 1}") + whose,
             answer,
             ReadHint(named, before + index, answer),
             why_shut,
@@ -177,6 +181,7 @@ def _solutions(state: State, ids: list[str], *, alone: bool) -> tuple[Solution, 
         steps = question.solution()
         others = state.lesson.keys_in_working(question.task) if alone else []
         if waits := [id for id in others if not state.accepted(id)]:
-            steps = [f"The steps would give away {listed(waits)}, so do that first.", steps[-1]]
+            tasks = state.lesson.tasks_named(waits)
+            steps = [f"The steps would give away {tasks}, so do that first.", steps[-1]]
         solutions.append(Solution(question.prompt, tuple(steps)))
     return tuple(solutions)

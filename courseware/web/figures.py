@@ -88,10 +88,12 @@ def _svg(figure: Figure, name: str, width: int, prices: list[Fraction]) -> Marku
     )
 
 
-def _prices(staircase: Priced) -> list[Fraction]:
+def _prices(figure: Priced) -> list[Fraction]:
     """Where the price can stand: each stair's own, and round numbers between them."""
-    if not staircase.stairs:
+    if not figure.stairs:
         return []
+    # Every figure of one path has the stops of its staircase, so that all read the same α.
+    staircase = Staircase("", figure.stairs, figure.table)
     scale = price_scale(staircase, STOPS, gap=10)
     edges = [Fraction(scale.value(place + 0.5)) for place in range(STOPS)]
     between = [roundest(low, high) for low, high in pairwise(edges)]

@@ -90,7 +90,7 @@ async def test_in_the_terminal(tmp_path, monkeypatch):
         await me.press("ctrl+s", *"0.5", "enter", "tab", *"Specificity", "enter")
         await me.sees("That one is about the well.")
         await me.press(*"bias", "enter", "f2")
-        await me.sees("The answer for term is open", "Hint 1 for detected is open")
+        await me.sees("The answer for task 1.2 is open", "Hint 1 for task 1.1 is open")
         await me.press("a")
         await me.sees("Answer: sensitivity", without=["Answer: 0.9"])
     assert (tmp_path / "bayes-rule-trial.csv").read_bytes() == DATA

@@ -69,7 +69,7 @@ def test_an_accepted_answer_stays_accepted(session):
 def test_reveal_verdict_and_carry_wait_for_the_work(session):
     state = session.state
     (reveal,) = state.lesson.exercises[0].reveals
-    assert "price-1, price-2 and price-3" in state.why_waiting(reveal)
+    assert "tasks 1.1, 1.2 and 1.3" in state.why_waiting(reveal)
     session.send(Check(RIGHT | {"grid": ("T1",) * 4}))
     assert state.why_waiting(reveal) is None
     assert (state.verdict, state.unmet, state.why_shut("gate")) == (None, ["grid"], None)

@@ -60,7 +60,7 @@ def test_steps_that_hold_an_open_tasks_key_wait_for_it():
     source = working_on(FIRST, SECOND + OWN)
     fail_twice(source, "q2")
     source.send(ReadHint("q2", 1))
-    held = ("The steps would give away q1, so do that first.", "Answer: 46")
+    held = ("The steps would give away task 1.1, so do that first.", "Answer: 46")
     assert read(source)[0].solutions[0].steps == held
     source.send(Check({"q1": "42"}))
     assert "42 + 4" in read(source)[0].solutions[0].steps[0]

@@ -134,7 +134,7 @@ async def test_every_kind_of_task_and_text_that_stays_text():
         await me.press("n")
         await me.sees("Guess [b]now[/b]", "Yes [/]")
         await me.press("1", "enter", "n")
-        await me.sees("Opens once one is accepted", without=["secret", "α path"])
+        await me.sees("Opens once task 1.1 is accepted", without=["secret", "α path"])
         await me.press("p", "1", "enter")
         await me.sees("Too [red].", "First table", without=["Second table"])
         await me.press("down", "enter")

@@ -145,3 +145,13 @@ def test_only_an_experiment_that_was_shown_can_be_run():
     source = LocalSource(LESSONS["depth-limits"], None, Store(None))
     with pytest.raises(Refused):
         source.run("0" * 16, {}, lambda _: None)
+
+
+def test_a_page_names_tasks_by_number():
+    source = LocalSource(Course().lesson("cp-tables"), None, Store(None))
+    source.send(Predict("pure"))
+    source.send(Check({"root-errors": "60", "drop": "0.6", "cp": "0.2"}))
+    task = source.view(Place("work")).body.tasks[2]
+    assert task.number == "1.3"
+    assert "your answer to task 1.2, which is wrong" in task.feedback
+    assert source.view(Place("gate")).body.still_missing.startswith("Still missing: 1.2, 1.3,")

@@ -157,6 +157,7 @@ def test_the_price_moves_with_no_request(join, at_work):
     tab.locator("svg.wide text", has_text="T1").first.click()
     expect(reading).to_contain_text(": T1, 5 leaves")
     expect(tree).to_contain_text("T1, 5 leaves")
+    assert len({*tab.locator(".price p").all_text_contents()}) == 1
 
 
 def test_the_glossary_opens_beside_the_work(join, at_work):
@@ -212,7 +213,7 @@ def test_a_word_a_hint_for_one_task_and_a_file_with_no_prediction(join, tmp_path
         assert "Stump" in download.value.path().read_text("utf-8-sig")
         box(tab, "name").fill("bias")
         box(tab, "name").press("Enter")
-        press(tab, "Read hint 1 for name")
+        press(tab, "Read hint 1 for task 1.1")
         expect(tab.locator("#item-name .hint.read")).to_contain_text("How much does it vary?")
         assert_accessible(tab)
         box(tab, "name").fill(" Variance")

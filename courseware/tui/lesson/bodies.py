@@ -87,7 +87,7 @@ def _work(work: Work) -> Blocks:
 
 
 def _task(task: WorkedTask) -> Item:
-    tag = plain(task.id if task.required else f"{task.id}, optional", "$muted")
+    tag = plain(task.number if task.required else f"{task.number}, optional", "$muted")
     match task.status:
         case "correct":
             prompt = Block(plain(task.prompt), plain("✓ ", "bold $success"), tail=tag)

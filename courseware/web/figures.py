@@ -119,7 +119,8 @@ def _frames(figure: Frames, width: int) -> Picture:
 def _cursor(figure: Staircase | ScoreLines, width: int, prices: list[Fraction]) -> Markup:
     """It carries its place at each price, so that the script has only to look one up."""
     frame = price_frame(figure, width)
-    points = [cursor_place(figure, frame, price) for price in prices]
+    end = Fraction(frame.x.high)  # A staircase's axis may reach further than that of the lines.
+    points = [cursor_place(figure, frame, min(price, end)) for price in prices]
     return element(
         "g",
         *cursor(frame, 0),

@@ -73,7 +73,7 @@ def test_reveal_verdict_and_carry_wait_for_the_work(session):
     session.send(Check(RIGHT | {"grid": ("T1",) * 4}))
     assert state.why_waiting(reveal) is None
     assert (state.verdict, state.unmet, state.why_shut("gate")) == (None, ["grid"], None)
-    with pytest.raises(Refused, match="grid"):
+    with pytest.raises(Refused, match=r"task 1\.4"):
         session.send(Carry("Mine."))
     session.send(Check(RIGHT))
     session.send(Carry("Mine."))

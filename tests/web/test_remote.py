@@ -195,3 +195,7 @@ async def test_the_terminal_works_a_served_lesson_and_outlasts_a_dropped_connect
             await me.sees("accepted, 1 attempt")
             await me.press("escape")
             await me.sees("Course map", "1 of 4 accepted")
+
+
+def test_a_link_brings_the_course_s_glossary(served):
+    assert list(Server(served.link).contents().glossary) == COURSE.glossary() != []

@@ -55,7 +55,7 @@ async def test_by_mouse_on_a_wide_screen():
         await me.click("Four: each")
         await me.click("Enter: Commit")
         for name, answer in reversed(PRICES.answers.items()):
-            await me.click(name + " ")
+            await me.click(name.replace("price-", " 1.") + " ")
             await me.press(*answer)
         await me.click("Enter: Check")
         await me.sees("3 of 4 accepted", "keeps T0")

@@ -92,9 +92,9 @@ async def test_a_table_takes_the_room_that_the_task_can_spare():
     async with in_a_real_lab(Store(None)) as me:
         await me.sees("At 0:")
         await me.press("f3")
-        await me.sees("│ 0  ", "│ none  ", "train-rises", without=["more: "])
+        await me.sees("│ 0  ", "│ none  ", "How many times", without=["more: "])
         await me.press("9", "9", "enter")
-        await me.sees("│ 0  ", "train-rises", "1 attempt: 99")
+        await me.sees("│ 0  ", "How many times", "1 attempt: 99")
 
 
 @driven

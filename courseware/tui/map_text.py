@@ -66,7 +66,12 @@ def row(entry: Entry, number: int, *, chosen: bool, known: bool, roomy: bool) ->
     dim = "$muted" if glyph == "·" else "bold"
     title = plain(f" {entry.title} ", "bold reverse $primary" if chosen else dim)
     kinds = [
-        kind for kind, applies in (("lab", entry.lab), ("optional", entry.optional)) if applies
+        kind
+        for kind, applies in (
+            ("lab", entry.lab),
+            ("optional", entry.optional and not entry.progress.marks),
+        )
+        if applies
     ]
     title += plain(f" {', '.join(kinds)}", "$muted")
     tail = plain("→ next  " if entry.next else "", "bold $accent") + plain(f"{words} ", style)
@@ -83,6 +88,8 @@ def detail(entry: Entry, entries: Sequence[Entry], *, known: bool, roomy: bool) 
     facts = [entry.reason if known else "Working out your progress…"]
     if entry.outlook:
         facts.append(entry.outlook)
+    if progress.marks:
+        facts.append(progress.marks)
     if progress.variant:
         facts.append(f"You were last on variant {progress.variant}.")
     verbs = {"started": "Resume", "not-started": "Start" if entry.open else "Open it anyway"}

@@ -8,7 +8,7 @@ import pytest
 
 from courseware.classroom.settings import Assignment
 from courseware.course.catalog import Course
-from courseware.course.forms import GridForm, OrderForm, PickForm
+from courseware.course.forms import BoardForm, GridForm, OrderForm, PickForm
 from courseware.course.variants import Poser
 from courseware.flow.events import Check, ReadHint, Restart
 from courseware.flow.state import Rules, State
@@ -58,6 +58,10 @@ def test_a_wrong_pick_of_two_leaves_nothing():
 
 def guesses(question, rng):
     """Every pick, in a blind order. A grid's skip what its count of right columns rules out."""
+    if isinstance(question.form, BoardForm):  # Kinder than blind: a few choices, with the key.
+        choices = question.choices()
+        yield from rng.sample(choices, len(choices))
+        return
     ids = [option.id for option in question.form.options]
     match question.form:
         case GridForm(columns=columns):

@@ -28,9 +28,7 @@ TOO_MUCH = Slip(
 TOO_LITTLE = Slip(
     "cut-too-little", "A split still costs more than it saves. Which cut lowers the score?"
 )
-BOTTOM_ONLY = Slip(
-    "bottom-only", "No cut at the bottom lowers this score. What about a whole branch, higher up?"
-)
+BOTTOM_ONLY = Slip("bottom-only", "The score can still fall. Have you tried a cut at every node?")
 
 
 class CutsTask(BoardTask):

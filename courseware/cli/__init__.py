@@ -94,4 +94,5 @@ def run() -> None:
             print(f"courseware: {error}", file=sys.stderr)
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = BROKEN
+    gc.freeze()  # The last sweep frees only what the exit would, in a tenth of a short run.
     sys.exit(status)

@@ -63,7 +63,8 @@ OTTER_CHECKS = {
 
 
 def grading(*arguments):
-    return process(COURSEWARE, "grade", *arguments, allow=(0, 1))
+    # A few wrong learners in 10,000 fit another draw by chance, and are errors.
+    return process(COURSEWARE, "grade", *arguments, allow=(0, 1, 2))
 
 
 def otter(command, folder):

@@ -43,7 +43,7 @@ async def test_branches_are_cut_restored_and_undone(size):
     ) as me:
         await me.sees("0/25 + 0.03 × 6 = 0.18")
         await me.press("enter")
-        await me.sees("No cut at the bottom")
+        await me.sees("a cut at every node")
         await me.press("down", "space")
         await me.sees("✂ B", "1/25 + 0.03 × 4 = 0.16")
         await me.click("A: 11/25")

@@ -262,7 +262,7 @@ def test_splitting_and_cutting_by_hand(join, scripts):
         tab = join(served, "prune-by-hand/work/2", java_script_enabled=scripts, **PHONE)
         readings = tab.locator(".readings")
         tab.locator("#check-cheap-leaves").click()
-        expect(tab.locator("#feedback-cheap-leaves")).to_contain_text("No cut at the bottom")
+        expect(tab.locator("#feedback-cheap-leaves")).to_contain_text("a cut at every node")
         for name, score in [("Cut at B", "0.16"), ("Cut at A", "0.47"), ("Restore A", "0.16")]:
             press(tab, name)
             expect(readings).to_contain_text(f"= {score}")

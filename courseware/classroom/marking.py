@@ -20,6 +20,7 @@ from courseware.course.variants import variant_name
 from courseware.files import Fault, InputError
 from courseware.grading.grader import Progress
 from courseware.grading.lesson_grader import LessonGrader
+from courseware.grading.moved_numbers import doubting_moved_numbers
 from courseware.grading.results import Result
 from courseware.grading.scoring import error_result
 from courseware.grading.submissions import Submission
@@ -63,6 +64,10 @@ class ClassMarker:
     def mark(self) -> dict[str, list[Marked]]:
         """Each learner's results, in the order that their submissions were added."""
         outcomes = self._outcomes(work := self.work)
+        results = [result for each in outcomes.values() for result, _ in each.results]
+        judged = iter(doubting_moved_numbers(self.grader.poser, results))
+        for outcome in outcomes.values():
+            outcome.results[:] = [(next(judged), clues) for _, clues in outcome.results]
         with self.room.records.changing(f"deals/{self.lesson.id}") as record:
             for id, outcome in outcomes.items():
                 if deals := self._deals_after(id, outcome):

@@ -59,9 +59,7 @@ class Deal(NamedTuple):
 
     def left_out(self, ids: Collection[str], doubtful: Sequence[str]) -> set[str] | None:
         """Which of the doubtful ids, likeliest first, were not dealt, if all the other ids were."""
-        first = (doubtful[:size] for size in range(len(doubtful) + 1))
-        pairs = (each for size in (1, 2) for each in combinations(doubtful, size))
-        for guess in map(set, chain(islice(first, GUESS_LIMIT), islice(pairs, GUESS_LIMIT))):
+        for guess in _guesses(doubtful):
             if self.tasks == _letters(sorted(id for id in ids if id not in guess)):
                 return guess
         return None
@@ -78,7 +76,7 @@ class Dealer:
         self.groups = [*filter(None, dict.fromkeys([*self.givens.values(), _givens(lesson, rest)]))]
         self.tasks = _letters(sorted(self.givens))
         self._offers = {task.id: offer for task in lesson.tasks if (offer := _offer(task))}
-        self.options = _letters(f"{id} {self._offers[id]}" for id in sorted(self._offers))
+        self.options = self._options_without(())
         drawn = lesson.varying | lesson.slow
         self.varying_tasks = {
             id for id, group in self.givens.items() if not drawn.isdisjoint(group)
@@ -116,11 +114,20 @@ class Dealer:
         """The tasks whose numbers or options, in this problem, may not be those of the deal."""
         known = {word.letters for word in deal.numbers}
         held = {x for group in self.groups if self._holds(problem, group, known) for x in group}
-        # One word holds all the options, so it tells nothing once tasks have come or gone.
         unsure = self._offers if deal.tasks == self.tasks and deal.options != self.options else ()
         return [
             id for id, group in self.givens.items() if id in unsure or not held.issuperset(group)
         ]
+
+    def clouded(self, deal: Deal, added: Collection[str] = ()) -> Collection[str]:
+        """The tasks whose options may have changed, or else one with options has been removed."""
+        if deal.tasks == self.tasks:
+            return ()
+        guesses = chain([added], _guesses([*reversed(self._offers)]))
+        return () if deal.options in map(self._options_without, guesses) else self._offers
+
+    def _options_without(self, ids: Collection[str]) -> str:
+        return _letters(f"{id} {self._offers[id]}" for id in sorted(self._offers) if id not in ids)
 
     def varying(self, group: Givens) -> list[str]:
         return [name for name in group if name in self.lesson.varying]
@@ -137,6 +144,13 @@ class Dealer:
             else f"{name} {_spelled(problem.value(name))}"
             for name in group
         )
+
+
+def _guesses(doubtful: Sequence[str]) -> Iterator[set[str]]:
+    """Sets of these ids that may have been added since a deal: the first few, or any one or two."""
+    first = (doubtful[:size] for size in range(len(doubtful) + 1))
+    pairs = (each for size in (1, 2) for each in combinations(doubtful, size))
+    return map(set, chain(islice(first, GUESS_LIMIT), islice(pairs, GUESS_LIMIT)))
 
 
 def _givens_of_tasks(lesson: Lesson) -> Iterator[tuple[str, Givens]]:

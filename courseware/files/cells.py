@@ -14,7 +14,7 @@ class Unformatted(str):
 
 
 class BrokenRow(list[str]):
-    """The cells, as far as they can be made out, of a line whose quotes do not pair up."""
+    """The cells of a line that cannot be trusted, as when its quotes do not pair up."""
 
     def __init__(self, cells: Iterable[str], message: str) -> None:
         super().__init__(cells)

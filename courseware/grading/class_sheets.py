@@ -13,7 +13,7 @@ from courseware.files.sheets import SIGNATURES, Sheet, column_key, read_sheets, 
 from courseware.grading.columns import expected_names
 from courseware.grading.headings import subject_of
 from courseware.grading.marking import Marker, unmet
-from courseware.grading.other_rows import learner_rows, with_question_headings
+from courseware.grading.other_rows import Reading, learner_rows, with_question_headings
 from courseware.grading.people import HEADINGS, Column, IdentityColumns, Note, why_doubtful
 from courseware.grading.pins import Pins
 from courseware.grading.sheet_answers import QUOTE_COMMAS, SheetAnswers
@@ -70,7 +70,7 @@ class _ClassSheet:
 
     def submissions(self) -> Iterator[Submission]:
         sheet = self.sheet
-        rows = learner_rows(sheet, self.who, self.note, self._statuses)
+        rows = learner_rows(sheet, self.who, self.note, self._reading)
         column, rows = self.identity.best(rows)
         if column is None:
             self._remark("There is no learner column, so rows go by their numbers.")
@@ -139,16 +139,17 @@ class _ClassSheet:
                 raise InputError(blank)
         row.warnings += (f"This row's {heading} is blank, so it goes by {row.learner}.",)
 
-    def _statuses(self, numbered: Row) -> set[str]:
-        """The statuses that a row's answers would have."""
+    def _reading(self, numbered: Row) -> Reading:
         line, cells = numbered
         row = self._about(line, cells, next(iter(self.identity.all), None))
         try:
             self.answers.fill(row, cells)
             marks, _ = Marker(self.answers.pose(row)).mark(row.answers)
         except InputError:
-            return {"wrong"} if row.lesson else set()  # Its fault is reported when it is graded.
-        return {mark.status for mark in marks.values()}
+            return Reading({"wrong"} if row.lesson else set())  # Grading it reports the fault.
+        given = (row.answers.get(id, "") for id in marks)
+        answers = [x for raw in given for x in ([raw] if isinstance(raw, str) else raw)]
+        return Reading({mark.status for mark in marks.values()}, answers)
 
     def _remark(self, remark: str) -> None:
         if remark not in self._said:

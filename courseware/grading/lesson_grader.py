@@ -12,7 +12,7 @@ from courseware.course.values import listed
 from courseware.course.variants import Poser
 from courseware.files import Fault, InputError, suggest
 from courseware.grading.answer_files import CLAIMS, FAULT_LIMIT, AnswerFile, ignored_claim
-from courseware.grading.marking import Mark, is_blank
+from courseware.grading.marking import Mark, is_blank, suits_other_options
 from courseware.grading.other_numbers import GARBLED, Evidence, spellings
 from courseware.grading.other_readings import reads_better
 from courseware.grading.results import Result
@@ -69,6 +69,12 @@ class LessonGrader:
         for answers, cause in submission.other_readings:
             if reads_better(answers, scorer.problem, marks):
                 raise Doubt(submission.fault(cause))
+        if deal and (clouded := self.poser.dealer.clouded(deal, added)):
+            questions, answers = scorer.problem.questions, submission.answers
+            moved = (
+                id for id in clouded if suits_other_options(questions[id], answers.get(id, ""))
+            )
+            changed = [*dict.fromkeys([*changed, *moved])]
         if changed := [id for id in changed if id in self._with_marks and id not in added]:
             result = self._despite_changes(submission, result, changed)
         elif (
@@ -191,7 +197,10 @@ class LessonGrader:
                 f"The answers do not fit the variant {variant}, and that name may have been "
                 "misread. Save the sheet again from its source, as “CSV UTF-8” or as .xlsx."
             )
-        elif name := evidence.other_variant([*spellings(variant), *submission.other_names]):
+        elif name := (
+            evidence.other_variant([*spellings(variant), *submission.other_names])
+            or evidence.accented_variant(variant)
+        ):
             return (
                 f"These answers fit the variant {name}, and not {variant}. "
                 f"If that is what was handed out, write {name} here too."

@@ -1,5 +1,6 @@
 """Mark answers. The terminal, CI, the author's checks and the exports all come through here."""
 
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from fractions import Fraction
@@ -59,6 +60,15 @@ def _as_a_whole(question: Question[Any], raw: Raw) -> Mark:
         if slip := question.diagnose(answer, raw):
             return Mark("wrong", slip.feedback, slip.id, answer=answer)
     return Mark("wrong", question.feedback(answer), answer=answer)
+
+
+def suits_other_options(question: Question[Any], raw: Raw) -> bool:
+    """Whether an answer is what a right one becomes when options or columns come, go or move."""
+    mark = mark_one(question, raw)
+    if mark.status != "wrong":
+        return mark.status != "correct" and not is_blank(raw)
+    is_list = isinstance(mark.answer, tuple | frozenset) and question.task.kind != "ordering"
+    return is_list and Counter(mark.answer) <= Counter(question.key)
 
 
 class Marker:

@@ -19,10 +19,21 @@ from courseware.grading.marking import Mark
 
 # Other numbers are believed if this share of the answers is right on them, and they make the work
 # so many times likelier. A draw after today's is a longer shot than one that was turned down.
-LIKELY, PARTLY, LONG_SHOT = (0.75, 5), (2 / 3, 30), (1.0, 30)
+LIKELY, PARTLY, LONG_SHOT, FAR_FETCHED = (0.75, 5), (2 / 3, 30), (1.0, 30), (0.75, 200)
 EARLIER_DRAWS, LATER_DRAWS = 40, 3
 MANY = 3  # Wrong answers.
 ZEROS, ID_WIDTH = 4, 10  # An id may have lost so many zeros, or all that made it so wide.
+ACCENTS = {
+    "a": "áäãå",
+    "c": "çćč",
+    "e": "éèë",
+    "i": "íï",
+    "l": "ł",
+    "n": "ñ",
+    "o": "óöø",
+    "u": "úü",
+}
+ACCENTED = 40  # Spellings.
 APOSTROPHE = re.compile(r"['’‘`´ʼ]|(?<=\b[ODL])(?=[A-Z][a-z])")  # Or where OBrien lost one.
 # What a wrong code page leaves in a name: a sign, or letters that no language puts together.
 GARBLED = re.compile(
@@ -36,7 +47,7 @@ class Evidence:
     def __init__(
         self, poser: Poser, problem: Problem, answers: Mapping[str, Raw], marks: Mapping[str, Mark]
     ) -> None:
-        self.poser, self.problem, self.answers = poser, problem, answers
+        self.poser, self.problem, self.answers, self._marks = poser, problem, answers, marks
         self.odds = {
             # An option that is not on offer is unreadable, and may be on offer elsewhere.
             id: 2 if mark.answer is None else problem.questions[id].odds(mark.answer)
@@ -72,7 +83,16 @@ class Evidence:
         standards = [LONG_SHOT] if is_later else [LIKELY, PARTLY]
         return best if any(self._fits(best, self.odds.keys(), *x) for x in standards) else None
 
-    def other_variant(self, variants: Iterable[str]) -> str | None:
+    def accented_variant(self, name: str) -> str | None:
+        """These are many and each is unlikely, so they are tried only for work that is far out."""
+        explained = sum(self._marks[id].slip is not None or id in self.right for id in self.odds)
+        if self.poser.lesson.slow or 2 * explained > len(self.odds):
+            return None
+        return self.other_variant(accented(name), FAR_FETCHED)
+
+    def other_variant(
+        self, variants: Iterable[str], standard: tuple[float, int] = LIKELY
+    ) -> str | None:
         """The first of these variants that the answers fit."""
         lesson = self.poser.lesson
         # Trying a task may run its experiments, so only those of the first few are tried.
@@ -81,7 +101,7 @@ class Evidence:
         ids = {id for id, experiments in needs.items() if experiments <= few}
         for variant in variants:
             with suppress(InputError):
-                if self._fits(self.poser.pose(variant), ids, *LIKELY):
+                if self._fits(self.poser.pose(variant), ids, *standard):
                     return variant
         return None
 
@@ -110,6 +130,18 @@ def _other_draws(problem: Problem, names: list[str], later: int) -> Iterator[Pro
         yield problem.redrawn({name: min(count, now[name]) for name in names})
     for more in range(1, later + 1):
         yield problem.redrawn({name: now[name] + more for name in names})
+
+
+def accented(name: str) -> list[str]:
+    """What this name may have been if it was typed without its one accent."""
+    if not name.isascii() or re.search(r"[\d@]", name):
+        return []
+    found = (
+        name[:at] + (marked.upper() if letter.isupper() else marked) + name[at + 1 :]
+        for at, letter in enumerate(name)
+        for marked in ACCENTS.get(letter.lower(), "")
+    )
+    return list(islice(found, ACCENTED))
 
 
 def spellings(name: str) -> list[str]:

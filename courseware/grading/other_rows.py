@@ -1,16 +1,26 @@
 """Pass over the rows of a roster or class sheet that are no learner's, with a note for each."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from itertools import chain, islice
+from typing import NamedTuple
 
 from courseware.files import Fault
 from courseware.files.cells import BrokenRow, Row
 from courseware.files.sheets import Sheet, column_key
 
-Statuses = Callable[[Row], set[str]]  # Those that a row's answers would have.
+
+class Reading(NamedTuple):
+    """A row, if it were a learner's."""
+
+    statuses: Set[str] = frozenset()
+    answers: Sequence[str] = ()
+
+
+Read = Callable[[Row], Reading]
 
 SUMS_UP = "it sums up the class"
+MAY_SUM_UP = "This row may sum up the class. Remove it, or if it is a learner's, move it up."
 # These three are matched with column_key's form of a row's label.
 SUMMARY = re.compile(
     r"((class|grand|sub|overall|group)(mean|median)"
@@ -60,7 +70,7 @@ def learner_rows(
     sheet: Sheet,
     identity: Sequence[int],
     note: Callable[[str], None],
-    statuses: Statuses = lambda _: set(),
+    read: Read = lambda _: Reading(),
 ) -> Iterator[Row]:
     """`identity` is the places that say who a row is, best first.
 
@@ -91,12 +101,15 @@ def learner_rows(
             reason = "it is the course system's test student"
         elif at_top:
             lacks_canvas_id = is_canvas and not any(cells[at] for at in canvas_places)
-            if lacks_canvas_id or (identity and _describes_columns(row, name, statuses)):
+            if lacks_canvas_id or (identity and _describes_columns(row, name, read)):
                 reason = "it describes the columns"
         elif found := SUMMARY_OR_NAME.fullmatch(key):
-            is_figures = _only_figures(cells, name or cells[0])
-            if is_figures and (after_summary or _is_statistic(found, statuses(row))):
-                footer = SUMS_UP
+            statuses, answers = read(row)
+            if after_summary or _is_statistic(found, statuses):
+                if _only_figures([cell for cell in cells if cell != (name or cells[0])]):
+                    footer = SUMS_UP
+                elif _only_figures(answers):
+                    footer = MAY_SUM_UP
         elif not names_are_odd and len(cells) - cells.count("") <= (3 if len(cells) > 5 else 2):
             footer = "it is a footer" if FOOTER.match(name or next(filter(None, cells))) else ""
         after_summary = SUMS_UP in (reason, footer)
@@ -112,29 +125,32 @@ def learner_rows(
                 at_top, names_are_odd = False, bool(FOOTER.match(name))
             yield row
     for row, reason in held:
-        skip(row, reason)
+        if reason == MAY_SUM_UP:
+            yield row[0], BrokenRow(row[1], reason)
+        else:
+            skip(row, reason)
 
 
-def _describes_columns(row: Row, name: str, statuses: Statuses) -> bool:
+def _describes_columns(row: Row, name: str, read: Read) -> bool:
     """Whether a row just under the headings gives units, or Canvas's posting policies."""
     filled = list(filter(None, row[1]))
     if all(map(BRACKETED.fullmatch, filled)):
         return True
     is_plain = not any(re.search(r"\d[/:.-]\d|\d{4}", cell) for cell in filled)  # No timestamp.
     is_label = bool(UNITS_LABEL.fullmatch(column_key(name)))
-    return is_label and is_plain and statuses(row).isdisjoint(("correct", "wrong"))
+    return is_label and is_plain and read(row).statuses.isdisjoint(("correct", "wrong"))
 
 
-def _is_statistic(label: re.Match[str], statuses: set[str]) -> bool:
+def _is_statistic(label: re.Match[str], statuses: Set[str]) -> bool:
     """An average of answers may well have some right, but a sum or a count has none."""
     if label["average"]:
         return statuses != {"correct"}
     return bool(statuses) and "correct" not in statuses and not label["name"]
 
 
-def _only_figures(cells: list[str], label: str) -> bool:
-    """Whether all beside a row's label is numbers, or the errors that averaging words gives."""
-    rest = [cell for cell in cells if cell and cell != label]
+def _only_figures(cells: Sequence[str]) -> bool:
+    """Whether all that is filled is numbers, or the errors that averaging words gives."""
+    rest = [cell for cell in cells if cell]
     return bool(rest) and all(
         re.fullmatch(r"(?i)[-+–—\d.,%e ]+|#.*|n/?a|nan", cell) for cell in rest
     )

@@ -165,6 +165,7 @@ def test_an_answer_on_numbers_that_are_gone_is_kept_and_not_called_wrong():
 
 SEVERAL = 'kind = "several"\noptions = [{ id = "fig", right = true }, "leek", "kale"]'
 ORDER = 'kind = "ordering"\noptions = ["ant", "cat", "dog"]'
+CHOICE = 'kind = "choice"\noptions = [{ id = "up", right = true }, "down"]'
 GRID = 'kind = "grid"\ncolumns = "[a, b]"\noptions = [4, 6]\nkey = "column"'
 
 
@@ -179,8 +180,9 @@ GRID = 'kind = "grid"\ncolumns = "[a, b]"\noptions = [4, 6]\nkey = "column"'
         (GRID, "[a, b]", "[a, b, a]", "error"),
     ],
 )
-def test_changed_options_give_no_low_mark_and_lose_no_pass(tmp_path, task, old, new, gate):
-    before, after = lesson_with(task), lesson_with(task.replace(old, new))
+@pytest.mark.parametrize("others", [((), ()), ((), (CHOICE,)), ((CHOICE,), ())])
+def test_changed_options_give_no_low_mark_and_lose_no_pass(tmp_path, task, old, new, gate, others):
+    before, after = lesson_with(task, *others[0]), lesson_with(task.replace(old, new), *others[1])
     answers, session = key_answers(pose(before)), Session(load(before), None, Store(None))
     lesson = save(tmp_path / "lesson.toml", after)
     assert (
@@ -189,6 +191,14 @@ def test_changed_options_give_no_low_mark_and_lose_no_pass(tmp_path, task, old, 
     session.send(Predict("this"))
     session.send(Check(answers))
     assert progress_in(load(after), session.store).standing == "passed"
+
+
+@pytest.mark.parametrize(("before", "after"), [((), (CHOICE,)), ((CHOICE,), ())])
+def test_wrong_picks_are_marked_when_other_options_come_or_go(tmp_path, before, after):
+    problem = pose(lesson_with(SEVERAL, ORDER, *before))
+    answers = key_answers(problem) | {"q1": ("leek",), "q2": ("dog", "cat", "ant")}
+    lesson = save(tmp_path / "lesson.toml", lesson_with(SEVERAL, ORDER, *after))
+    assert graded(tmp_path / "a.toml", answer_file(problem, answers), lesson=lesson).score == 0
 
 
 def test_a_corrected_key_regrades(tmp_path):

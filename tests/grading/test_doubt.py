@@ -47,6 +47,8 @@ def test_a_wider_tolerance_fails_nobody(tmp_path):
         ("Sean O'Neil", "Sean O’Neil"),
         ("Sean O’Neil", "Sean O'Neil"),
         ("Jose", "José"),
+        ("José", "Jose"),
+        ("Anna Müller", "Anna Muller"),
         ("O'Brien", "OBrien"),
         ("OBrien", "O'Brien"),
         ("McDonald", "mcdonald"),
@@ -158,3 +160,40 @@ def test_no_slip_hands_over_the_key_on_one_digit(key):
         assert mark_one(question, typed).slip in (None, "early-rounding")
     for typed in ("0.4", "0.04", "40", "4/1", "0.50"):
         assert mark_one(question, typed).slip not in ("scale", "percentage-points", "inverted")
+
+
+RANGES = (
+    'a = { value = 500, vary = "between(100, 900)" }\nb = { value = 7, vary = "between(2, 9)" }'
+)
+TWO = lesson_with('kind = "number"\nkey = "a * 3"', 'kind = "number"\nkey = "b + 1"', values=RANGES)
+
+
+def graded_class(tmp_path, answers, text=TWO):
+    rows = [f"s{n},{','.join(each.values())}" for n, each in enumerate(answers)]
+    file = save(tmp_path / "a.csv", "\n".join(["learner,q1,q2", *rows]))
+    pins = {"lesson": save(tmp_path / "lesson.toml", text), "variant_per_learner": True}
+    return courseware.grade(file, **pins)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda text: text.replace("100, 900", "100, 950"),
+        lambda text: text.replace("100, 900", "300, 700"),
+        lambda text: text.replace("a = {", "c = {").replace('"a * 3"', '"c * 3"'),
+    ],
+)
+def test_a_class_on_a_changed_range_or_name_gets_no_low_mark(tmp_path, edit):
+    results = graded_class(tmp_path, [key(f"s{n}", TWO) for n in range(20)], edit(TWO))
+    assert {result.score for result in results} <= {None, 2}
+    assert any("as it was" in result.errors[0].message for result in results if result.errors)
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [lambda key, n: key + 17, lambda key, n: 1000, lambda key, n: key + (n % 2) * (n - 10)],
+)
+def test_a_class_that_is_plainly_wrong_is_marked(tmp_path, spoil):
+    keys = [key(f"s{n}", TWO) for n in range(20)]
+    answers = [each | {"q1": str(spoil(int(each["q1"]), n))} for n, each in enumerate(keys)]
+    assert None not in {result.score for result in graded_class(tmp_path, answers)}

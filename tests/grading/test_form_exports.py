@@ -410,3 +410,14 @@ def test_options_in_a_sheet_with_decimal_commas(gates, tmp_path, kind, key, cell
 def test_the_manuals_example_passes(gates):
     manual = (Path(__file__).parents[2] / "docs" / "sheets.md").read_text(encoding="utf-8")
     assert gates(manual.split("```csv\n")[1].split("```")[0]) == [("007", "met")]
+
+
+@pytest.mark.parametrize(
+    ("row", "gate"),
+    [
+        ("Mean,0.005,0.01,0.05,,over all groups", "error"),
+        ("Mean,0.005,0.01,0.05,T0 T1 T2 T3,that was hard", "not-met"),
+    ],
+)
+def test_a_last_mean_with_a_remark_is_in_doubt(gates, row, gate):
+    assert gates(text([*HEADER, "comment"], ADA) + row)[1] == ("Mean", gate)

@@ -37,6 +37,7 @@ class Series(NamedTuple):
 
 # The colours that mean the same in every plot.
 TRAINING_COLOUR, HELD_OUT_COLOUR, TRUE_COLOUR, CV_COLOUR = 0, 1, 2, 4
+CLASS_COLOURS = (2, 3, 5, 4, 0, 1)  # Those of training and held-out rows come last.
 
 
 class Marker(NamedTuple):
@@ -134,6 +135,29 @@ class Plane(NamedTuple):
     note: str = ""
 
 
+class Patch(NamedTuple):
+    """The places above `low` and up to `high`, as (x, y). Either may be infinite."""
+
+    low: tuple[float, float]
+    high: tuple[float, float]
+    label: int  # The class that is predicted there.
+
+
+class Scatter(NamedTuple):
+    """Measured rows on two features, over patches that cover the plane."""
+
+    title: str
+    x: Axis
+    y: Axis
+    classes: Sequence[str]
+    points: Sequence[tuple[float, float]]
+    labels: Sequence[int]  # The class of each point.
+    patches: Sequence[Patch]
+    within: Sequence[int]  # The patch that holds each point.
+    table: Table
+    note: str = ""
+
+
 class ScoreLine(NamedTuple):
     name: str
     error: Fraction
@@ -161,7 +185,7 @@ class Frames(NamedTuple):
 
 
 Priced = Staircase | ScoreLines | Frames  # On one screen, these all follow the same α.
-Figure = Table | Plot | Bars | Drawing | Plane | Priced
+Figure = Table | Plot | Bars | Drawing | Plane | Scatter | Priced
 
 
 class Knob(NamedTuple):

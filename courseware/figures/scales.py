@@ -127,15 +127,15 @@ def x_scale(plot: Plot, length: int, gap: int) -> Scale:
     values += [marker.x for marker in plot.markers]
     if not plot.x.log and (half := bar_pitch(plot) / 2):
         values += [x + side for s in bars_of(plot) for x in s.x for side in (-half, half)]
-    return _along(plot.x, values, length, gap)
+    return along(plot.x, values, length, gap)
 
 
 def y_scale(plot: Plot, length: int, gap: int) -> Scale:
     values = [y for series in plot.series for y in (*series.y, *series.low, *series.high)]
-    return _along(plot.y, [*values, 0] if bars_of(plot) else values, length, gap)
+    return along(plot.y, [*values, 0] if bars_of(plot) else values, length, gap)
 
 
-def _along(axis: Axis, values: Sequence[float], length: int, gap: int) -> Scale:
+def along(axis: Axis, values: Sequence[float], length: int, gap: int) -> Scale:
     if not axis.names:
         return fit(values, length, gap, log=axis.log)
     ticks = list(enumerate(map(one_line, axis.names)))

@@ -59,7 +59,7 @@ def inks(name: str) -> dict[Role, Style]:
     theme = THEMES[name]
     colours = theme.variables
     ground = Color.parse(str(theme.background))
-    tints = [ground.blend(Color.parse(colours[role]), 0.16).hex for role in CLASSES]
+    tints = {role: ground.blend(Color.parse(colours[role]), 0.16).hex for role in CLASSES}
     return {
         "plain": Style(color=theme.foreground),
         "dim": Style(color=colours["muted"]),
@@ -69,8 +69,8 @@ def inks(name: str) -> dict[Role, Style]:
         "marker": Style(color=theme.accent, bold=True),
         **{role: Style(color=colours[role]) for role in SERIES},
         **{
-            role: Style(color=colours[ink], bgcolor=tint)
-            for roles, tint in zip(TINTED, tints, strict=True)
-            for role, ink in zip(roles, CLASSES, strict=True)
+            role: Style(color=colours[role.ink], bgcolor=tints[role.ground])
+            for roles in TINTED
+            for role in roles
         },
     }

@@ -54,12 +54,13 @@ class Timed(BaseApp):
         super()._display(screen, renderable)
 
 
-async def repaints(data, size):
+async def repaints(data, size, keys):
     """Milliseconds of the UI thread to the last paint, for each key that changes the tree."""
     app = Timed(lambda: Playground("data", data, Settings(folds=2, holdout=0.1)))
     async with app.run_test(size=size) as pilot:
         await app.workers.wait_for_complete()
         await pilot.pause(0.2)
+        await pilot.press(*keys)
         taken = []
         for key in (["right"] * 20 + ["left"] * 20) * 2:
             start, step = time.thread_time(), app.screen.prune.step
@@ -72,11 +73,16 @@ async def repaints(data, size):
 
 def main(rows):
     with TemporaryDirectory() as folder:
-        for task, count in ("classification", 8500), ("regression", 1120):
-            data = read_data(write(folder, count, task), "y")
-            for size in (80, 24), (160, 45):
-                leaves, taken = asyncio.run(repaints(data, size))
-                label = f"repaint, {task}, {leaves:,} leaves, {size[0]}×{size[1]}"
+        for task, count, features in (
+            ("classification", 8500, None),
+            ("regression", 1120, None),
+            ("classification", 3900, ["x0", "x1"]),  # Every leaf is a region on show.
+        ):
+            data = read_data(write(folder, count, task), "y", features)
+            for size, keys in ((80, 24), "g" if features else ""), ((160, 45), ""):
+                leaves, taken = asyncio.run(repaints(data, size, keys))
+                what = "two features" if features else task
+                label = f"repaint, {what}, {leaves:,} leaves, {size[0]}×{size[1]}"
                 report(f"{label}: median", median(taken), at_most=16, unit="ms")
                 report(f"{label}: 90th centile", quantiles(taken, n=10)[-1], unit="ms")
         for task in ("classification", "regression") if rows else ():

@@ -141,3 +141,16 @@ async def test_the_score_lines_follow_the_same_price_as_the_tree():
         assert f"keeps {leaves} leaves" in seen(pilot)
         await press(pilot, "l")
         assert "Leaves by price" in seen(pilot)
+
+
+@pytest.mark.parametrize(("size", "keys"), [((80, 24), "g"), ((160, 45), "")])
+@driven
+async def test_the_regions_follow_the_same_price_as_the_tree(size, keys):
+    async with playing(size=size) as (pilot, _):
+        await press(pilot, *keys, "o")
+        assert "Regions · 1 feature not shown" in seen(pilot)
+        await press(pilot, "]")
+        assert "The tree asks about nothing else" in seen(pilot)
+        await press(pilot, "g")
+        assert "Regions" not in seen(pilot)
+        assert "The tree · 3 leaves" in seen(pilot)

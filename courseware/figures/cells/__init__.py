@@ -9,6 +9,7 @@ from courseware.figures import (
     Frames,
     Plane,
     Plot,
+    Scatter,
     ScoreLines,
     Staircase,
     Table,
@@ -17,6 +18,7 @@ from courseware.figures.cells.bars import draw_bars
 from courseware.figures.cells.canvas import Line, Role, Span, clip_line, line_text
 from courseware.figures.cells.plane import draw_plane
 from courseware.figures.cells.plot import draw_plot
+from courseware.figures.cells.scatter import draw_scatter
 from courseware.figures.cells.scores import draw_scores
 from courseware.figures.cells.staircase import draw_staircase, price_heading
 from courseware.figures.cells.table import draw_table
@@ -50,6 +52,8 @@ def draw(
             return draw_tree(figure, width, height, whole)
         case Plane():
             return draw_plane(figure, width, height)
+        case Scatter():
+            return draw_scatter(figure, width, height)
         case ScoreLines():
             return draw_scores(figure, width, height, alpha)
         case Frames():

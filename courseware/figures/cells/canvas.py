@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from courseware.figures.letters import clip, width_of
 from courseware.figures.scales import Scale
 
-Role = Literal[
+Ink = Literal[
     "plain",
     "dim",
     "strong",
@@ -20,12 +20,16 @@ Role = Literal[
     "series-3",
     "series-4",
     "series-5",
-    "0-in-0",  # A point of class 0, in a region that predicts class 0.
-    "1-in-0",
-    "0-in-1",
-    "1-in-1",
 ]
-SERIES: Sequence[Role] = ("series-0", "series-1", "series-2", "series-3", "series-4", "series-5")
+SERIES: Sequence[Ink] = ("series-0", "series-1", "series-2", "series-3", "series-4", "series-5")
+
+
+class Tinted(NamedTuple):
+    ink: Ink
+    ground: Ink  # Only a wash of it.
+
+
+Role = Ink | Tinted
 
 
 class Span(NamedTuple):

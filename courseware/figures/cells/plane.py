@@ -6,16 +6,16 @@ from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
-from courseware.figures import Plane
-from courseware.figures.cells.canvas import Canvas, Line, Role, Span, legend
+from courseware.figures import CLASS_COLOURS, Plane
+from courseware.figures.cells.canvas import SERIES, Canvas, Line, Role, Span, Tinted, legend
 from courseware.figures.letters import one_line
 from courseware.figures.regions import HALF, Region, leaves
 
-SOLID, HOLLOW = "●▲", "○△"
-TEXTURES = " ·"  # They tell the regions apart without colour.
-CLASSES: Sequence[Role] = ("series-2", "series-3")
+SOLID, HOLLOW = "●▲■◆▼►", "○△"
+TEXTURES = " ·-/\\'"  # They tell the regions apart without colour.
+CLASSES = [SERIES[number] for number in CLASS_COLOURS]
 # By the class of a region, and then of a point in it.
-TINTED: Sequence[Sequence[Role]] = (("0-in-0", "1-in-0"), ("0-in-1", "1-in-1"))
+TINTED = [[Tinted(ink, ground) for ink in CLASSES] for ground in CLASSES]
 UP, DOWN, LEFT, RIGHT = 1, 2, 4, 8
 JOINTS = " │││─╯╮┤─╰╭├─┴┬┼"  # By the sum of the ways in which a line leaves the cell.
 MARGIN, WIDEST, TALLEST = 3, 8, 4
@@ -80,7 +80,7 @@ def _fill(
     canvas: Canvas, grid: Grid, leaf: Region, columns: range, rows: range, plane: Plane
 ) -> None:
     """A leaf's tint, points and name. With no split, there is no tree to tint or name."""
-    roles = TINTED[leaf.label] if plane.splits else CLASSES
+    roles: Sequence[Role] = TINTED[leaf.label] if plane.splits else CLASSES
     if plane.splits:
         for column, row in product(columns, rows):
             texture = TEXTURES[leaf.label] if (column + 2 * row) % 4 == 1 else " "
@@ -103,7 +103,7 @@ def _fill(
 def _heading(plane: Plane, width: int) -> list[Line]:
     across, up = map(one_line, plane.axes)
     keys = [[Span(f"↑ {up}  → {across}", "dim")]]
-    for glyph, role, name in zip(SOLID, CLASSES, plane.classes, strict=True):
+    for glyph, role, name in zip(SOLID, CLASSES, plane.classes, strict=False):
         keys.append([Span(glyph, role), Span(f" {one_line(name)}")])
     if plane.held_out:
         keys.append([*map(Span, HOLLOW, CLASSES), Span(" held out")])

@@ -10,6 +10,7 @@ from courseware.figures import (
     Frames,
     Plane,
     Plot,
+    Scatter,
     ScoreLines,
     Staircase,
     Table,
@@ -27,6 +28,7 @@ from courseware.figures.svg.plot import (
     scores_picture,
     staircase_picture,
 )
+from courseware.figures.svg.scatter import scatter_picture
 from courseware.figures.svg.shapes import (
     GROUND,
     INK,
@@ -80,6 +82,8 @@ def picture_of(figure: Figure, width: int, alpha: Fraction | None = None) -> Pic
             return tree_picture(figure)
         case Plane():
             return plane_picture(figure, width)
+        case Scatter():
+            return scatter_picture(figure, width)
         case ScoreLines():
             return scores_picture(figure, width, alpha)
         case Frames():

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from courseware.figures import Plane
+from courseware.figures import CLASS_COLOURS, Plane
 from courseware.figures.regions import HALF, leaves
 from courseware.figures.scales import Point
 from courseware.figures.svg.shapes import (
@@ -23,7 +23,7 @@ from courseware.figures.svg.shapes import (
 )
 
 LEFT, RIGHT, LARGEST = 44, 12, 44
-CLASSES = colour(2), colour(3)
+CLASSES = [colour(number) for number in CLASS_COLOURS]
 
 
 class Grid(NamedTuple):

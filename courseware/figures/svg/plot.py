@@ -50,6 +50,7 @@ POINTS = (
     ((0, -4.6), (4.4, 3.4), (-4.4, 3.4)),
     ((0, -4.8), (4.8, 0), (0, 4.8), (-4.8, 0)),
     ((0, 4.6), (4.4, -3.4), (-4.4, -3.4)),
+    ((-3.4, -4.4), (4.6, 0), (-3.4, 4.4)),
 )
 
 
@@ -65,7 +66,7 @@ class Frame(NamedTuple):
 
 def plot_picture(plot: Plot, width: int) -> Picture:
     y = y_scale(plot, TALL, gap=34)
-    left = _margin(y)
+    left = margin(y)
     x = x_scale(plot, width - left - RIGHT, gap=60)
     samples = (
         (_sample(each, colour_number(each, index)), each.name) for index, each in in_legend(plot)
@@ -74,7 +75,7 @@ def plot_picture(plot: Plot, width: int) -> Picture:
     flags = _flags(plot, x)
     top = keys.height + 12 + 15 * max((tier + 1 for *_, tier in flags), default=0)
     frame = Frame(left, top + TALL, x, y)
-    axes = _axes(frame, plot.x.label, plot.y.label, every=bool(plot.x.names))
+    axes = draw_axes(frame, plot.x.label, plot.y.label, every=bool(plot.x.names))
     shapes = [*keys.shapes, *axes.shapes, *_columns(plot, frame)]
     for across, start, label, tier in flags:
         ends = frame.pixels([(across, 0), (across, TALL + 2 + 15 * tier)])
@@ -93,7 +94,7 @@ def price_frame(figure: Staircase | ScoreLines, width: int) -> Frame:
         y = leaves_scale(figure, TALL - 30, gap=30)
     else:
         y = score_scale(figure, price_scale(figure, width, gap=60), TALL - 12, gap=34)
-    left = _margin(y)
+    left = margin(y)
     return Frame(left, TALL, price_scale(figure, width - left - RIGHT, gap=60), y)
 
 
@@ -117,7 +118,7 @@ def cursor(frame: Frame, level: float) -> list[str]:
 
 def scores_picture(figure: ScoreLines, width: int, alpha: Fraction | None) -> Picture:
     frame = price_frame(figure, width)
-    axes = _axes(frame, "price α", SCORE, drop=20)
+    axes = draw_axes(frame, "price α", SCORE, drop=20)
     lines, envelope = traces(figure, alpha, frame.x, frame.y, frame.x.length // 3)
     shapes = [*axes.shapes, *(line(frame.pixels(points), RULE) for _, points in lines)]
     shapes.append(line(frame.pixels(envelope), INK, stroke_width=3, stroke_linejoin="round"))
@@ -135,7 +136,7 @@ def scores_picture(figure: ScoreLines, width: int, alpha: Fraction | None) -> Pi
 def staircase_picture(staircase: Staircase, width: int) -> Picture:
     frame = price_frame(staircase, width)
     x, y = frame.x, frame.y
-    axes = _axes(frame, "price α", "leaves", drop=20)
+    axes = draw_axes(frame, "price α", "leaves", drop=20)
     stairs = staircase.stairs
     corners = [(x.place(float(stair.alpha)), y.place(stair.leaves)) for stair in stairs]
     corners += [(x.length, up) for _, up in corners[-1:]]
@@ -146,7 +147,7 @@ def staircase_picture(staircase: Staircase, width: int) -> Picture:
     for stair, (start, level), (end, _) in zip(stairs, points, points[1:], strict=False):
         middle = (start + end) / 2
         if text_width(stair.name) + 4 <= end - start:
-            shapes.append(_point((start, level), 0))
+            shapes.append(point((start, level), 0))
             shapes.append(text(middle, level - 8, stair.name, "middle", font_weight="600"))
         if text_width(stair.detail, 11) + 4 <= end - start:
             shapes.append(
@@ -155,11 +156,11 @@ def staircase_picture(staircase: Staircase, width: int) -> Picture:
     return axes._replace(shapes=shapes)
 
 
-def _margin(y: Scale) -> int:
+def margin(y: Scale) -> int:
     return 36 + min(max((text_width(label) for _, label in y.ticks), default=0), WIDTH // 3)
 
 
-def _axes(frame: Frame, across: str, up: str, *, every: bool = False, drop: int = 0) -> Picture:
+def draw_axes(frame: Frame, across: str, up: str, *, every: bool = False, drop: int = 0) -> Picture:
     """With `every`, labels that would collide are slanted, and otherwise they are left out."""
     left, bottom, x, y = frame
     base, shapes, last = bottom + drop, [], -WIDTH * 1.0
@@ -237,7 +238,7 @@ def _curve(series: Series, index: int, frame: Frame) -> list[str]:
         if series.style != "points":
             shapes.append(_stroke(frame.pixels(path(run, series.style)), index))
         if series.style == "points" or len(series.x) <= 30 or len(run) == 1:
-            shapes += [_point(point, index) for point in frame.pixels(run)]
+            shapes += [point(place, index) for place in frame.pixels(run)]
     return shapes
 
 
@@ -248,8 +249,8 @@ def _stroke(points: list[Point], index: int) -> str:
     )
 
 
-def _point(point: Point, index: int) -> str:
-    x, y = point
+def point(place: Point, index: int) -> str:
+    x, y = place
     if corners := POINTS[index % len(POINTS)]:
         return polygon([(x + dx, y + dy) for dx, dy in corners], colour(index))
     return shape("circle", cx=x, cy=y, r=3.4, fill=colour(index))
@@ -259,4 +260,4 @@ def _sample(series: Series, index: int) -> str:
     if series.style == "bars":
         return rect(10, -6, 14, 12, colour(index), rx=2)
     stroke = "" if series.style == "points" else _stroke([(0, 0), (24, 0)], index)
-    return stroke + _point((12, 0), index)
+    return stroke + point((12, 0), index)

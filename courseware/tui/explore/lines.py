@@ -29,13 +29,14 @@ KEYS = [
     ("r", "Draw the held-out rows and the folds again, with the next seed."),
     ("1 2", "Prune the tree, or compare it with a forest and boosting."),
     ("c", "On a small screen, swap a picture for the error curves."),
+    ("g", "Show or hide the regions. On a small screen they take the tree's place."),
     ("l", "Swap the staircase for the lines R + α × leaves."),
     ("w", "Show the whole tree, to scroll with ↑ ↓, or fold it to fit."),
     ("Tab", "Choose a picture. Then t shows its table, and s saves it as SVG and CSV."),
     ("d", "Swap light and dark."),
 ]
 LEAVES = (
-    "A leaf shows what it predicts, and its training rows: “80 of 83” are right. ✂ marks a cut."
+    "A leaf shows what it predicts, and how many of its training rows are wrong. ✂ marks a cut."
 )
 
 

@@ -5,7 +5,7 @@ from courseware.figures.cells import Line, Span, draw, line_text
 from courseware.figures.scales import Scale, x_scale
 from courseware.tui.pane import FigurePane
 
-WIDE, FEWER = 120, 17
+WIDE, FEWER = 90, 17
 
 
 class TreePane(FigurePane):

@@ -17,6 +17,7 @@ from courseware.explore.model import (
     next_min_size,
     why_not_comparable,
 )
+from courseware.explore.regions import Regions
 from courseware.explore.views import Pictures, compare, pictures
 from courseware.figures import Progress
 from courseware.figures.stairs import nudge, roundest
@@ -29,7 +30,9 @@ from courseware.tui.keys import KeyBar, key
 from courseware.tui.pane import FigurePane
 from courseware.tui.text import Text
 
-NEED_DATA = {"choose", "depth", "size", "reseed", "tab"}
+NEED_DATA = {"choose", "depth", "size", "reseed", "tab", "regions"}
+
+Grown = tuple[Pruning, Pictures, Regions | None]
 
 
 class Playground(Screen[None]):
@@ -38,15 +41,16 @@ class Playground(Screen[None]):
         key("right", "price(1)"),
         key("[,shift+left", "step(-1)"),
         key("],shift+right", "step(1)"),
-        key("b", "choose('least error')", "least CV"),
+        key("g", "regions", "regions"),
+        key("c", "swap", "curves"),
         key("o", "choose('1-SE')", "1-SE"),
+        key("b", "choose('least error')", "least CV"),
         key("-", "depth(-1)"),
         key("+,=", "depth(1)"),
         key("<,comma", "size(-1)"),
         key(">,.", "size(1)"),
         key("r", "reseed"),
-        key("c", "swap", "curves"),
-        key("l", "lines"),
+        key("l", "lines", "lines"),
         key("w", "whole"),
         key("1", "tab(0)"),
         key("2", "tab(1)"),
@@ -60,7 +64,7 @@ class Playground(Screen[None]):
         self.heading, self.knobs, self.status = Text(id="strip"), Text(), Text()
         self.prune, self.comparison = PruneTab(), CompareTab()
         self.comparison.display = False
-        self.growing: Job[tuple[Pruning, Pictures]] = Job(self, "Growing", self.show_lines)
+        self.growing: Job[Grown] = Job(self, "Growing", self.show_lines)
         self.bagging: Job[Ensembles] = Job(self, "Forest and boosting", self.show_lines)
         self.ensembles: Ensembles | None = None
 
@@ -78,11 +82,11 @@ class Playground(Screen[None]):
         self.show_lines()
 
     def grow(self, settings: Settings) -> None:
-        def work(progress: Progress) -> tuple[Pruning, Pictures]:
+        def work(progress: Progress) -> Grown:
             source = self.source
             pruning = fit(source, settings, progress) if isinstance(source, Dataset) else source
             pruning.sketch()
-            return pruning, pictures(pruning)
+            return pruning, pictures(pruning), Regions(pruning.fit) if pruning.fit else None
 
         if settings.seed != self.settings.seed:  # The ensembles depend on no other knob.
             self.ensembles = None
@@ -90,8 +94,8 @@ class Playground(Screen[None]):
         self.settings = settings
         self.growing.start(work, lambda found: self.grown(*found))
 
-    def grown(self, pruning: Pruning, shown: Pictures) -> None:
-        self.prune.load(pruning, shown)
+    def grown(self, pruning: Pruning, shown: Pictures, regions: Regions | None) -> None:
+        self.prune.load(pruning, shown, regions)
         self.show_comparison()
         self.refresh_bindings()
 
@@ -140,6 +144,8 @@ class Playground(Screen[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "swap":
             return not self.tab.tall
+        if action in ("lines", "regions") and self.comparison.display:
+            return False
         if action == "lines":
             return bool(self.prune.score_lines)
         return action not in NEED_DATA or isinstance(self.source, Dataset)
@@ -181,6 +187,9 @@ class Playground(Screen[None]):
     def action_lines(self) -> None:
         self.prune.swap_lines()
 
+    def action_regions(self) -> None:
+        self.prune.swap_regions()
+
     def action_whole(self) -> None:
         pane = self.prune.tree_pane
         pane.whole = not pane.whole
@@ -190,9 +199,10 @@ class Playground(Screen[None]):
         self.prune.display, self.comparison.display = not tab, bool(tab)
         self.show_comparison()
         self.show_lines()
-        self.set_focus(None if tab else self.prune.tree_pane)
+        self.set_focus(None if tab else self.prune.main_pane)
 
     def action_help(self) -> None:
         pruning = self.prune.pruning
         about = [pruning.about, *pruning.notes] if pruning else []
+        about += [self.prune.regions.about] if self.prune.regions else []
         self.app.push_screen(Dialog("About this tree", lines.help_text(about)))

@@ -3,11 +3,12 @@
 from fractions import Fraction
 
 from textual.app import ComposeResult
-from textual.containers import Vertical
+from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
 from courseware.explore import views
 from courseware.explore.model import Pruning
+from courseware.explore.regions import Regions
 from courseware.figures import Priced, ScoreLines
 from courseware.figures.layout import leaves_text
 from courseware.figures.stairs import index_at
@@ -46,6 +47,9 @@ class PruneTab(Tab):
     def __init__(self) -> None:
         super().__init__()
         self.tree_pane, self.stairs, self.curves = TreePane(), FigurePane(), CurvesPane()
+        self.plane = FigurePane(id="regions")
+        self.regions: Regions | None = None
+        self.other_way = False  # The regions are on show by default only where there is room.
         self.scores, self.legend = Text(), Text(id="legend")
         self.board = Vertical(self.scores, self.legend, id="board")
         self.pruning: Pruning | None = None
@@ -56,7 +60,7 @@ class PruneTab(Tab):
         self.charts = self.stairs, self.curves
 
     def compose(self) -> ComposeResult:
-        yield self.tree_pane
+        yield Horizontal(self.tree_pane, self.plane)
         yield Vertical(self.stairs, self.curves, self.board)
 
     @property
@@ -65,17 +69,33 @@ class PruneTab(Tab):
         assert self.pictures
         return (self.as_lines and self.score_lines) or self.pictures.staircase
 
+    @property
+    def main_pane(self) -> FigurePane:
+        return self.tree_pane if self.tree_pane.display else self.plane
+
     def swap_lines(self) -> None:
         self.as_lines = not self.as_lines
         if self.swapped:
             self.swap()
         self.move(self.alpha)
 
+    def swap_regions(self) -> None:
+        self.other_way = not self.other_way
+        self._arrange()
+        self.main_pane.focus()
+
     def on_resize(self) -> None:
+        self._arrange()
         self.call_after_refresh(self._show_scores)
 
-    def load(self, pruning: Pruning, shown: views.Pictures) -> None:
-        self.pruning, self.step = pruning, -1
+    def _arrange(self) -> None:
+        self.plane.display = bool(self.regions) and self.tall != self.other_way
+        self.tree_pane.display = self.tall or not self.plane.display
+        self._show_step()
+
+    def load(self, pruning: Pruning, shown: views.Pictures, regions: Regions | None) -> None:
+        self.pruning, self.regions, self.step = pruning, regions, -1
+        self._arrange()
         self.curves.show(shown.curves)
         self.legend.show(lines.legend(pruning))
         self.pictures, self.score_lines = shown, views.score_lines(pruning, shown.staircase)
@@ -83,17 +103,25 @@ class PruneTab(Tab):
         self.move(self.alpha)
 
     def move(self, alpha: Fraction) -> None:
-        if not (pruning := self.pruning):
+        if not self.pruning:
             return
         self.alpha = alpha
         self.stairs.show(self.staircase, alpha)
         self.curves.point(float(alpha))
         if (step := index_at(self.staircase, alpha)) != self.step:
             self.step = step
+            self._show_step()
+            self._show_scores()
+
+    def _show_step(self) -> None:
+        if not (pruning := self.pruning) or (step := self.step) < 0:
+            return
+        if self.tree_pane.display:
             size, choice = leaves_text(pruning.steps[step].leaves), views.chosen_as(pruning, step)
             title = " · ".join(filter(None, ["The tree", size, choice]))
             self.tree_pane.show(pruning.sketch().drawing(pruning.splitting(step), title))
-            self._show_scores()
+        if self.regions and self.plane.display:
+            self.plane.show(self.regions.at(step))
 
     def _show_scores(self) -> None:
         if self.pruning:

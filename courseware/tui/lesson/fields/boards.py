@@ -29,11 +29,7 @@ INKS: dict[Role, str] = {
     "accent": "$foreground",
     "marker": "bold $accent",
     **{role: f"${role}" for role in SERIES},
-    **{
-        role: f"${ink} on ${tint} 16%"
-        for roles, tint in zip(TINTED, CLASSES, strict=True)
-        for role, ink in zip(roles, CLASSES, strict=True)
-    },
+    **{role: f"${role.ink} on ${role.ground} 16%" for roles in TINTED for role in roles},
 }
 
 
@@ -162,7 +158,7 @@ class Splits(BoardField[SplitBoard]):
         else:
             panel += [EMPTY] * 3
         for leaf in sorted(leaves(self.plane), key=lambda leaf: not leaf.errors):
-            tallies = zip(SOLID, counts(leaf.points), CLASSES, strict=True)
+            tallies = zip(SOLID, counts(leaf.points), CLASSES, strict=False)
             line = [Span(f"{glyph}{count:>3}  ", role) for glyph, count, role in tallies]
             remark = Span("mixed" if leaf.errors else "pure", "plain" if leaf.errors else "dim")
             panel.append(_content([Span(f"{leaf.name:3}"), *line, remark]))

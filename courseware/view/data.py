@@ -1,7 +1,8 @@
 """Views and actions as plain data, ready to be written as JSON, and back again."""
 
+import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from fractions import Fraction
@@ -10,62 +11,93 @@ from math import isfinite
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
+from courseware.figures import Figure
 from courseware.flow.events import KINDS, Action, ReadHint, encode
 from courseware.markup.rich import Piece, Rich, rich
 
 Data = str | int | float | bool | list["Data"] | dict[str, "Data"] | None
 
 ACTIONS = {name: kind for name, kind in KINDS.items() if kind in get_args(Action)}
-AS_THEY_ARE = {str, int, bool, NoneType}
+FIGURES = set(get_args(Figure))
 FRACTION = re.compile(r"-?[0-9]+(/[1-9][0-9]*)?")
+
+_text = json.JSONEncoder().encode
+PLAIN: dict[type, Callable[[Any], str]] = {
+    str: _text,
+    Rich: _text,
+    int: str,
+    bool: ("false", "true").__getitem__,
+    NoneType: lambda _: "null",
+    Fraction: '"{!s}"'.format,
+}
 
 
 class Malformed(ValueError):
     """The data is not what was asked for. The message does not quote it."""
 
 
-def as_data(view: object) -> Data:
-    """A record names its class under "type". A fraction is text, and so are nan and inf.
+class Writer:
+    """Writes views as JSON. A figure that its last view also had is not written again.
 
+    A record names its class under "type". A fraction is text, and so are nan and inf.
     Text is plain. Where a field's has maths or pictures, the record gives them under "pieces".
     """
-    # By identity, as a figure stands beside each of its tasks. Holding it keeps its id its own.
-    written: dict[int, tuple[object, Data]] = {}
 
-    def write(part: Any) -> Data:
-        kind: type = type(part)
-        if kind is tuple:
-            return [x if type(x) in AS_THEY_ARE else write(x) for x in part]
-        if (names := _field_names(kind)) is not None:
-            if id(part) not in written:
-                written[id(part)] = part, record(part, names)
-            return written[id(part)][1]
-        if isinstance(part, Fraction | Rich) or (isinstance(part, float) and not isfinite(part)):
-            return str(part)
-        if part is None or isinstance(part, str | int | float):
-            return part
-        if isinstance(part, Mapping):
-            return {key: write(value) for key, value in part.items()}
-        if isinstance(part, Sequence):
-            return [write(item) for item in part]
-        raise TypeError(f"A view holds only plain data, and this is a {kind.__name__}.")
+    def __init__(self) -> None:
+        # By identity. Holding a figure keeps its id its own.
+        self._figures: dict[int, tuple[object, str]] = {}
 
-    def record(part: object, names: Sequence[str]) -> Data:
-        data: dict[str, Data] = {"type": type(part).__name__}
-        pieces = {}
-        for name in names:
-            value = getattr(part, name)
-            data[name] = value if type(value) in AS_THEY_ARE else write(value)
-            if type(value) is Rich:
-                pieces[name] = write(value.pieces)
-        return data | {"pieces": pieces} if pieces else data
+    def json(self, view: object) -> str:
+        earlier, figures = self._figures, dict[int, tuple[object, str]]()
 
-    return write(view)
+        def write(part: Any) -> str:
+            kind: type = type(part)
+            if plain := PLAIN.get(kind):
+                return plain(part)
+            if kind in FIGURES:
+                key = id(part)
+                figures[key] = figures.get(key) or earlier.get(key) or (part, record(part))
+                return figures[key][1]
+            if kind is not tuple and _layout(kind):
+                return record(part)
+            if isinstance(part, Mapping):
+                return "{" + ",".join(f"{_text(key)}:{write(x)}" for key, x in part.items()) + "}"
+            if isinstance(part, float):
+                return str(part) if isfinite(part) else f'"{part}"'
+            if isinstance(part, Sequence) and not isinstance(part, str):
+                return f"[{','.join(map(write, part))}]"
+            raise TypeError(f"A view holds only plain data, and this is a {kind.__name__}.")
+
+        def record(part: Any) -> str:
+            names, template = _layout(kind := type(part))
+            values = part if issubclass(kind, tuple) else [getattr(part, name) for name in names]
+            text = template % tuple([PLAIN.get(type(x), write)(x) for x in values])
+            if Rich not in map(type, values):
+                return text
+            pairs = zip(names, values, strict=True)
+            return with_fields(text, pieces=write({n: x.pieces for n, x in pairs if type(x) is Rich}))
+
+        text, self._figures = write(view), figures
+        return text
+
+
+def with_fields(record: str, **more: str) -> str:
+    """A JSON object with more fields. All are already written."""
+    return "".join([record[:-1], *(f',"{name}":{text}' for name, text in more.items()), "}"])
+
+
+def as_data(view: object) -> Data:
+    data: Data = json.loads(Writer().json(view))
+    return data
 
 
 @cache
-def _field_names(kind: type) -> Sequence[str] | None:
-    return [x.name for x in fields(kind)] if is_dataclass(kind) else getattr(kind, "_fields", None)
+def _layout(kind: type) -> tuple[Sequence[str], str] | tuple[()]:
+    """A record's fields, and its JSON with a gap for each."""
+    names = [x.name for x in fields(kind)] if is_dataclass(kind) else getattr(kind, "_fields", None)
+    if names is None:
+        return ()
+    return names, with_fields(f'{{"type":"{kind.__name__}"}}', **dict.fromkeys(names, "%s"))
 
 
 _field_types = cache(get_type_hints)

@@ -8,6 +8,7 @@ from typing import Protocol, Self
 
 from courseware.course.fields import Expression
 from courseware.course.lesson import Lesson
+from courseware.course.problem import Problem
 from courseware.figures import Figure, Live, Progress
 from courseware.flow.events import Action
 from courseware.flow.progress import fresh_variant
@@ -48,7 +49,8 @@ class LocalSource:
     ) -> None:
         self.lesson, self.variant, self.store = lesson, variant, store
         self.address, self.rules = address or [lesson.id], rules
-        self._drawn: dict[str, Figure | Live] = {}
+        self._drawn: dict[str, Figure | Live] = {}  # By what is drawn, wherever it is asked for.
+        self._shown: dict[tuple[Problem, Expression], Figure | Experiment] = {}
 
     @cached_property
     def session(self) -> Session:
@@ -86,14 +88,17 @@ class LocalSource:
 
     def _figures(self, formulas: Sequence[Expression]) -> Shown:
         """Each is computed once. An experiment keeps its id from page to page."""
-        problem, shown = self.session.state.problem, list[Figure | Experiment]()
+        problem, shown = self.session.state.problem, self._shown
         for formula in formulas:
-            what = ascii([self.variant, formula.node, sorted(problem.chosen.items())])
-            id = sha256(what.encode()).hexdigest()[:16]
-            if id not in self._drawn:
-                (self._drawn[id],) = problem.figures([formula])
-            if isinstance(figure := self._drawn[id], Live):
-                shown.append(Experiment(id, figure.title, tuple(figure.knobs), figure.note))
-            else:
-                shown.append(figure)
-        return tuple(shown)
+            if (problem, formula) not in shown:
+                shown[problem, formula] = self._figure(problem, formula)
+        return tuple([shown[problem, formula] for formula in formulas])
+
+    def _figure(self, problem: Problem, formula: Expression) -> Figure | Experiment:
+        what = ascii([self.variant, formula.node, sorted(problem.chosen.items())])
+        id = sha256(what.encode()).hexdigest()[:16]
+        if id not in self._drawn:
+            (self._drawn[id],) = problem.figures([formula])
+        if isinstance(figure := self._drawn[id], Live):
+            return Experiment(id, figure.title, tuple(figure.knobs), figure.note)
+        return figure

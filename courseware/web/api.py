@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from courseware.view.data import Data, Malformed, action_from_data, as_data
+from courseware.view.data import Malformed, Writer, action_from_data, with_fields
 from courseware.view.page import Page, Work
 from courseware.view.remote import Contents
 from courseware.view.source import Source
@@ -15,6 +15,8 @@ from courseware.web.guards import read_body
 from courseware.web.learners import Learner
 from courseware.web.site import Site, glossary_of, place_in, settings_in
 from courseware.web.sources import OpenLesson
+
+JSON = "application/json"
 
 
 class Api:
@@ -29,7 +31,7 @@ class Api:
 
     async def contents(self, request: Request) -> Response:
         entries = await self.site.sources.course_map(learner := self._learner(request))
-        return _json(as_data(Contents(self.site.learners.title, entries, glossary_of(learner))))
+        return _json(Contents(self.site.learners.title, entries, glossary_of(learner)))
 
     async def lesson(self, request: Request) -> Response:
         lesson, place, action = self._open(request), place_in(request.query_params), None
@@ -44,18 +46,18 @@ class Api:
         def exchange(source: Source) -> Response:
             if action is not None:
                 source.send(action)
-            return _view(source.view(place))
+            return _view(source.view(place), lesson.slot.writer)
 
         return await lesson.use(exchange)
 
     async def again(self, request: Request) -> Response:
-        return _view(await self._open(request).go_again())
+        return _view(await self._open(request).go_again(), Writer())
 
     async def experiment(self, request: Request) -> Response:
         query, id = request.query_params, request.path_params["experiment"]
         run = self._open(request).run
         figures = await run(place_in(query), id, settings_in(query), request.is_disconnected)
-        return _json(as_data(figures))
+        return _json(figures)
 
     def _learner(self, request: Request) -> Learner:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
@@ -66,18 +68,14 @@ class Api:
         return self.site.open(self._learner(request), lesson, variant)
 
 
-def _view(page: Page) -> Response:
+def _view(page: Page, writer: Writer) -> Response:
     """The page, with its stage and its tasks where a script finds them at once."""
-    data = as_data(page)
-    assert isinstance(data, dict)
-    data["stage"] = page.place.stage
+    more = {"stage": f'"{page.place.stage}"'}
     if isinstance(page.body, Work):
-        data["tasks"] = [
-            {"id": task.id, "prompt": task.prompt, "status": task.status}
-            for task in page.body.tasks
-        ]
-    return _json(data)
+        tasks = [{"id": x.id, "prompt": x.prompt, "status": x.status} for x in page.body.tasks]
+        more["tasks"] = json.dumps(tasks)
+    return Response(with_fields(writer.json(page), **more), media_type=JSON)
 
 
-def _json(data: Data) -> Response:
-    return Response(json.dumps(data, separators=(",", ":")), media_type="application/json")
+def _json(view: object) -> Response:
+    return Response(Writer().json(view), media_type=JSON)

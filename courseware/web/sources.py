@@ -1,4 +1,4 @@
-"""Learners' sources, kept between requests, and the threads that do their blocking work."""
+"""Learners' sources, kept between requests, and the threads that do their slow work."""
 
 import asyncio
 from collections import defaultdict
@@ -14,6 +14,7 @@ from courseware.figures import Figure
 from courseware.flow.events import Visit
 from courseware.flow.session import Refused
 from courseware.view.course_map import Entry, course_map
+from courseware.view.data import Writer
 from courseware.view.page import Page, Place
 from courseware.view.source import Source
 from courseware.web.learners import Learner
@@ -30,22 +31,23 @@ class Slot:
 
     source: Source | None = None
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    writer: Writer = field(default_factory=Writer)
 
 
 class Sources:
     def __init__(self) -> None:
         self.slot = lru_cache(KEPT)(lambda learner, lesson: Slot())
-        # Apart, so that slow work can queue only behind work that is as slow. More threads for
-        # pencil work would only fight over the interpreter.
-        self.pencil, self.labs = ThreadPoolExecutor(2), ThreadPoolExecutor(4)
-        self.experiments = ThreadPoolExecutor(4)
+        # Apart, so that a lab's check never waits for an experiment on show.
+        self.labs, self.experiments = ThreadPoolExecutor(4), ThreadPoolExecutor(4)
         # By learner, so that nobody takes every thread.
         self.experiment_turns = defaultdict[str, asyncio.Lock](asyncio.Lock)
         self.map_turns = defaultdict[str, asyncio.Lock](asyncio.Lock)
 
-    def call(self, lesson: Lesson, job: Callable[..., T], *arguments: object) -> Awaitable[T]:
-        threads = self.labs if lesson.slow else self.pencil
-        return asyncio.wrap_future(threads.submit(job, *arguments))
+    async def call(self, lesson: Lesson, job: Callable[..., T], *arguments: object) -> T:
+        """Pencil work is done at once: handing it to a thread would cost more than doing it."""
+        if not lesson.slow:
+            return job(*arguments)
+        return await asyncio.wrap_future(self.labs.submit(job, *arguments))
 
     async def course_map(self, learner: Learner) -> list[Entry]:
         lessons = list(learner.lessons().values())
@@ -64,7 +66,7 @@ class OpenLesson:
         self.slot: Slot = sources.slot(learner.id, lesson.id)
 
     async def use(self, job: Callable[[Source], T]) -> T:
-        """Run a job on a thread, with the source to itself."""
+        """Run a job, with the source to itself."""
 
         def run() -> T:
             source = self.slot.source = self.slot.source or self.learner.source(self.lesson)

@@ -136,7 +136,7 @@ class Question(Generic[A]):
         self.task, self.scope, self.id = task, scope, task.id
         self.formula = formula or task.key
 
-    @property
+    @cached_property
     def prompt(self) -> str:
         return self.scope.text(self.task.prompt)
 

@@ -67,7 +67,7 @@ class GridQuestion(OptionQuestion[Marks]):
         labelled = zip(self.scopes, self._labels(), strict=True)
         return [scope.text(self.task.heading) or label for scope, label in labelled]
 
-    @property
+    @cached_property
     def form(self) -> GridForm:
         return GridForm(self.shown_options, (*self.columns,), self.task.each, (*self._labels(),))
 

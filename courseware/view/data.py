@@ -58,24 +58,28 @@ class Writer:
                 key = id(part)
                 figures[key] = figures.get(key) or earlier.get(key) or (part, record(part))
                 return figures[key][1]
-            if kind is not tuple and _layout(kind):
-                return record(part)
-            if isinstance(part, Mapping):
-                return "{" + ",".join(f"{_text(key)}:{write(x)}" for key, x in part.items()) + "}"
-            if isinstance(part, float):
-                return str(part) if isfinite(part) else f'"{part}"'
-            if isinstance(part, Sequence) and not isinstance(part, str):
-                return f"[{','.join(map(write, part))}]"
-            raise TypeError(f"A view holds only plain data, and this is a {kind.__name__}.")
+            if kind is not tuple:
+                if hasattr(kind, "_fields") or is_dataclass(kind):
+                    return record(part)
+                if isinstance(part, float):
+                    return str(part) if isfinite(part) else f'"{part}"'
+                if isinstance(part, Mapping):
+                    return "{" + ",".join(f"{_text(k)}:{write(x)}" for k, x in part.items()) + "}"
+                if isinstance(part, str) or not isinstance(part, Sequence):
+                    return _text(part)  # It raises TypeError for anything but plain data.
+            return f"[{','.join(map(write, part))}]"
 
         def record(part: Any) -> str:
-            names, template = _layout(kind := type(part))
+            kind: type = type(part)
+            names, template = _layout(kind)
             values = part if issubclass(kind, tuple) else [getattr(part, name) for name in names]
             text = template % tuple([PLAIN.get(type(x), write)(x) for x in values])
             if Rich not in map(type, values):
                 return text
             pairs = zip(names, values, strict=True)
-            return with_fields(text, pieces=write({n: x.pieces for n, x in pairs if type(x) is Rich}))
+            return with_fields(
+                text, pieces=write({n: x.pieces for n, x in pairs if type(x) is Rich})
+            )
 
         text, self._figures = write(view), figures
         return text
@@ -92,11 +96,9 @@ def as_data(view: object) -> Data:
 
 
 @cache
-def _layout(kind: type) -> tuple[Sequence[str], str] | tuple[()]:
+def _layout(kind: type) -> tuple[Sequence[str], str]:
     """A record's fields, and its JSON with a gap for each."""
-    names = [x.name for x in fields(kind)] if is_dataclass(kind) else getattr(kind, "_fields", None)
-    if names is None:
-        return ()
+    names = [x.name for x in fields(kind)] if is_dataclass(kind) else vars(kind)["_fields"]
     return names, with_fields(f'{{"type":"{kind.__name__}"}}', **dict.fromkeys(names, "%s"))
 
 

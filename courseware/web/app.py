@@ -9,13 +9,12 @@ from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
-from starlette.routing import Mount
-from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from courseware.files import InputError
 from courseware.files.writing import loggable
 from courseware.flow.session import Refused
+from courseware.web import assets
 from courseware.web.api import Api
 from courseware.web.guards import guarded
 from courseware.web.learners import Learners
@@ -28,9 +27,8 @@ FAULT = "The server could not do that, and has said why in its log. Your saved w
 def make_app(learners: Learners, url: str) -> ASGIApp:
     """`url` is the scheme, host and port at which learners reach it."""
     site = Site(learners, url)
-    static = Mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     app = Starlette(
-        routes=[*Api(site).routes, *Pages(site).routes, static],
+        routes=[*Api(site).routes, *Pages(site).routes, *assets.ROUTES],
         exception_handlers=dict.fromkeys([HTTPException, Refused, InputError, 500], _error),
     )
     app.router.redirect_slashes = False  # Behind a proxy it would lead to plain HTTP.

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from time import monotonic
 from urllib.parse import urlsplit
 
-from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
@@ -24,8 +23,9 @@ HEADERS = {
     "Referrer-Policy": "strict-origin",
     "X-Content-Type-Options": "nosniff",
     "Cross-Origin-Resource-Policy": "same-origin",
-    "Cache-Control": "no-store",
+    "Cache-Control": "no-store",  # Unless the answer says otherwise.
 }
+RAW_HEADERS = {name.lower().encode(): value.encode() for name, value in HEADERS.items()}
 
 
 def guarded(app: ASGIApp, url: str) -> ASGIApp:
@@ -34,7 +34,7 @@ def guarded(app: ASGIApp, url: str) -> ASGIApp:
     async def guard(scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(HEADERS)
+                message["headers"] = [*(RAW_HEADERS | dict(message["headers"])).items()]
             await send(message)
 
         await (_refusal(Request(scope), url) or app)(scope, receive, send_with_headers)

@@ -1,4 +1,8 @@
-"""The pages of a browser. A post is answered by a redirect, so a reload sends nothing again."""
+"""The pages of a browser. A post is answered by a redirect, so a reload sends nothing again.
+
+A script's post has the field `shown`, the figures that its page has. It is answered by that page
+less those figures, or else by the address to go to.
+"""
 
 import asyncio
 from contextlib import suppress
@@ -25,9 +29,10 @@ from courseware.view.page import (
 )
 from courseware.view.remote import KNOB
 from courseware.view.source import Source
+from courseware.web.assets import STATIC
 from courseware.web.boards import MOVE
 from courseware.web.fields import Posted, draw_field, fingerprint
-from courseware.web.figures import DARK_STYLE, draw_figure, figure_id, prose
+from courseware.web.figures import draw_figure, figure_id, prose
 from courseware.web.guards import read_body
 from courseware.web.learners import Learner
 from courseware.web.posts import actions_in, hint_id, typed_in
@@ -39,7 +44,6 @@ FOR_TEMPLATES = {
     "prose": prose,
     "draw_field": draw_field,
     "draw_figure": draw_figure,
-    "figure_id": figure_id,
     "hint_id": hint_id,
     "fingerprint": fingerprint,
     "is_experiment": lambda figure: isinstance(figure, Experiment),
@@ -60,8 +64,6 @@ class Pages:
             Route("/lessons/{lesson}", self.resume),
             Route("/lessons/{lesson}/{stage}", self.lesson, methods=["GET", "POST"]),
             Route("/lessons/{lesson}/{stage}/{exercise}", self.lesson, methods=["GET", "POST"]),
-            Route("/static/dark.css", Response(DARK_STYLE, media_type="text/css")),
-            Route("/static/rich.css", Response(render("markup/rich.css"), media_type="text/css")),
         ]
 
     async def join(self, request: Request) -> Response:
@@ -101,7 +103,7 @@ class Pages:
         if "again" in posted:
             with suppress(Refused):  # The second of a double click.
                 await lesson.go_again()
-            return RedirectResponse(f"/lessons/{id}", 303)
+            return _send_on(f"/lessons/{id}", posted)
         return await lesson.use(lambda source: _take(source, place, posted))
 
     def _learner(self, request: Request) -> Learner:
@@ -127,8 +129,9 @@ async def _show(lesson: OpenLesson, place: Place, request: Request) -> Response:
         return RedirectResponse(address(page.lesson, page.place), 303)
     if name := query.get("download"):
         return _download(page, name)
-    ran, settings = query.get("run", ""), settings_in(query)
-    figures = await lesson.run(place, ran, settings, request.is_disconnected) if ran else ()
+    if not (ran := query.get("run")):
+        return _draw(page)
+    figures = await lesson.run(place, ran, settings := settings_in(query), request.is_disconnected)
     return await asyncio.to_thread(_draw, page, ran=ran, settings=settings, results=figures)
 
 
@@ -147,7 +150,15 @@ def _take(source: Source, place: Place, posted: Posted) -> Response:
             source.send(action)
     except Refused as refusal:
         return _draw(source.view(place), 409, notice=str(refusal), typed=typed_in(page, posted))
-    return RedirectResponse(_following(page, posted), 303)
+    following = _following(page, posted)
+    stays = not posted.keys() & {"restart", "predict", "go"}
+    if "shown" in posted and stays and page.place == place:
+        return _draw(source.view(place), kept=posted["shown"].split())
+    return _send_on(following, posted)
+
+
+def _send_on(following: str, posted: Posted) -> Response:
+    return RedirectResponse(following, 204 if "shown" in posted else 303)
 
 
 def _following(page: Page, posted: Posted) -> str:
@@ -157,8 +168,9 @@ def _following(page: Page, posted: Posted) -> str:
     if "predict" in posted:
         return address(page.lesson, Place("work"))
     if "go" in posted:
-        places = {"previous": page.previous, "onward": page.onward and page.onward.place}
-        return address(page.lesson, place) if (place := places.get(posted["go"])) else "/"
+        stage, _, exercise = posted["go"].partition("/")
+        place = place_in({"stage": stage, "exercise": exercise} if stage else {})
+        return address(page.lesson, place) if place else "/"
     query = {}
     if ran := posted.get("run") or posted.get("ran"):
         knobs = (name for name in posted if name.startswith(f"{ran}:{KNOB}"))
@@ -170,12 +182,14 @@ def _following(page: Page, posted: Posted) -> str:
 
 
 def _draw(page: Page, status: int = 200, **more: object) -> Response:
-    values = {"notice": "", "typed": {}, "ran": "", "drawn": set(), **more}
+    values = {"notice": "", "typed": {}, "ran": "", "drawn": set(), "kept": (), **more}
+    ids: dict[int, str] = {}  # By identity, as a figure stands beside each of its tasks.
     return html(
         f"web/{page.place.stage}.html",
         status,
         page=page,
         body=page.body,
+        figure_id=lambda each: ids.get(id(each)) or ids.setdefault(id(each), figure_id(each)),
         link=lambda *place: address(page.lesson, Place(*place)),
         **FOR_TEMPLATES,
         **values,
@@ -183,4 +197,4 @@ def _draw(page: Page, status: int = 200, **more: object) -> Response:
 
 
 def html(template: str, status: int = 200, **values: object) -> Response:
-    return HTMLResponse(render(template, **values), status)
+    return HTMLResponse(render(template, STATIC=STATIC, **values), status)

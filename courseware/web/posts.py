@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from courseware.course.forms import Form, TextForm
 from courseware.course.tasks.base import Raw
 from courseware.flow import events
-from courseware.flow.events import Action, Draft, Predict, Restart
+from courseware.flow.events import Action, Check, Draft, Predict, Restart
 from courseware.flow.session import Refused
 from courseware.grading.marking import is_blank
 from courseware.view.page import TAKEAWAY, Carry, Commit, Hint, Page, Work
@@ -31,11 +31,19 @@ def _fields(page: Page) -> dict[str, tuple[Form, Raw]]:
     return {}
 
 
-def actions_in(page: Page, posted: Posted) -> Iterator[Action]:
-    """The drafts, and then what the button that was pressed stands for."""
+def actions_in(page: Page, posted: Posted) -> list[Action]:
+    """The drafts, and then what the button that was pressed stands for. A check saves its own."""
     fields, typed = _fields(page), typed_in(page, posted)
-    if drafts := {id: x for id, x in typed.items() if fingerprint(x) != fingerprint(fields[id][1])}:
-        yield Draft(drafts)
+    drafts = {id: x for id, x in typed.items() if fingerprint(x) != fingerprint(fields[id][1])}
+    pressed = list(_pressed(page, posted, drafts | typed))
+    checked = {id for each in pressed if isinstance(each, Check) for id in each.answers}
+    drafts = {id: raw for id, raw in drafts.items() if id not in checked}
+    return [Draft(drafts), *pressed] if drafts else pressed
+
+
+def _pressed(page: Page, posted: Posted, typed: dict[str, Raw]) -> Iterator[Action]:
+    """`typed` has the changed fields first."""
+    fields = _fields(page)
     match page.body:
         case _ if "restart" in posted:
             yield Restart()
@@ -45,7 +53,7 @@ def actions_in(page: Page, posted: Posted) -> Iterator[Action]:
                 yield Predict(option)  # Unless it is the second of a double click.
         case Work() as work if "check" in posted:
             # Enter presses a button that names no task.
-            filled = (id for id in (*drafts, *typed) if not is_blank(typed[id]))
+            filled = (id for id in typed if not is_blank(typed[id]))
             if (id := posted["check"] or next(filled, "")) in fields:
                 answers = dict.fromkeys(fields, "") | typed
                 yield work.check(id, answers | {id: read_field(id, fields[id][0], posted)})

@@ -68,7 +68,7 @@ def serving(course=COURSE, store=None, *, port=0, url=None, learners=None):
         thread = Thread(target=server.run, args=[[listener]], daemon=True)
         thread.start()
         try:
-            served.ask("/static/icon.svg")  # One that is stopped as it starts leaves a socket open.
+            served.ask("/static")  # One that is stopped as it starts leaves a socket open.
             yield served
         finally:
             server.should_exit = True

@@ -129,6 +129,18 @@ def test_reload_back_a_second_tab_and_a_double_click(join, at_work):
     expect(tab.locator(".hint.read")).to_be_focused()
 
 
+def test_with_scripts_off_the_header_keeps_what_is_typed(join, at_work):
+    tab = join(at_work, MAIN, java_script_enabled=False)
+    for task, way, address in [("price-1", "Brief", "**/brief"), ("price-2", "Course map", "**/")]:
+        tab.goto(f"{at_work.url}/lessons/{MAIN}/work")
+        expect(tab.get_by_role("link", name=way)).to_have_count(0)
+        box(tab, task).fill("1/4")
+        press(tab, way)
+        tab.wait_for_url(address)
+    state = at_work.state()
+    assert (state.drafts, state.runs) == ({"price-1": "1/4", "price-2": "1/4"}, [0])
+
+
 def test_a_dropped_connection_loses_nothing(join, at_work):
     tab = join(at_work, MAIN)
     tab.context.set_offline(True)

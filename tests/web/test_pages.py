@@ -90,6 +90,20 @@ def test_an_old_tab_overwrites_nothing_that_it_did_not_touch(at_work):
     assert (state.drafts, state.answers) == ({"price-1": "9", "price-2": "0.4"}, {"price-1": "9"})
 
 
+def test_a_script_is_not_sent_the_figures_that_it_has(at_work):
+    def figures(answer):
+        return {
+            x["id"]: x.text.strip()
+            for x in BeautifulSoup(answer.text, "html.parser").select(".shown")
+        }
+
+    whole = figures(at_work.ask(f"/lessons/{MAIN}/work"))
+    new, *kept = whole
+    assert all(whole.values())
+    answer = at_work.post("work", {"shown": " ".join(kept)})
+    assert figures(answer) == {new: whole[new]} | dict.fromkeys(kept, "")
+
+
 def test_a_double_click_is_one_prediction_and_one_set_of_new_numbers(served):
     predictions = (served.post("commit", {"predict": "", "answer:prediction": x}) for x in "441")
     assert [answer.status for answer in predictions] == [303, 303, 409]

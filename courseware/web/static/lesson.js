@@ -30,6 +30,7 @@ function post(button) {
     const sent = unsent();
     const body = new URLSearchParams(new FormData(one("form")));
     body.delete("ran");
+    body.set("shown", all(".shown").map((figure) => figure.id).join(" "));
     if (button) body.set(button.name, button.value);
     // A field that is put back as it first was has been edited all the same.
     const edited = Object.keys(sent).map((name) => `first:${name.split(":")[1]}`);
@@ -100,7 +101,7 @@ document.addEventListener("submit", async (event) => {
   const page = await post(button);
   pressing = false;
   if (!page) return;
-  if (page.path !== location.pathname || name === "restart") location.assign(page.path);
+  if (page.next) location.assign(page.next);
   else if (button.dataset.place) showMove(page, button);
   else show(page, name === "hint" ? value : `item-${button.value || "takeaway"}`);
 });

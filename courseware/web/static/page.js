@@ -13,7 +13,7 @@ export async function fetchPage(address, options) {
     const found = new DOMParser().parseFromString(await response.text(), "text/html");
     notice = one("#notice", found)?.textContent ?? (response.ok ? "" : DROPPED);
     if (response.ok) {
-      page = { document: found, path: new URL(response.url).pathname, variant: one('[name="variant"]', found)?.value };
+      page = { document: found, next: response.headers.get("location"), variant: one('[name="variant"]', found)?.value };
     }
   } catch (error) {
     if (error.name === "AbortError") return null;

@@ -11,14 +11,17 @@ from math import isfinite
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
+from courseware.course.forms import Form
 from courseware.figures import Figure
-from courseware.flow.events import KINDS, Action, ReadHint, encode
+from courseware.flow.events import KINDS, Action, ReadHint, Visit, encode
 from courseware.markup.rich import Piece, Rich, rich
+from courseware.view.page import Link, Place, Step
 
 Data = str | int | float | bool | list["Data"] | dict[str, "Data"] | None
 
 ACTIONS = {name: kind for name, kind in KINDS.items() if kind in get_args(Action)}
-FIGURES = set(get_args(Figure))
+# Parts that one view shares with the next: as the same object, or as an equal one.
+SAME, EQUAL = {*get_args(Figure), *get_args(Form)}, {Step, Place, Link, Visit, ReadHint}
 FRACTION = re.compile(r"-?[0-9]+(/[1-9][0-9]*)?")
 
 _text = json.JSONEncoder().encode
@@ -37,27 +40,26 @@ class Malformed(ValueError):
 
 
 class Writer:
-    """Writes views as JSON. A figure that its last view also had is not written again.
+    """Writes views as JSON. What its last view also had, such as a figure, is not written again.
 
     A record names its class under "type". A fraction is text, and so are nan and inf.
     Text is plain. Where a field's has maths or pictures, the record gives them under "pieces".
     """
 
     def __init__(self) -> None:
-        # By identity. Holding a figure keeps its id its own.
-        self._figures: dict[int, tuple[object, str]] = {}
+        self._written: dict[object, tuple[object, str]] = {}  # Holding a part keeps its id its own.
 
     def json(self, view: object) -> str:
-        earlier, figures = self._figures, dict[int, tuple[object, str]]()
+        earlier, written = self._written, dict[object, tuple[object, str]]()
 
         def write(part: Any) -> str:
             kind: type = type(part)
             if plain := PLAIN.get(kind):
                 return plain(part)
-            if kind in FIGURES:
-                key = id(part)
-                figures[key] = figures.get(key) or earlier.get(key) or (part, record(part))
-                return figures[key][1]
+            if kind in SAME or kind in EQUAL:
+                key = id(part) if kind in SAME else (kind, part)
+                written[key] = found = written.get(key) or earlier.get(key) or (part, record(part))
+                return found[1]
             if kind is not tuple:
                 if hasattr(kind, "_fields") or is_dataclass(kind):
                     return record(part)
@@ -81,7 +83,7 @@ class Writer:
                 text, pieces=write({n: x.pieces for n, x in pairs if type(x) is Rich})
             )
 
-        text, self._figures = write(view), figures
+        text, self._written = write(view), written
         return text
 
 

@@ -89,7 +89,8 @@ class GridQuestion(OptionQuestion[Marks]):
         if len(parts) != wanted:
             raise Unreadable(f"Give {wanted} options, one for each column, and not {len(parts)}.")
         marks = tuple(self.read_option(part) if part.strip() else "" for part in parts)
-        if blank := [name for name, mark in zip(self.columns, marks, strict=True) if not mark]:
+        if not all(marks):
+            blank = [name for name, mark in zip(self.columns, marks, strict=True) if not mark]
             raise Incomplete(f"Every column needs a mark. Still blank: {listed(blank)}.")
         return marks
 

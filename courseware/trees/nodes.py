@@ -14,6 +14,7 @@ import numpy as np
 
 from courseware.trees.arrays import Array, Floats, Ints
 from courseware.trees.draws import lots, scramble
+from courseware.trees.gaps import LEFT, RIGHT, UNSEEN
 from courseware.trees.schema import Schema
 from courseware.trees.splits import Router, Splits
 from courseware.trees.training import REGRESSION, n_log_n
@@ -113,12 +114,20 @@ class Nodes:
             np.minimum(least[at], least.take(self.parent[at]), out=least[at])
         return least
 
+    def router(self, matrix: Array) -> Router:
+        """A split that saw no missing value in training sends them to its larger side."""
+        larger = np.where(self.rows[self.roots :: 2] > self.rows[self.roots + 1 :: 2], LEFT, RIGHT)
+        missing = self.splits.missing.copy()
+        learnt = missing.take(self.inner)
+        missing[self.inner] = np.where(learnt == UNSEEN, larger, learnt)
+        return Router(self.splits._replace(missing=missing), matrix)
+
     def descend(self, matrix: Array, row: Ints, node: Ints) -> Ints:
         """The leaf that each row reaches from the node that it starts at."""
         onward = np.arange(len(self.rows))
         onward[self.inner] = np.arange(self.roots, len(onward), 2)
         leaf, entry = np.empty_like(node), np.arange(len(node))
-        router = Router(self.splits, matrix)
+        router = self.router(matrix)
         for depth in range(1, len(self.levels)):
             node = onward.take(node) + router.goes_right(row, node)
             # Rows wait at their leaves, and are set aside only now and then, which is cheaper.

@@ -15,10 +15,11 @@ _NEIGHBOURS = np.array([[0], [1]])
 class Thresholds:
     """`best` is the best gain of each column (down) in each node (across).
 
-    `columns` is a list that all nodes share, or a table with a list for each node.
+    `columns` is a rising list that all nodes share, or a table with a list for each node.
     """
 
     def __init__(self, training: TrainingSet, front: Frontier, columns: Ints) -> None:
+        self.columns = columns
         entries, nodes = len(front.row), len(front.size)
         starts = front.size.cumsum() - front.size
         position, node = np.arange(entries), np.arange(nodes).repeat(front.size)
@@ -42,22 +43,25 @@ class Thresholds:
         else:
             self.best = self.whole.best
 
-    def lowest(self, column: Ints, slot: Ints, enough: Floats) -> Floats:
+    def lowest(self, column: Ints, enough: Floats) -> Floats:
         """For each node, the lowest threshold that gains enough, half-way between two values.
 
-        `slot` is the place of each node's column in `columns`. The answer means nothing for a
-        node whose column is not among them.
+        It is NaN if either is missing, and means nothing if the node's column was not searched.
         """
         scan, ranks = self.whole, self.layout.training.ranks
         if scan is None:
-            scan, slot = self._scan(column[None]), np.zeros_like(slot)
+            scan, slot = self._scan(column[None]), np.zeros_like(column)
+        elif self.columns.ndim == 1:
+            slot = self.columns[:-1].searchsorted(column)
+        else:
+            slot = (self.columns == column).argmax(axis=0)
         pair = scan.keys.take(scan.first(slot, enough) + _NEIGHBOURS, mode="clip")
         rank = pair >> self.layout.low_bits & ((1 << ranks.bits) - 1)
         values = ranks.values.take(rank + ranks.starts.take(column), mode="clip")
         halves = values / 2
         middle = halves[0] + halves[1]
         # Between neighbouring floats there is no middle.
-        threshold: Floats = np.where(middle < values[1], middle, values[0])
+        threshold: Floats = np.where(middle >= values[1], values[0], middle)
         return threshold
 
     def _scan(self, columns: Ints) -> ClassScan | NumberScan:

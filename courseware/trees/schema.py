@@ -20,12 +20,13 @@ MAX_TARGET = 1e60
 @dataclass(frozen=True, eq=False)
 class Schema:
     names: tuple[str, ...]
-    # A categorical column's levels. Any other value has the code that follows theirs.
+    # A categorical column's levels, ending in None if it had missing values. Any other value has
+    # the code that follows theirs.
     categories: dict[int, tuple[Any, ...]]
     classes: Array | None  # None in regression
 
     def matrix(self, X: ArrayLike) -> Array:
-        """The rows as finite numbers, with categories as their codes."""
+        """The rows as numbers, with NaN for a missing one and categories as their codes."""
         table = _table(X)
         if table.shape[1] != len(self.names):
             raise ValueError(f"X has {table.shape[1]} columns, but needs {len(self.names)}")
@@ -37,11 +38,11 @@ class Schema:
             matrix = np.empty(table.shape)
             for column in range(len(self.names)):
                 matrix[:, column] = self._column(column, table[:, column])
-        if not np.isfinite(matrix).all():
-            row, column = np.argwhere(~np.isfinite(matrix))[0].tolist()
+        if np.isinf(matrix).any():
+            row, column = np.argwhere(np.isinf(matrix))[0].tolist()
             raise ValueError(
-                f"X has a missing or infinite value in row {row}, column {self.names[column]}; "
-                "fill it in or leave the row out"
+                f"X has an infinite value in row {row}, column {self.names[column]}; "
+                "give a number, or NaN if it is missing"
             )
         return matrix
 
@@ -71,7 +72,7 @@ class Schema:
             return _numbers(cells, f"column {self.names[column]}")
         codes = {level: code for code, level in enumerate(self.categories[column])}
         other = len(codes)
-        return np.array([np.nan if _missing(c) else codes.get(c, other) for c in cells.tolist()])
+        return np.array([codes.get(None if _missing(c) else c, other) for c in cells.tolist()])
 
 
 def read(
@@ -174,7 +175,8 @@ def _levels(cells: Array, name: str) -> tuple[Any, ...]:
     _check_uniform(present, f"column {name}")
     counts = Counter(present)
     commonest = sorted(counts, key=lambda level: (-counts[level], level))
-    return tuple(sorted(commonest[:MAX_CATEGORIES]))
+    gap = [None] if len(present) < len(cells) else []
+    return (*sorted(commonest[: MAX_CATEGORIES - len(gap)]), *gap)
 
 
 def _position(column: int | str, names: tuple[str, ...]) -> int:

@@ -9,6 +9,7 @@ from courseware.trees.binary import binary_gains
 from courseware.trees.draws import lots
 from courseware.trees.frontier import Frontier
 from courseware.trees.gains import FORBIDDEN, tie_width
+from courseware.trees.gaps import RIGHT, Gaps
 from courseware.trees.ordered import Thresholds
 from courseware.trees.subsets import Subsets
 from courseware.trees.training import TrainingSet
@@ -24,6 +25,7 @@ class Splits(NamedTuple):
     threshold: Floats  # NaN unless the split is numeric; rows at or below it go left
     members: Array  # a row of bits, set for the codes that go left; all clear unless categorical
     gain: Floats  # the fall in the node's own impurity
+    missing: Ints  # the side that a numeric split learnt for missing values; 0 if it saw none
 
     def take(self, nodes: Ints) -> "Splits":
         return Splits._make(field.take(nodes, axis=0) for field in self)
@@ -31,7 +33,8 @@ class Splits(NamedTuple):
 
 def no_splits(training: TrainingSet, nodes: int) -> Splits:
     members = np.zeros((nodes, training.member_bytes), dtype=np.uint8)
-    return Splits(np.full(nodes, -1), np.full(nodes, np.nan), members, np.zeros(nodes))
+    gain, missing = np.zeros(nodes), np.zeros(nodes, dtype=np.intp)
+    return Splits(np.full(nodes, -1), np.full(nodes, np.nan), members, gain, missing)
 
 
 class Router:
@@ -53,6 +56,8 @@ class Router:
         """Which way each row leaves its node. At a leaf the answer is False."""
         splits, cells = self.splits, self.cells(row, node)
         right: Mask = cells > splits.threshold.take(node)
+        if len(at := np.isnan(cells).nonzero()[0]):
+            right[at] = splits.missing.take(node.take(at)) == RIGHT
         if self.categorical is not None and len(at := self.categorical.take(node).nonzero()[0]):
             code = cells.take(at).astype(np.intp)
             right[at] = splits.members[node.take(at), code >> 3] >> (code & 7) & 1 == 0
@@ -85,17 +90,19 @@ def _search(training: TrainingSet, front: Frontier, draw: int | None) -> Splits:
     for column in training.schema.categories:
         subsets[column] = Subsets(training, front, column)
         gain[column] = subsets[column].best
+    gaps = Gaps(training, front, drawn, gain) if len(training.incomplete) else None
+    if gaps is not None:
+        gain = gaps.best
     if drawn is not None:
         gain[lot < lot[drawn[0], np.arange(nodes)]] = FORBIDDEN
 
     best = np.maximum.reduce(gain)
     enough = best - tie_width(training, front)
     feature = (lot * (gain >= enough)).argmax(axis=0)
-    if thresholds is None:
-        threshold = np.full(nodes, 0.5)
-    else:
-        slot = training.slots.take(feature) if drawn is None else (drawn == feature).argmax(axis=0)
-        threshold = thresholds.lowest(feature, slot, enough)
+    threshold = np.full(nodes, 0.5) if thresholds is None else thresholds.lowest(feature, enough)
+    missing = np.zeros(nodes, dtype=np.intp)
+    if gaps is not None:
+        threshold, missing = gaps.settle(feature, enough, threshold)
     members = np.zeros((nodes, training.member_bytes), dtype=np.uint8)
     for column, found in subsets.items():
         if len(won := (feature == column).nonzero()[0]):
@@ -105,7 +112,7 @@ def _search(training: TrainingSet, front: Frontier, draw: int | None) -> Splits:
     feature[best == FORBIDDEN] = -1
     # A standardised target's gains are in units of its node's variance.
     unit = front.size if training.classes else front.size / front.tally[1]
-    return Splits(feature, threshold, members, np.maximum(best, 0) / unit)
+    return Splits(feature, threshold, members, np.maximum(best, 0) / unit, missing)
 
 
 def _numeric_gains(

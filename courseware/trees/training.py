@@ -59,9 +59,11 @@ def require_whole(name: str, value: object, least: int) -> None:
 
 
 class Ranks(NamedTuple):
-    """Each numeric cell as its place among the distinct values of its column."""
+    """Each numeric cell as its place among the distinct values of its column, missing ones last."""
 
-    table: Array  # a row a column of X; all 0 for a categorical one
+    # A row a column of X, all 0 for a categorical one; then another for each incomplete column.
+    table: Array
+    missing_first: Ints  # for each column, the row that ranks its missing values first
     values: Floats  # the distinct values, one column after another
     starts: Ints  # where each column's values start
     bits: int  # enough to hold any rank
@@ -86,9 +88,9 @@ class TrainingSet:
         return np.delete(np.arange(len(self.schema.names)), list(self.schema.categories))
 
     @cached_property
-    def slots(self) -> Ints:
-        """The place of each column in `numeric`; any place for a categorical one."""
-        return self.numeric[:-1].searchsorted(np.arange(len(self.schema.names)))
+    def incomplete(self) -> Ints:
+        """The numeric columns that have missing values."""
+        return np.unique(np.isnan(self.matrix).ravel().nonzero()[0] % self.matrix.shape[1])
 
     @cached_property
     def member_bytes(self) -> int:
@@ -102,13 +104,19 @@ class TrainingSet:
 
     @cached_property
     def ranks(self) -> Ranks:
-        table = np.zeros(self.matrix.shape[::-1], dtype=np.uint32)
-        values = [np.zeros(1)] * len(table)
+        rows, width = self.matrix.shape
+        table = np.zeros((width + len(self.incomplete), rows), dtype=np.uint32)
+        values, missing_first = [np.zeros(1)] * len(table), np.arange(width)
         for column in self.numeric.tolist():
             values[column], table[column] = np.unique(self.matrix[:, column], return_inverse=True)
+        for extra, column in enumerate(self.incomplete.tolist(), width):
+            missing_first[column] = extra
+            values[extra] = np.roll(values[column], 1)
+            table[extra] = (table[column] + 1) % len(values[column])
         lengths = np.array([len(distinct) for distinct in values])
         bits = int(lengths.max() - 1).bit_length()
-        return Ranks(table, np.concatenate(values, dtype=float), lengths.cumsum() - lengths, bits)
+        starts = lengths.cumsum() - lengths
+        return Ranks(table, missing_first, np.concatenate(values, dtype=float), starts, bits)
 
     @cached_property
     def lanes(self) -> Array | None:

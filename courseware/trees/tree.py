@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from courseware.pruning import least_error
 from courseware.trees.arrays import Array, Floats, Ints, Mask, Progress
 from courseware.trees.draws import Seed
+from courseware.trees.gaps import LEFT
 from courseware.trees.growth import grow_batches, lone_keys, root_keys
 from courseware.trees.nodes import Nodes
 from courseware.trees.pricing import prices, risks, totals
@@ -47,8 +48,16 @@ class Tree(Nodes):
     def features_used(self) -> Ints:
         return np.bincount(self.feature[self.inner]).nonzero()[0]
 
+    @cached_property
+    def missing_left(self) -> Mask:
+        """Which nodes send a row left when the value that they ask about is missing."""
+        blank, node = self.schema.matrix(np.full((1, len(self.schema.names)), np.nan)), self.inner
+        left = np.zeros(len(self.rows), dtype=bool)
+        left[node] = ~self.router(blank).goes_right(np.zeros_like(node), node)
+        return left
+
     def categories(self, node: int) -> tuple[Any, ...]:
-        """The categories that go left from a categorical split. All others go right."""
+        """The categories that go left from a categorical split, with None for a missing one."""
         codes = np.unpackbits(self.splits.members[node], bitorder="little").nonzero()[0]
         return tuple(self.schema.categories[self.feature[node]][code] for code in codes)
 
@@ -57,9 +66,18 @@ class Tree(Nodes):
         if self.feature[node] < 0:
             raise ValueError(f"node {node} is a leaf, and asks nothing")
         name = self.schema.names[self.feature[node]]
-        if levels := self.categories(node):
-            return f"{name} in {{{', '.join(map(str, levels))}}}"
-        return f"{name} ≤ {self.threshold[node]:.10g}"
+        levels = self.categories(node)
+        if levels == (None,):
+            return f"{name} is missing"
+        if self.threshold[node] == np.inf:
+            return f"{name} is not missing"
+        named = ", ".join(str(level) for level in levels if level is not None)
+        asked = f"{name} in {{{named}}}" if levels else f"{name} ≤ {self.threshold[node]:.10g}"
+        return f"{asked} or missing" if self.learnt_missing_left(node) else asked
+
+    def learnt_missing_left(self, node: int) -> bool:
+        """Whether training rows with a missing value went left here."""
+        return self.splits.missing[node] == LEFT or None in self.categories(node)
 
     def apply(self, X: ArrayLike) -> Ints:
         """The leaf that each row reaches."""
@@ -85,7 +103,7 @@ class Tree(Nodes):
         splitting = self.least_above(splitting & (self.feature >= 0))
         kept = (splitting.take(self.parent) | (self.parent < 0)).nonzero()[0]
         tree = Tree.part_of(self, kept)
-        for field, blank in zip(tree.splits, (-1, np.nan, 0, 0), strict=True):
+        for field, blank in zip(tree.splits, (-1, np.nan, 0, 0, 0), strict=True):
             field[~splitting[kept]] = blank
         return tree
 

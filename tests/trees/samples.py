@@ -33,6 +33,11 @@ def mixed(rows, seed=0):
     return table, np.where(signal + 2 * X[:, 0] + (kind == 1) > 0.3, "tall", "short")
 
 
+def with_gaps(X, shares, seed=0):
+    """The table with a share of its cells missing: one share, or one for each column."""
+    return np.where(draws.uniform((seed, "gaps"), X.shape) < shares, np.nan, X)
+
+
 def shape(tree):
     """All that a drawing of the tree would show, for comparing trees."""
     labels = tree.prediction.tolist()

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from courseware.trees import binary, draws, grow, grow_many, growth, ordered, subsets
-from tests.trees.samples import chain, mixed, noisy, shape
+from tests.trees.samples import chain, mixed, noisy, shape, with_gaps
 
 CRITERIA = ["gini", "entropy", "squared_error"]
 
@@ -34,17 +34,24 @@ def statistic(y, left, criterion):
 
 def candidates(X, categorical):
     for column, cells in enumerate(X.T):
-        values = sorted(set(cells))
+        gap = np.isnan(cells)
+        values = sorted(set(cells[~gap]))
+        if gap.any():
+            yield gap
         for size in range(1, len(values)):
             if column in categorical:
-                yield from (np.isin(cells, some) for some in combinations(values, size))
+                sides = [np.isin(cells, some) for some in combinations(values, size)]
             else:
-                yield cells < values[size]
+                sides = [cells < values[size]]
+            yield from sides
+            if gap.any():
+                yield from (left | gap for left in sides)
 
 
 def assert_greedy(X, y, criterion, categorical=(), least=1, chi=0):
     """Every node holds the right rows and takes the best split allowed, if there is one."""
     tree = grow(X, y, criterion, categorical=categorical, min_samples_leaf=least, chi_square=chi)
+    X = X.astype(float)
     held, reached = {0: np.arange(len(y))}, tree.apply(X)
     for node, column in enumerate(tree.feature):
         rows = held[node]
@@ -62,11 +69,16 @@ def assert_greedy(X, y, criterion, categorical=(), least=1, chi=0):
             assert (reached[rows] == node).all()
             continue
         cells = X[rows, column]
+        gap = np.isnan(cells)
         if column in categorical:
-            left = np.isin(cells, tree.categories(node))
+            left = np.isin(cells, [level for level in tree.categories(node) if level is not None])
         else:
             left = cells <= tree.threshold[node]
-            assert tree.threshold[node] == (cells[left].max() + cells[~left].min()) / 2
+            above = cells[~left & ~gap].min(initial=np.inf)
+            assert tree.threshold[node] == (cells[left].max() + above) / 2
+        if not gap.any():
+            assert tree.missing_left[node] == (left.sum() > (~left).sum())
+        left[gap] = tree.missing_left[node]
         assert gain(labels, left, criterion) == pytest.approx(max(allowed), abs=1e-9)
         assert tree.gain[node] == pytest.approx(max(allowed), abs=1e-9)
         held[tree.left[node]], held[tree.right[node]] = rows[left], rows[~left]
@@ -90,6 +102,16 @@ def test_splits_match_brute_force(seed, rows, values, classes, criterion, catego
 
 
 @pytest.mark.parametrize("criterion", CRITERIA)
+@pytest.mark.parametrize("categorical", [(), [1], [0, 1, 2]])
+@pytest.mark.parametrize(("least", "chi"), [(1, 0), (3, 0), (1, 2)])
+def test_splits_with_missing_values_match_brute_force(criterion, categorical, least, chi):
+    for seed, shares in enumerate([0.2, [0, 0.5, 0.1], [1, 0.3, 0], 0.8]):
+        X = (draws.uniform(seed, (30, 3)) * [2, 4, 4 if 2 in categorical else 30]).astype(int)
+        y = (draws.uniform((seed, "y"), 30) * (2 + seed)).astype(int)
+        assert_greedy(with_gaps(X, shares, seed), y, criterion, categorical, least, chi)
+
+
+@pytest.mark.parametrize("criterion", CRITERIA)
 @pytest.mark.parametrize(("classes", "chi"), [(2, 0), (2, 3.841), (30, 0)])
 def test_larger_binary_and_numeric_tables(criterion, classes, chi):
     X, y = noisy(70, 4, classes)
@@ -104,9 +126,11 @@ def test_many_categories_find_the_best_subset(criterion, classes):
 
 
 @pytest.mark.parametrize("criterion", CRITERIA)
-def test_scikit_learn_grows_the_same_tree_where_nothing_ties(criterion):
+@pytest.mark.parametrize("missing", [0, [0.2, 0.3, 0, 0.02, 0, 0.5]])
+def test_scikit_learn_grows_the_same_tree_where_nothing_ties(criterion, missing):
     X, y = noisy(1500, 6, 0 if criterion == "squared_error" else 3)
-    X = X.astype(np.float32)
+    X = with_gaps(X, missing).astype(np.float32)
+    X[1000:] = with_gaps(X[1000:], 0.1, "later")
     kind = DecisionTreeRegressor if criterion == "squared_error" else DecisionTreeClassifier
     limits = {"max_depth": 4, "min_samples_leaf": 15}
     theirs = kind(criterion=criterion, random_state=0, **limits).fit(X[:1000], y[:1000])
@@ -140,8 +164,9 @@ def test_ties_between_columns_and_between_labels_are_fair():
 
 
 @pytest.mark.parametrize("criterion", CRITERIA)
-def test_neither_batching_nor_row_order_changes_a_tree(criterion, monkeypatch):
-    X, _ = mixed(200)
+@pytest.mark.parametrize("missing", [0, 0.1])
+def test_neither_batching_nor_row_order_changes_a_tree(criterion, missing, monkeypatch):
+    X = with_gaps(mixed(200)[0], missing)
     y = noisy(200, 5, 3)[1]
     sets = [draws.bootstrap(seed, 200) for seed in range(4)]
     alone = [shape(grow(X[r[::-1]], y[r[::-1]], criterion, seed=s)) for s, r in enumerate(sets)]

@@ -40,10 +40,8 @@ def test_the_rarest_of_very_many_categories_are_pooled(classes):
 @pytest.mark.parametrize(
     ("X", "y", "options", "message"),
     [
-        ([[1], [NAN]], [0, 1], {}, "row 1, column X0"),
-        ([[1], [None]], [0, 1], {"names": ["age"]}, "row 1, column age"),
-        ([["a"], [None]], [0, 1], {}, "row 1, column X0"),
-        (np.array([[1], [np.inf]]), [0, 1], {}, "missing or infinite"),
+        ([[1], [-np.inf]], [0, 1], {"names": ["age"]}, "row 1, column age"),
+        (np.array([[1], [np.inf]]), [0, 1], {}, "infinite value in row 1"),
         ([[1], ["a"]], [0, 1], {}, "all text or all numbers"),
         ([[1], [2, 3]], [0, 1], {}, "must be a table"),
         ([1, 2], [0, 1], {}, "must be a table"),

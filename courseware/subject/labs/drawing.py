@@ -1,6 +1,7 @@
 """A fitted tree as a picture and a table, cut anywhere."""
 
 from collections.abc import Mapping, Sequence
+from math import inf
 from typing import NamedTuple
 
 from courseware.figures import Drawing, Node, Table
@@ -91,11 +92,14 @@ def rows_text(rows: int, wrong: int | None = None) -> str:
 
 def _question(tree: Tree, node: int, levels: Mapping[int, Sequence[str]]) -> str:
     column = int(tree.feature[node])
-    if column not in levels:
+    if column not in levels or tree.categories(node) == (None,) or tree.threshold[node] == inf:
         return tree.question(node)
     # Two categories are split as the numbers 0 and 1, and 0 goes left.
     codes = tree.categories(node) if column in tree.schema.categories else (0,)
-    return f"{tree.schema.names[column]} = {' or '.join(levels[column][int(c)] for c in codes)}"
+    named = [levels[column][int(code)] for code in codes if code is not None]
+    if tree.learnt_missing_left(node):
+        named.append("missing")
+    return f"{tree.schema.names[column]} = {' or '.join(named)}"
 
 
 def _short(mean: float) -> str:

@@ -1,6 +1,6 @@
 """Where a learner stands in a lesson: their events, replayed against the lesson as it is today."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
 from hashlib import sha256
@@ -28,7 +28,7 @@ from courseware.flow.events import (
     Stage,
     Visit,
 )
-from courseware.grading.marking import Mark, Marker, unmet
+from courseware.grading.marking import Mark, Marker, suits_other_options, unmet
 from courseware.grading.results import Account
 
 Standing = Literal["not-started", "started", "assisted", "passed"]
@@ -83,6 +83,7 @@ class State:
         self.started = False
         self.saved_deal: Deal | None = None  # The one that the latest work was done on.
         self._changed: set[str] = set()  # The tasks whose numbers have changed since that deal.
+        self._clouded: Collection[str] = ()  # Those whose options may have.
         # Starting over does not undo these.
         self.best: Standing = "not-started"
         self.kept_takeaway: str | None = None
@@ -135,6 +136,7 @@ class State:
             case Dealt(code):
                 self.saved_deal = Deal.read(code)
                 self._changed = set(self._dealer.changed(self.dealt, self.saved_deal))
+                self._clouded = self._dealer.clouded(self.saved_deal)
             case Passed(assisted) if self.saved_deal != self.deal:
                 self._reach("assisted" if assisted else "passed")
             case Visit(stage, task):
@@ -175,7 +177,9 @@ class State:
         }
         self.drafts.update(fresh)
         self.outdated -= fresh.keys()
-        if changed := self._changed & fresh.keys() & self.marks.keys():
+        questions = self.problem.questions
+        moved = {x for x in self._clouded if suits_other_options(questions[x], fresh.get(x, ""))}
+        if changed := (self._changed | moved) & fresh.keys() & self.marks.keys():
             # Such an answer was not wrong when it was given, so it is only kept as typed.
             marks, _ = self._marker.mark(self.answers | fresh)
             self.outdated |= {id for id in changed if marks[id].status != "correct"}

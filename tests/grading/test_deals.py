@@ -191,6 +191,7 @@ def test_changed_options_give_no_low_mark_and_lose_no_pass(tmp_path, task, old, 
     session.send(Predict("this"))
     session.send(Check(answers))
     assert progress_in(load(after), session.store).standing == "passed"
+    assert Session(load(after), None, session.store).state.marks["q1"].status != "wrong"
 
 
 @pytest.mark.parametrize(("before", "after"), [((), (CHOICE,)), ((CHOICE,), ())])

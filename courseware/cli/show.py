@@ -20,7 +20,8 @@ from courseware.course.forms import (
     TextForm,
     WordForm,
 )
-from courseware.figures import Figure, Table
+from courseware.figures import Drawing, Figure, Table
+from courseware.figures.layout import count_leaves
 from courseware.figures.text import as_text
 from courseware.files.writing import printable
 from courseware.view.downloads import save
@@ -29,6 +30,7 @@ from courseware.view.prose import paragraphs
 from courseware.view.tasks import Task
 
 WIDTH = 78
+MOST_LEAVES = 64  # A larger tree is folded: in full, it would bury the tasks.
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -113,6 +115,9 @@ def _blocks(view: Handout) -> Iterator[str]:
         for figure in figures:
             if figure in printed:
                 yield f"See “{figure.title}”, above." if figure.title else ""
+            elif isinstance(figure, Drawing) and count_leaves(figure.root) > MOST_LEAVES:
+                printed.append(figure)
+                yield as_text(figure, WIDTH, whole=False)
             else:
                 printed.append(figure)
                 yield as_text(figure, WIDTH)
@@ -131,7 +136,7 @@ def _blocks(view: Handout) -> Iterator[str]:
         yield from pictures(section.figures)
         yield from (f"Data: {x.name}. --download DIR saves it." for x in section.downloads)
         for task in section.tasks:
-            yield from pictures(task.figures)
+            yield from pictures(each for each in task.figures if each not in section.figures)
             yield _task(task)
 
 

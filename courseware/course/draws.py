@@ -20,6 +20,7 @@ class Draws:
     def choice(self, options: Sequence[T]) -> T:
         return options[self.whole(0, len(options) - 1)]
 
-    def shuffled(self, options: Sequence[T]) -> list[T]:
+    def shuffled(self, options: Sequence[T], first: int | None = None) -> list[T]:
+        """With `first`, only that many from the top of the same shuffle."""
         left = list(options)
-        return [left.pop(self.whole(0, len(left) - 1)) for _ in options]
+        return [left.pop(self.whole(0, len(left) - 1)) for _ in options[:first]]

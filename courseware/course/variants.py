@@ -31,6 +31,8 @@ class Flaw(NamedTuple):
 
 # Something to compute in a problem, and the names that it rests on.
 Computation = tuple[Callable[[Problem], object], frozenset[str]]
+# The flaws of each task, which stand until one of its own names is drawn again.
+Known = dict[str, list[str]]
 
 
 def variant_name(text: str | None) -> str | None:
@@ -107,25 +109,27 @@ class Poser:
 
     def _sound(self, problem: Problem, free: frozenset[str]) -> Problem:
         """The problem, with the free names drawn again until they cause no flaw."""
-        job = Steps()
+        job, known = Steps(), Known()
         for _ in range(DRAW_LIMIT):
             problem.job = job
-            flaws = self._mendable(problem, free)
+            flaws = self._mendable(problem, free, known)
             problem.job = None
             if not flaws:
                 return problem
             blamed = free & frozenset().union(*(flaw.names for flaw in flaws))
             problem = problem.redrawn({name: problem.redraws.get(name, 0) + 1 for name in blamed})
+            sources = self.lesson.task_sources
+            known = {id: found for id, found in known.items() if blamed.isdisjoint(sources[id])}
         raise problem.scope.error(
             flaws[0].part,
             f"No sound numbers were found in {DRAW_LIMIT} draws. Widen the ranges that vary. "
             f"In the last draw: {flaws[0].message}",
         )
 
-    def _mendable(self, problem: Problem, free: frozenset[str]) -> list[Flaw]:
+    def _mendable(self, problem: Problem, free: frozenset[str], known: Known) -> list[Flaw]:
         """The flaws that a new draw could mend. Others are the author's, for `check` to report."""
         try:
-            flaws = [flaw for flaw in self.flaws(problem) if flaw.names & free]
+            flaws = [flaw for flaw in self.flaws(problem, known) if flaw.names & free]
         except PartError as error:
             tests = [*self._tests, *self._values] if error.undefined else []
             if not (flaws := [*self._undefined(problem, tests, free)]):
@@ -180,8 +184,9 @@ class Poser:
                         found.append((partial(_compute, *both), lesson.sources_of(*both)))
         return found
 
-    def flaws(self, problem: Problem) -> Iterator[Flaw]:
+    def flaws(self, problem: Problem, known: Known | None = None) -> Iterator[Flaw]:
         """What makes these numbers unfit to set. Experiments are taken as they come."""
+        known = {} if known is None else known
         broken: frozenset[str] = frozenset()
         for rule, names in self._rules:
             if not names & (self.lesson.untested | broken) and not problem.scope.holds(rule):
@@ -195,7 +200,9 @@ class Poser:
                 if not (names := self.lesson.task_sources[task.id]) & skipped
             ]
             for question, authored, names in posed:
-                yield from (Flaw(question.task, flaw, names) for flaw in question.flaws(authored))
+                if question.id not in known:
+                    known[question.id] = [*question.flaws(authored)]
+                yield from (Flaw(question.task, flaw, names) for flaw in known[question.id])
             for first, second in crowded([question for question, _, _ in posed]):
                 (one, authored, names), (other, twin, more) = posed[first], posed[second]
                 if not (crowded([authored, twin]) and one.key == other.key):

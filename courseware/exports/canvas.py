@@ -171,8 +171,8 @@ def _marked(batch: Batch, task: Task, key: TaskKey, start: Markup) -> tuple[str,
                 blanks[f"part{place}"] = each
                 parts.append(element("p", _without_blanks(label), f": [part{place}]"))
             return for_quiz(joined(parts)), qti.drop_downs(form.options, blanks)
-        case BoardForm():
-            return for_quiz(start + paragraphs(form.instructions)), qti.choice(*key.as_choice())
+        case BoardForm(board):
+            return for_quiz(start + paragraphs(board.among_choices)), qti.choice(*key.as_choice())
         case TextForm():
             return for_quiz(start), qti.essay()
     assert_never(form)

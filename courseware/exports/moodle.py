@@ -170,9 +170,9 @@ def _gaps(batch: Batch, task: PrintedTask, key: TaskKey, hints: str) -> list[Gap
                 Gap("MULTICHOICE", [*_options(plain_options, each, hints)], _inert(label + ": "))
                 for label, each in drop_downs(form, key)
             ]
-        case BoardForm():
+        case BoardForm(board):
             choice, pick = key.as_choice()
-            label = _inert(paragraphs(form.instructions))
+            label = _inert(paragraphs(board.among_choices))
             return [Gap("MULTICHOICE_V", [*_options(choice.options, pick, hints)], label)]
         case TextForm():
             return []

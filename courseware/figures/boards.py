@@ -25,6 +25,15 @@ from courseware.figures.regions import (
 )
 
 NO_CUTS = "none"
+LETTERS = (
+    "The whole plane is A. Each split makes the next two letters, and the first of them is left "
+    "or below."
+)
+# A written answer has no running count beside it.
+GINI = (
+    "A side's Gini is 1 − p² − q², where p and q are its two classes' shares. Weight each side by "
+    "its share of the points."
+)
 SPLIT = re.compile(r"(?:(\w+) ?: ?)?([^<>≤≥]+?) ?([<>]=?|[≤≥]) ?([0-9]{1,9}(?:[.,][0-9]{1,9})?)")
 
 
@@ -39,14 +48,24 @@ class SplitBoard:
 
     @property
     def instructions(self) -> str:
+        return f"{self.notation} {GINI}" if self.most == 1 else self.notation
+
+    @property
+    def notation(self) -> str:
         across, up = self.plane.axes
         if self.most == 1:
             return f"One split, in the form {across} < 1.5 or {up} < 1.5."
         return (
             f"Up to {self.most} splits in order, each after the leaf that it divides, in the form "
-            f"A: {across} < 1.5; C: {up} < 1.5. The whole plane is A. Each split makes the next "
-            "two letters, and the first of them is left or below."
+            f"A: {across} < 1.5; C: {up} < 1.5. {LETTERS}"
         )
+
+    @property
+    def among_choices(self) -> str:
+        """What to say where written answers are offered."""
+        if self.most == 1:
+            return f"Choose one split. {GINI}"
+        return f"Choose one list of splits. Each follows the leaf that it divides. {LETTERS}"
 
     @property
     def figures(self) -> tuple[Figure, ...]:
@@ -55,7 +74,7 @@ class SplitBoard:
     def read(self, text: str) -> Plane:
         parts = [" ".join(x.split()) for x in re.split(r"[;\n]|,(?![0-9])", text) if x.strip()]
         if len(parts) > self.most:
-            raise Unreadable(f"That is too many splits. {self.instructions}")
+            raise Unreadable(f"That is too many splits. {self.notation}")
         regions, splits = all_regions(self.plane), []
         for part in parts:
             splits.append(self._split(part))
@@ -69,7 +88,7 @@ class SplitBoard:
         """Points lie on whole numbers, so x < 6, x ≤ 5 and x > 5 are all the split at 5.5."""
         axes = [" ".join(name.casefold().split()) for name in self.plane.axes]
         if not (found := SPLIT.fullmatch(text)) or found[2].casefold() not in axes:
-            raise Unreadable(f"That is not a split. {self.instructions}")
+            raise Unreadable(f"That is not a split. {self.notation}")
         number = Fraction(found[4].replace(",", "."))
         at = ceil(number) - HALF if found[3] in ("<", ">=", "≥") else floor(number) + HALF
         return Split((found[1] or "A").upper(), axes.index(found[2].casefold()), at)
@@ -112,6 +131,10 @@ class CutBoard:
     @property
     def instructions(self) -> str:
         return f"The letters of the nodes to cut, with commas between them, or {NO_CUTS}."
+
+    @property
+    def among_choices(self) -> str:
+        return "Choose the nodes to cut at."
 
     @property
     def figures(self) -> tuple[Figure, ...]:

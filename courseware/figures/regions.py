@@ -5,6 +5,7 @@ The whole plane is region A. Each split makes the next two letters: first its ye
 
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
+from functools import cache, lru_cache
 from string import ascii_uppercase
 from typing import NamedTuple
 
@@ -22,19 +23,22 @@ class Region(NamedTuple):
     points: Sequence[Dot]
     held_out: Sequence[Dot]
     label: int  # The class that it predicts as a leaf. At a tie it is the first.
+    errors: int  # How many of its points have the other class.
     depth: int = 0
     split: Split | None = None
     children: tuple[str, ...] = ()
-
-    @property
-    def errors(self) -> int:
-        return sum(dot.label != self.label for dot in self.points)
 
     @property
     def held_out_errors(self) -> int:
         return sum(dot.label != self.label for dot in self.held_out)
 
 
+@cache
+def half_past(whole: int) -> Fraction:
+    return whole + HALF
+
+
+@cache
 def node_name(index: int) -> str:
     """A to Z, then A1 to Z1, and so on."""
     lap, letter = divmod(index, len(ascii_uppercase))
@@ -43,28 +47,32 @@ def node_name(index: int) -> str:
 
 def counts(points: Sequence[Dot]) -> tuple[int, int]:
     """How many points there are of each class."""
-    second = sum(dot.label for dot in points)
+    second = sum([dot.label for dot in points])
     return len(points) - second, second
 
 
 def sides(points: Sequence[Dot], split: Split) -> tuple[list[Dot], list[Dot]]:
     """The points that answer yes, and those that answer no."""
-    last = int(split.at)
-    return (
-        [dot for dot in points if dot[split.axis] <= last],
-        [dot for dot in points if dot[split.axis] > last],
-    )
+    axis, last = split.axis, split.at.numerator // 2
+    return [x for x in points if x[axis] <= last], [x for x in points if x[axis] > last]
 
 
 def gini(*groups: Sequence[Dot]) -> Fraction:
     """The Gini impurity of the groups, each weighted by its share of the points."""
-    weighted = sum(Fraction(2 * a * b, a + b) for a, b in map(counts, groups) if a + b)
-    return Fraction(weighted, sum(map(len, groups)) or 1)
+    top, bottom = 0, 1
+    for a, b in map(counts, filter(None, groups)):
+        top, bottom = top * (a + b) + 2 * a * b * bottom, bottom * (a + b)
+    return Fraction(top, bottom * sum(map(len, groups)) or 1)
 
 
 def places(region: Region, axis: int) -> list[Fraction]:
     """Where a split can cross a region: half way between whole numbers."""
-    return [whole + HALF for whole in range(int(region.low[axis]) + 1, int(region.high[axis]))]
+    return list(map(half_past, _inside(region, axis)))
+
+
+def _inside(region: Region, axis: int) -> range:
+    """The whole numbers that a split can follow. Fractions are too slow to compare here."""
+    return range(region.low[axis].numerator // 2 + 1, region.high[axis].numerator // 2)
 
 
 def all_regions(plane: Plane) -> dict[str, Region]:
@@ -72,10 +80,17 @@ def all_regions(plane: Plane) -> dict[str, Region]:
 
     Raises ValueError for a split that does not cross a leaf made by the splits before it.
     """
-    corner = plane.width + HALF, plane.height + HALF
-    root = Region("A", (HALF, HALF), corner, plane.points, plane.held_out, _label(plane.points))
-    regions = {root.name: root}
-    for split in plane.splits:
+    dots = tuple(plane.points), tuple(plane.held_out)
+    return _regions(plane.width, plane.height, *dots, tuple(plane.splits)).copy()
+
+
+@lru_cache(256)  # Each count, score and picture of one tree asks again.
+def _regions(
+    width: int, height: int, points: Sequence[Dot], held_out: Sequence[Dot], splits: Sequence[Split]
+) -> dict[str, Region]:
+    corner = half_past(width), half_past(height)
+    regions = {"A": Region("A", (HALF, HALF), corner, points, held_out, *_vote(points, 0))}
+    for split in splits:
         divide(regions, split)
     return regions
 
@@ -85,7 +100,7 @@ def divide(regions: dict[str, Region], split: Split) -> None:
     parent, at = regions.get(split.node), split.at
     if not parent or parent.split or split.axis not in (0, 1):
         raise ValueError(f"{split.node} is not a leaf that can be split.")
-    if at not in places(parent, split.axis):
+    if at.denominator != 2 or at.numerator // 2 not in _inside(parent, split.axis):
         raise ValueError(f"That split does not cross {split.node} half way between whole numbers.")
     (left, bottom), (right, top) = parent.low, parent.high
     yes_high, no_low = ((right, at), (left, at)) if split.axis else ((at, top), (at, bottom))
@@ -98,13 +113,14 @@ def divide(regions: dict[str, Region], split: Split) -> None:
         sides(parent.held_out, split),
         strict=True,
     ):
-        label = _label(points) if points else parent.label
-        regions[name] = Region(name, low, high, points, held_out, label, parent.depth + 1)
+        vote = _vote(points, parent.label)
+        regions[name] = Region(name, low, high, points, held_out, *vote, parent.depth + 1)
 
 
-def _label(points: Sequence[Dot]) -> int:
+def _vote(points: Sequence[Dot], otherwise: int) -> tuple[int, int]:
+    """The commoner class, and how many points are not of it."""
     first, second = counts(points)
-    return int(second > first)
+    return int(second > first) if points else otherwise, min(first, second)
 
 
 def leaves(plane: Plane) -> list[Region]:

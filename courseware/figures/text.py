@@ -11,11 +11,11 @@ HEIGHT = 16
 NUMBER = re.compile(r"[-+]?([0-9]+([.,][0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?%?")
 
 
-def as_text(figure: Figure, width: int = 78) -> str:
+def as_text(figure: Figure, width: int = 78, *, whole: bool = True) -> str:
     """The title, the picture or table, and the note, with no last newline."""
     from courseware.figures.cells import draw, line_text  # A gradebook needs only guard_cell.
 
-    lines = draw(figure, width, HEIGHT, whole=True)
+    lines = draw(figure, width, HEIGHT, whole=whole)
     picture = [line_text(line).rstrip() for line in lines]
     title, note = (
         wrap(one_line(text), width) if text else [] for text in (figure.title, figure.note)

@@ -1,5 +1,6 @@
 """The two hands-on tasks: what they read, what passes, and the slips that they name."""
 
+from collections import Counter
 from fractions import Fraction
 from itertools import chain, combinations
 
@@ -124,6 +125,23 @@ def test_just_the_cheapest_trees_pass(variant):
             passes = outcome(problem.questions[id], cuts or "none") == "correct"
             assert passes == (score == min(scores.values()))
     assert outcome(problem.questions["cheap-leaves"], "none") == "bottom-only"
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_a_quiz_offers_right_and_wrong_answers_and_names_each_slip(variant):
+    grown, pruned = GROW.pose(variant).questions, PRUNE.pose(variant).questions
+    for question in grown["no-errors"], pruned["dear-leaves"], pruned["cheap-leaves"]:
+        choices = question.choices()
+        outcomes = Counter(outcome(question, raw) for raw in choices)
+        assert len(set(choices)) == len(choices) >= 4
+        assert 0 < outcomes["correct"] <= len(choices) / 2
+        assert not outcomes.keys() & {"wrong", "unreadable"}
+
+
+def test_the_key_is_not_the_choice_with_the_commonest_splits():
+    choices = [raw.split("; ") for raw in GROW.authored.questions["no-errors"].choices()]
+    for offered in zip(*choices, strict=True):
+        assert len(set(Counter(offered).values())) == 1
 
 
 def test_later_formulas_see_the_learners_own_tree():

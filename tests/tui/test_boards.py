@@ -45,7 +45,7 @@ async def test_branches_are_cut_restored_and_undone(size):
         await me.press("enter")
         await me.sees("a cut at every node")
         await me.press("down", "space")
-        await me.sees("✂ B", "1/25 + 0.03 × 4 = 0.16")
+        await me.sees("✂ B", "1/25 + 0.03 × 4 = 0.16", without=["a cut at every node"])
         await me.click("A: 11/25")
         await me.sees("11/25 + 0.03 × 1 = 0.47")
         await me.click("A: 11/25")

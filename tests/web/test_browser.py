@@ -278,6 +278,7 @@ def test_splitting_and_cutting_by_hand(join, scripts):
         for name, score in [("Cut at B", "0.16"), ("Cut at A", "0.47"), ("Restore A", "0.16")]:
             press(tab, name)
             expect(readings).to_contain_text(f"= {score}")
+        expect(tab.locator("#feedback-cheap-leaves")).to_be_empty()
         if scripts:
             expect(tab.get_by_role("button", name="Cut at A")).to_be_focused()
             assert_accessible(tab)

@@ -35,11 +35,13 @@ def draw_staircase(
     height = max(height, 6) - 1  # The heading takes a row.
     canvas = Canvas(width, height)
     left, x = columns(staircase, width)
-    frame = Frame(left, height - 4, x, leaves_scale(staircase, height - 4, gap=2))
-    draw_axes(canvas, frame, axis_title("price α", x.log), stagger=len(staircase.stairs) <= FEW)
-    stairs = staircase.stairs
-    borders = [x.value(place + 0.5) for place in range(x.length)]
+    stairs, y = staircase.stairs, leaves_scale(staircase, height - 4, gap=2)
     kept = None if alpha is None or not stairs else index_at(staircase, alpha)
+    if kept is not None:  # Of sizes that share a row, the last gives it its label.
+        y = y._replace(ticks=sorted(y.ticks, key=lambda tick: tick[0] == stairs[kept].leaves))
+    frame = Frame(left, height - 4, x, y)
+    draw_axes(canvas, frame, axis_title("price α", x.log), stagger=len(staircase.stairs) <= FEW)
+    borders = [x.value(place + 0.5) for place in range(x.length)]
 
     @cache
     def start(index: int) -> int:

@@ -37,7 +37,7 @@ SETTINGS = {
     "size": Setting("Size limit s", 1, 100_000),
     "leaf_size": Setting("Least leaf size", 1, 100_000),
     "gain": Setting("Least gain", 0, 10, whole=False),
-    "chi_square": Setting("Threshold T0", 0, 100_000, whole=False),
+    "chi_square": Setting("χ² threshold", 0, 100_000, whole=False),
     "alpha": Setting("Price α", 0, 1, whole=False, optional=True),
     "folds": Setting("Folds", 2, 100),
     "validation": Setting("Validation share", Fraction(1, 100), Fraction(9, 10), whole=False),

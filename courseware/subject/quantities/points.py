@@ -1,20 +1,22 @@
 """Points in a plane as a value: their splits, the tree that grows on them, and its regions."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from math import inf
+from operator import itemgetter
 
 from courseware.arithmetic.operations import FormulaError
 from courseware.course.quantities.base import WANTED, Quantity
-from courseware.course.values import Record, Rows
+from courseware.course.values import Record, Rows, Value
 from courseware.figures import Dot, Frames, Plane, Split, Table
 from courseware.figures.regions import (
-    HALF,
     Region,
     all_regions,
     counts,
     divide,
     gini,
+    half_past,
     leaves,
     places,
     question,
@@ -35,18 +37,22 @@ class Points(Rows):
 
     def __init__(self, plane: Plane) -> None:
         self.plane = plane
-
-        def row(dot: Dot, trains: bool) -> Record:
-            x, y, label = Fraction(dot.x), Fraction(dot.y), plane.classes[dot.label]
-            return Record(f"({x}, {y})", {"x": x, "y": y, "label": label, "trains": trains})
-
-        rows = [row(dot, True) for dot in plane.points]
-        super().__init__(plane.title, rows + [row(x, False) for x in plane.held_out], plane.note)
+        rows = [
+            Record(*_point(x, y, plane.classes[label], trains))
+            for dots, trains in ((plane.points, True), (plane.held_out, False))
+            for x, y, label in dots
+        ]
+        super().__init__(plane.title, rows, plane.note)
         self.update(_tally(plane.points), held_out=Fraction(len(plane.held_out)))
         self.draw = lambda: listed_plane(plane._replace(held_out=()))
 
 
 WANTED[Points] = "points"
+
+
+@lru_cache(1024)
+def _point(x: int, y: int, label: str, trains: bool) -> tuple[str, dict[str, Value]]:
+    return f"({x}, {y})", {"x": Fraction(x), "y": Fraction(y), "label": label, "trains": trains}
 
 
 def _tally(dots: Sequence[Dot]) -> dict[str, Fraction | list[Fraction]]:
@@ -65,15 +71,40 @@ def listed_plane(plane: Plane) -> Plane:
 
 def purest_splits(region: Region) -> list[Split]:
     """All the splits of least Gini that leave a point on each side: across first, lowest first."""
-    splits = (Split(region.name, axis, at) for axis in (0, 1) for at in places(region, axis))
-    scores = {split: gini(*both) for split in splits if all(both := sides(region.points, split))}
-    least = min(scores.values(), default=0)
-    return [split for split, score in scores.items() if score == least]
+    return [
+        Split(region.name, axis, half_past(whole))
+        for axis, below, above in _purest_gaps(region.points)
+        for whole in range(below, above)
+    ]
+
+
+def _purest_gaps(dots: Sequence[Dot]) -> list[tuple[int, int, int]]:
+    """Each as its axis, and the nearest points' places below and above it."""
+    gaps: list[tuple[int, int, int]] = []
+    least = inf
+    size, seconds = len(dots), counts(dots)[1]
+    for axis in (0, 1):
+        below = yes = yes_seconds = 0
+        for dot in sorted(dots, key=itemgetter(axis)):
+            if yes and dot[axis] > below:
+                no, no_seconds = size - yes, seconds - yes_seconds
+                mixed = (
+                    yes_seconds * (yes - yes_seconds) * no + no_seconds * (no - no_seconds) * yes
+                )
+                # It rises with Gini. One division of small whole numbers keeps every tie exact.
+                if (score := mixed / (yes * no)) <= least:
+                    gaps = [*(gaps if score == least else ()), (axis, below, dot[axis])]
+                    least = score
+            below, yes, yes_seconds = dot[axis], yes + 1, yes_seconds + dot.label
+    return gaps
 
 
 def tree_of(plane: Plane) -> Tree:
     """The tree that a plane's splits make, with its cuts."""
-    nodes = all_regions(plane).values()
+    return _tree(plane, all_regions(plane).values())
+
+
+def _tree(plane: Plane, nodes: Collection[Region]) -> Tree:
     yes_sides = {node.children[0] for node in nodes if node.children}
     forks = {
         node.name: Fork(
@@ -89,35 +120,26 @@ def tree_of(plane: Plane) -> Tree:
 
 
 def plane_of(points: Points, tree: Tree) -> Plane:
-    """The points, those held out too, under a tree's splits and cuts."""
+    """The points, those held out too, under a tree's splits and cuts. It has no table."""
     if len(tree.grown) > 1 and not tree.splits:
         raise FormulaError("This tree has no regions. Use one that grow or stump made.")
-    return with_tree(points.plane, tree.splits, tree.cuts)
+    return points.plane._replace(splits=tree.splits, cuts=tuple(tree.cuts))
 
 
 @Quantity
 def grow(points: Points, depth: int = NO_LIMIT, size: int = 1) -> Tree:
     """The Gini tree, which splits no pure node, none at `depth`, and none of `size` or fewer."""
     plane = points.plane
-    splits = _grown_splits(plane.width, plane.height, tuple(plane.points), depth, size)
-    return tree_of(plane._replace(splits=splits))
-
-
-@lru_cache(64)  # Most of a lesson asks for the same tree.
-def _grown_splits(
-    width: int, height: int, dots: tuple[Dot, ...], depth: int, size: int
-) -> tuple[Split, ...]:
-    nodes = all_regions(Plane("", (), (), width, height, dots, Table("", [], [])))
+    nodes = all_regions(plane._replace(held_out=()))
     waiting, splits = ["A"], []
     for name in waiting:
         node = nodes[name]
         if node.errors and node.depth < depth and len(node.points) > size:
-            split = purest_splits(node)[0]
-            yes, no = ([dot[split.axis] for dot in side] for side in sides(node.points, split))
-            splits.append(split._replace(at=(max(yes) + min(no)) // 2 + HALF))
+            axis, below, above = _purest_gaps(node.points)[0]
+            splits.append(Split(name, axis, half_past((below + above) // 2)))
             divide(nodes, splits[-1])
             waiting += nodes[name].children
-    return tuple(splits)
+    return _tree(plane._replace(splits=tuple(splits)), nodes.values())
 
 
 @Quantity
@@ -190,7 +212,7 @@ def leaf_counts(points: Points, tree: Tree) -> Rows:
         for leaf in leaves(plane)
     ]
     table = Rows(plane.title, rows, plane.note)
-    table.draw = lambda: plane.table
+    table.draw = lambda: with_tree(plane, plane.splits, plane.cuts).table
     return table
 
 
@@ -204,7 +226,7 @@ def held_out_errors(points: Points, tree: Tree) -> int:
 def regions(points: Points, tree: Tree, held_out: bool = False) -> Plane:
     """A picture of the points under a tree's regions. With true, held-out points show too."""
     plane = plane_of(points, tree)
-    return plane if held_out else with_tree(plane._replace(held_out=()), plane.splits, plane.cuts)
+    return with_tree(plane if held_out else plane._replace(held_out=()), plane.splits, plane.cuts)
 
 
 @Quantity

@@ -57,8 +57,10 @@ class Tree(Rows):
         whole = grown[names[0]].cases
         below: dict[str, tuple[int, int]] = {}
         for name in reversed(names):
-            parts = [below[child] for child in self._children(name)] or [(grown[name].errors, 1)]
-            below[name] = sum(errors for errors, _ in parts), sum(leaves for _, leaves in parts)
+            errors = leaves = 0
+            for child in self._children(name):
+                errors, leaves = errors + below[child][0], leaves + below[child][1]
+            below[name] = (errors, leaves) if leaves else (grown[name].errors, 1)
 
         def row(name: str) -> Record:
             node, (errors, leaves) = grown[name], below[name]

@@ -1,6 +1,7 @@
 """What the two hands-on tasks share: the answer is a tree, and any as good as the key passes."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import cached_property
 from math import inf
 from typing import Generic, Self, TypeVar
@@ -76,11 +77,18 @@ class BoardQuestion(Question[str], Generic[B]):
             raise Incomplete("No answer was given.")
         return self.written(self.board.read(text))
 
+    @cached_property
+    def key_plane(self) -> Plane:
+        return self.board.read(self.key)
+
+    @cached_property
+    def key_score(self) -> Fraction:
+        return self.board.score(self.key_plane)
+
     def accepts(self, answer: str) -> bool:
-        board = self.board
         if self.formula not in (self.task.key, self.task.follows):  # A slip is one tree.
             return answer == self.key
-        return board.score(board.read(answer)) <= board.score(board.read(self.key))
+        return self.board.score(self.board.read(answer)) <= self.key_score
 
     def branches(self, answer: str) -> bool:
         return answer != self.key

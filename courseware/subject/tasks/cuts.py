@@ -21,6 +21,7 @@ from courseware.subject.quantities.whole_tree import pruned_at
 from courseware.subject.tasks.board import BoardQuestion, BoardTask
 
 MOST_LEAVES, WRONG_CHOICES = 16, 7
+RIGHT_CHOICES = 3
 TOO_MUCH = Slip(
     "cut-too-much",
     "A branch that you cut saves more than it costs. Which would you restore?",
@@ -69,7 +70,7 @@ class CutsQuestion(BoardQuestion[CutBoard]):
         return TOO_LITTLE if 1 in losses else BOTTOM_ONLY
 
     def choices(self) -> list[str]:
-        """The key, among some other ways to prune the tree."""
+        """The best ways to prune the tree, among those that come nearest to them."""
         whole = self.board.plane
         nodes = all_regions(whole)
 
@@ -78,9 +79,11 @@ class CutsQuestion(BoardQuestion[CutBoard]):
                 return [[]]
             return [[name], *(yes + no for yes, no in product(*map(prunings, children)))]
 
-        draws = self.scope.problem.draws(f"{self.id} options")
-        written = {self.board.write(whole._replace(cuts=sorted(x))) for x in prunings("A")}
-        return sorted([self.key, *draws.shuffled(sorted(written - {self.key}))[:WRONG_CHOICES]])
+        trees = (whole._replace(cuts=sorted(cuts)) for cuts in prunings("A"))
+        ranked = sorted((self.board.score(tree), self.board.write(tree)) for tree in trees)
+        right = dict.fromkeys([self.key, *(x for score, x in ranked if score <= self.key_score)])
+        wrong = [x for score, x in ranked if score > self.key_score]
+        return sorted([*right][:RIGHT_CHOICES] + wrong[:WRONG_CHOICES])
 
     def flaws(self, authored: Self) -> Iterator[str]:
         yield from super().flaws(authored)
@@ -88,5 +91,5 @@ class CutsQuestion(BoardQuestion[CutBoard]):
         if len(board.plane.splits) >= MOST_LEAVES:
             yield f"A tree to cut by hand has at most {MOST_LEAVES} leaves. Grow a smaller one."
         best = regions(self.points, pruned_at(tree_of(board.plane), board.price))
-        if board.score(best) < board.score(board.read(self.key)):
+        if board.score(best) < self.key_score:
             yield "Another tree scores less than the key. Use pruned_at, with this task's price."

@@ -1,15 +1,17 @@
 """Place splits on points, to make the leaves pure."""
 
+from collections.abc import Sequence
 from functools import cached_property
+from itertools import islice, product
 from typing import Literal
 
 from pydantic import Field
 
 from courseware.course.quantities.base import Slip
 from courseware.course.scope import Scope
-from courseware.figures import Plane
+from courseware.figures import Plane, Split
 from courseware.figures.boards import SplitBoard, errors
-from courseware.figures.regions import leaves
+from courseware.figures.regions import all_regions, leaves, places
 from courseware.subject.quantities.points import listed_plane
 from courseware.subject.tasks.board import BoardQuestion, BoardTask
 
@@ -45,9 +47,9 @@ class SplitsQuestion(BoardQuestion[SplitBoard]):
         return self.board.write(plane)
 
     def slip_in(self, plane: Plane) -> Slip | None:
-        board, key = self.board, self.board.read(self.key)
+        board, key = self.board, self.key_plane
         fits = {
-            "no-gain": board.score(plane) == board.score(board.plane),
+            "no-gain": board.score(plane) == self.points["gini"],
             "stopped-early": len(plane.splits) < board.most,
             "out-of-splits": board.most > 1 and not errors(key),
             "fewest-errors": errors(plane) <= errors(key),
@@ -56,7 +58,36 @@ class SplitsQuestion(BoardQuestion[SplitBoard]):
         return next((Slip(id, SLIPS[id]) for id in SLIPS if fits[id]), None)
 
     def choices(self) -> list[str]:
-        """The key, with its last split in each place that crosses the same leaf."""
-        key = self.board.read(self.key)
-        moves = self.board.moves(self.board.undo(key))
-        return [self.written(x) for split, x in moves.items() if split.node == key.splits[-1].node]
+        """Every single split. Or else the key, with two of its splits in each of a few places.
+
+        No place is offered more often than another, so the key cannot be told by a vote.
+        """
+        if self.task.most == 1:
+            return list(map(self.written, self.board.moves(self.board.plane).values()))
+        splits, draws = self.key_plane.splits, self.scope.problem.draws(f"{self.id} options")
+        offered, movable = [[split] for split in splits], 2
+        for index in reversed(range(len(splits))):
+            moved = draws.shuffled(self._other_places(splits[index]))
+            wrong = (x for x in moved if self._fails([*splits[:index], x, *splits[index + 1 :]]))
+            if movable and (found := [*islice(wrong, movable)]):
+                offered[index] += found
+                movable -= 1
+        planes = filter(None, map(self._placed, product(*offered)))
+        return sorted(map(self.written, planes))
+
+    def _other_places(self, split: Split) -> list[Split]:
+        leaf = all_regions(self.key_plane)[split.node]
+        return [Split(leaf.name, axis, at) for axis in (0, 1) for at in places(leaf, axis)]
+
+    def _placed(self, splits: Sequence[Split]) -> Plane | None:
+        """None if a split no longer crosses its leaf."""
+        plane = self.board.plane._replace(splits=splits)
+        try:
+            all_regions(plane)
+        except ValueError:
+            return None
+        return plane
+
+    def _fails(self, splits: Sequence[Split]) -> bool:
+        plane = self._placed(splits)
+        return plane is not None and self.board.score(plane) > self.key_score

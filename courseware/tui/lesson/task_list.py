@@ -181,8 +181,8 @@ class TaskList(Text, can_focus=True):
         if isinstance(field, BoardField):
             field.height = self.app.size.height - AROUND_BOARD
         answer = field.draw(self.text_width - MARGIN, held=item is self.held)
-        # Feedback stays while the answer is mended, but "Kept" would be untrue of new words.
-        if not isinstance(field, TextField) or field.raw == item.checked:
+        # Feedback stays while an answer is mended, unless it describes what is on the screen.
+        if not isinstance(field, TextField | BoardField) or field.raw == item.checked:
             answer += item.feedback
         if item.footnote:
             answer.append(line(item.footnote, "$muted"))

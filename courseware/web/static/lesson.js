@@ -78,7 +78,8 @@ function showMove(page, button) {
   const { id } = button.closest(".task");
   const [task, next] = [document, page.document].map((each) => each.getElementById(id));
   if (!next || !one(".board", next)) return show(page, id);
-  one(".answer", task).replaceWith(one(".answer", next));
+  for (const part of [".answer", ".feedback"]) one(part, task).replaceWith(one(part, next));
+  task.className = next.className;
   const moves = all("[data-place]:enabled", task).filter((each) => each.checkVisibility());
   (moves.find((each) => each.dataset.place === button.dataset.place) ?? moves[0])?.focus({ preventScroll: true });
   one("#said").textContent = one(".readings", task).textContent;

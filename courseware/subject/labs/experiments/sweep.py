@@ -43,7 +43,8 @@ def run(plan: Plan, progress: Progress) -> Outcome:
             plot._replace(markers=step_markers(plan, focus, x), note=findings.reading(focus.step))
         ]
         if isinstance(fit := steps[focus.step][0], Cut):
-            title = f"The tree at {axis.label.lower()} {findings.rows[focus.step]['name']}"
+            setting = axis.label.lower() + (" =" if axis.label[-2] == " " else "")  # As in s = 5.
+            title = f"The tree at {setting} {findings.rows[focus.step]['name']}"
             tree = draw_tree(fit.model, fit.samples.table, title=title)
             if (leaves := fit.measures["leaves"]) > LISTED:
                 tree = tree._replace(table=Table(title, ["Leaves"], [[str(leaves)]]))

@@ -212,3 +212,4 @@ class Page:
     can_go_again: bool  # On new numbers.
     body: Body
     marks: str = ""  # Where they count: those so far, and the assignment's terms.
+    is_closed: bool = False  # The work can be read, and not changed.

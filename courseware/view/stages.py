@@ -77,6 +77,7 @@ def page(state: State, place: Place, figures: Figures, hand_in: str = "") -> Pag
         stage in ("gate", "carry") and not state.why_shut("carry") and state.rules.may_go_again,
         _body(state, place, figures, "" if state.rules.costs else hand_in),
         state.marks_so_far,
+        state.rules.is_closed,
     )
 
 

@@ -123,6 +123,8 @@ def _worth(state: State, question: Question[Any]) -> str:
     weight, worth = question.task.weight, state.worth(question.id)
     if (record := state.records.get(question.id)) and record.accepted:
         return f"Earned {plain(worth)} of {plain(weight)}."
+    if state.rules.is_closed:
+        return f"Earned 0 of {plain(weight)}."
     now = f"Worth {plain(worth)}" + (f" of {plain(weight)}." if worth < weight else ".")
     cost = min(weight * costs.of_wrong_run(question.form), worth)
     return f"{now} A wrong run costs {plain(cost) if cost else 'nothing'}."
@@ -151,6 +153,8 @@ def _hints(state: State, number: int, task: Task | None = None) -> Iterator[Hint
     first = exercise.tasks[0]
     named, before = (task.id, 0) if task else (first.id, len(first.hints))
     for index, (answer, why_shut, read) in enumerate(state.rungs(task.id if task else number)):
+        if state.rules.is_closed and not read:
+            why_shut = "The assignment has closed."
         if why_shut and finished:
             continue
         yield Hint(

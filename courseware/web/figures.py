@@ -73,6 +73,7 @@ def _svg(figure: Figure, name: str, width: int, prices: list[Fraction]) -> Marku
     picture = _frames(figure, width) if isinstance(figure, Frames) else picture_of(figure, width)
     across, down = round(picture.width), round(picture.height)
     size = "large" if across > 700 else "medium" if across > 440 else "compact"
+    size = "half" if across <= 330 else size  # Two fit side by side.
     return element(
         "svg",
         *picture.shapes,

@@ -10,7 +10,16 @@ from courseware.files import InputError
 from courseware.flow.state import Rules
 from courseware.web.seats import Seat, replayed
 
-NO_SLIP = "No known slip"
+
+class Snag(NamedTuple):
+    """A task that has resisted one learner. The words are those that they saw."""
+
+    task: str
+    number: str
+    prompt: str
+    slip: str
+    feedback: str
+    wrong_runs: int
 
 
 class Summary(NamedTuple):
@@ -19,7 +28,7 @@ class Summary(NamedTuple):
     where: str = "Not opened"
     earned: Fraction | None = None
     is_done: bool = False
-    stuck: tuple[tuple[str, str, int], ...] = ()  # Each open task, its slip and its wrong runs.
+    stuck: tuple[Snag, ...] = ()
 
 
 class Overview(NamedTuple):
@@ -28,13 +37,13 @@ class Overview(NamedTuple):
     learners: list[tuple[str, Summary]]  # By name.
 
     @property
-    def snags(self) -> list[tuple[tuple[str, str], list[tuple[str, int]]]]:
-        """For each task and slip, the commonest first: who is there, after how many wrong runs."""
+    def snags(self) -> list[list[tuple[str, Snag]]]:
+        """For each task and slip, the commonest first: who is there."""
         found = defaultdict(list)
         for name, summary in self.learners:
-            for task, slip, runs in summary.stuck:
-                found[task, slip].append((name, runs))
-        return sorted(found.items(), key=lambda snag: -len(snag[1]))
+            for snag in summary.stuck:
+                found[snag.task, snag.slip].append((name, snag))
+        return sorted(found.values(), key=len, reverse=True)
 
 
 def summaries(seats: Sequence[tuple[Seat, int]], rules: Rules) -> list[Summary]:
@@ -49,7 +58,14 @@ def _summary(seat: Seat, _last: int, rules: Rules) -> Summary:
     except InputError:
         return Summary("The lesson has a fault on their numbers")
     stuck = tuple(
-        (id, record.slip or NO_SLIP, len(record.wrong))
+        Snag(
+            id,
+            state.lesson.task_numbers[id],
+            state.problem.questions[id].prompt,
+            record.slip or "",
+            state.marks[id].feedback if record.slip and record.slip == state.marks[id].slip else "",
+            len(record.wrong),
+        )
         for id, record in state.records.items()
         if record.wrong and not record.accepted
     )

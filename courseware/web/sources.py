@@ -39,6 +39,7 @@ class Sources:
         self.slot = lru_cache(KEPT)(lambda learner, lesson: Slot())
         # Apart, so that a lab's check never waits for an experiment on show.
         self.labs, self.experiments = ThreadPoolExecutor(4), ThreadPoolExecutor(4)
+        self.opening = asyncio.Lock()
         # By learner, so that nobody takes every thread.
         self.experiment_turns = defaultdict[str, asyncio.Lock](asyncio.Lock)
         self.map_turns = defaultdict[str, asyncio.Lock](asyncio.Lock)
@@ -74,6 +75,9 @@ class OpenLesson:
                 raise Refused(REPLACED)
             return job(source)
 
+        if not self.slot.source:  # Dealing is slow, so other requests go between one and the next.
+            async with self.sources.opening:
+                await asyncio.sleep(0)
         async with self.slot.turn:
             return await self.sources.call(self.lesson, run)
 

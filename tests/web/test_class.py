@@ -15,6 +15,7 @@ from courseware.classroom.links import Secret
 from courseware.course.variants import Poser
 from courseware.files import InputError
 from courseware.grading.writing import key_answers
+from courseware.markup.html import inline
 from courseware.tui.served import ServedApp, ServedMap
 from courseware.view.remote import Server
 from courseware.web.classes import ServedClass
@@ -156,7 +157,8 @@ def test_the_instructor_sees_who_is_stuck_and_on_which_slip(term):
         term.send("check", answers={"price-1": str(value)})
         token = term.own_link().rpartition("/")[2]
         page = term.ask("/", who=token).text
-        assert f"price-1: {slip.id}" in page
+        assert f"Task 1.1 · price-1: {slip.id}" in page
+        assert f"<blockquote>{inline(slip.feedback)}<" in page
         assert f'({ADA}) <span class="muted">after 1 wrong run' in page
         term.send("check", answers=term.keys())
         assert slip.id not in term.ask("/", who=token).text
@@ -189,6 +191,8 @@ def test_an_assignment_opens_and_closes(term):
     term.set(f"closes = {day(-1)}\n[assignments.learners.{BO}]\ndue = {day(1)}")
     with term.running():
         assert "Closed" in term.ask().json["marks"]
+        pages = (term.ask(f"/lessons/{LESSON}/commit", who=x).text for x in (ADA, BO))
+        assert ['name="predict"' in page for page in pages] == [False, True]
         assert [term.send("predict", who=x, option="4").status for x in (ADA, BO)] == [409, 200]
 
 

@@ -4,6 +4,7 @@ import { all, fetchPage, one } from "./page.js";
 const wide = matchMedia("(width >= 62rem)");
 const slots = new WeakMap();
 const runs = new WeakMap();
+const recalled = new Set(); // The tasks whose copy of their figures is open.
 let inHand;
 let alpha = 0; // The one price, which every figure follows.
 
@@ -22,6 +23,10 @@ export function setUpFigures() {
   for (const figure of all(".slot > .shown")) slots.set(figure, figure.parentElement);
   for (const select of all(".knobs select")) select.previousElementSibling.value = select.selectedIndex;
   all(".price input").forEach(showPrice);
+  for (const answer of all('.task:not([data-figures=""]) .answer')) {
+    const open = recalled.has(answer.closest(".task").id) ? "open" : "";
+    answer.insertAdjacentHTML("beforebegin", `<details class="recall small" ${open}><summary>Show the figures here</summary><div></div></details>`);
+  }
   inHand = one(".task:not(.correct, .kept)") ?? all("[data-figures]").at(-1);
   arrange();
 }
@@ -77,8 +82,20 @@ async function run(lab) {
   const results = page?.document.getElementById(id)?.querySelector(".results");
   lab.removeAttribute("aria-busy");
   lab.classList.toggle("stopped", !results);
+  const tables = all("details", lab).map((table) => table.open);
   one(".results", lab).replaceChildren(...(results?.children ?? []));
+  all("details", lab).forEach((table, at) => (table.open = tables[at]));
   all(".price input", lab).forEach(showPrice);
+}
+
+// On a narrow screen a task's figures may be far above it, so it offers a copy.
+function recall({ target }) {
+  if (!target.matches(".recall")) return;
+  const task = target.closest(".task");
+  target.open ? recalled.add(task.id) : recalled.delete(task.id);
+  const ids = target.open ? task.dataset.figures.split(" ").filter(Boolean) : [];
+  const figures = ids.flatMap((id) => all("figure", document.getElementById(id)));
+  target.lastElementChild.replaceChildren(...figures.map((figure) => figure.cloneNode(true)));
 }
 
 function takeInHand({ target }) {
@@ -97,6 +114,7 @@ document.addEventListener("click", (event) => {
   event.preventDefault();
   run(event.target.closest(".lab"));
 });
+document.addEventListener("toggle", recall, true);
 document.addEventListener("focusin", takeInHand);
 document.addEventListener("pointerdown", dragPrice);
 document.addEventListener("pointermove", dragPrice);

@@ -23,6 +23,8 @@ from courseware.grading.pins import Pins
 from courseware.grading.writing import key_answers
 from courseware.reports import FORMATS, render
 from courseware.view.tasks import Task
+from tests.fuzz.commands import classes, printouts, tables
+from tests.fuzz.events import events
 from tests.fuzz.mutation import mutate
 from tests.grading.handing_in import LESSON, answer_text
 from tests.samples import RIGHT, lesson_with, load, pose
@@ -167,4 +169,7 @@ def workbooks(rng, folder):
     return (damaged, changed[-590:]), lambda: graded(folder / "a.xlsx", data)
 
 
-TARGETS = {target.__name__: target for target in (numbers, formulas, lessons, files, workbooks)}
+TARGETS = {
+    target.__name__: target
+    for target in (numbers, formulas, lessons, files, workbooks, tables, printouts, classes, events)
+}

@@ -2,15 +2,15 @@
 
 from markupsafe import Markup
 
-from courseware.figures import Drawing, Plane
+from courseware.figures import Drawing, Plane, Table
 from courseware.figures.boards import Board, CutBoard, SplitBoard, node_in, restored
-from courseware.figures.regions import all_regions, counts, leaves, question
+from courseware.figures.regions import all_regions, counts, leaves, question, with_tree
 from courseware.figures.svg.plane import grid_of, plane_picture
 from courseware.figures.svg.shapes import INK, Picture, moved, shape
 from courseware.figures.svg.tree import node_frames, tree_picture
 from courseware.markup.pages import render
 from courseware.markup.xml import element
-from courseware.web.figures import WIDTHS
+from courseware.web.figures import WIDTHS, draw_figure
 
 MOVE = "move:"  # Begins the name of each button, and a task's id ends it.
 GRIP = 0.5  # How wide a split's button is, as a share of the space between two points.
@@ -69,11 +69,18 @@ def draw_board(id: str, board: Board, typed: str) -> Markup:
         move=MOVE + id,
         tree=tree(board) if isinstance(board, CutBoard) else "",
         planes=planes,
+        tables=[draw_figure(table) for table in _tables(plane)],
         classes=plane.classes,
         readings=board.readings(plane),
         leaves=[(leaf.name, *counts(leaf.points)) for leaf in leaves(plane)],
         undone=board.write(board.undo(plane)) if plane != board.plane else None,
     )
+
+
+def _tables(plane: Plane) -> list[Table]:
+    rows = [[str(x), str(y), plane.classes[label]] for x, y, label in plane.points]
+    under_tree = with_tree(plane._replace(title="Leaves"), plane.splits, plane.cuts)
+    return [under_tree.table, Table("Points", [*plane.axes, "Class"], rows)]
 
 
 def _frames(drawing: Drawing) -> dict[str, Frame]:

@@ -115,7 +115,7 @@ def check(task, number):
     return {"kind": "check", "answers": {task: f"0.{number:07}"}}
 
 
-class Terminal:
+class Client:
     """A learner who uses the JSON interface."""
 
     def __init__(self, token):
@@ -130,7 +130,7 @@ class Terminal:
         assert b"0.%07d" % number in answer
 
 
-class Browser(Terminal):
+class Browser(Client):
     """One who makes a browser's requests, from the link on, with an empty cache."""
 
     has_scripts = True
@@ -172,7 +172,7 @@ class NoScripts(Browser):
     has_scripts = False
 
 
-async def begin_all(port, tokens, kind=Terminal):
+async def begin_all(port, tokens, kind=Client):
     async with Line(port) as line:
         return [await kind(token).begin(line) for token in tokens]
 
@@ -202,7 +202,7 @@ def cpu_seconds(pid):
     return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
 
 
-class Bare(Terminal):
+class Bare(Client):
     async def check(self, line, number):
         await line.ask(self.token, PENCIL, check(TASK, number))
 
@@ -237,7 +237,7 @@ async def rate(folder):
     )
 
 
-async def crowd(folder, kind=Terminal):
+async def crowd(folder, kind=Client):
     tokens, checks, openings = new_class(folder, 2000), [], []
 
     async def attend(port, token):

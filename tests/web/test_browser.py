@@ -172,6 +172,16 @@ def test_the_price_moves_with_no_request(join, at_work):
     assert len({*tab.locator(".price p").all_text_contents()}) == 1
 
 
+def test_on_a_phone_a_task_keeps_a_copy_of_its_figures(join, at_work):
+    tab = join(at_work, MAIN, **PHONE)
+    task = tab.locator("#item-price-3")
+    task.get_by_text("Show the figures here").click()
+    box(tab, "price-3").fill("9")
+    box(tab, "price-3").press("Enter")
+    expect(task).to_contain_text("1 attempt")
+    expect(task.get_by_label("Nested subtrees: table")).to_be_visible()
+
+
 def test_the_glossary_opens_beside_the_work(join, at_work):
     tab = join(at_work, f"{MAIN}/work")
     with tab.context.expect_page() as opened:
@@ -264,6 +274,9 @@ def test_splitting_and_cutting_by_hand(join, scripts):
         readings = tab.locator(".readings")
         tab.get_by_role("button", name="Split A at rain < 4.5").click()
         expect(readings).to_contain_text("12 of 30")
+        tab.locator(".board summary").click()
+        expect(tab.get_by_label("Leaves: table").locator("tbody tr")).to_have_count(2)
+        expect(tab.get_by_label("Points: table").locator("tbody tr")).to_have_count(30)
         press(tab, "Undo the last split")
         expect(readings).to_contain_text("0 of 1")
         press(tab, "Split A at sun < 5.5")

@@ -15,14 +15,21 @@ function arrange() {
     for (const figure of all(".shown", beside)) slots.get(figure).append(figure);
     beside.append(...ids.map((id) => document.getElementById(id)));
     beside.scrollTop = 0;
+    centreTrees(beside);
   }
   for (const lab of all(".lab", wide.matches ? beside : document)) if (!runs.has(lab)) run(lab);
+}
+
+// A tree that is too wide for its card starts with its root in view.
+function centreTrees(within) {
+  for (const box of all(".scrolls:has(svg)", within)) box.scrollLeft = (box.scrollWidth - box.clientWidth) / 2;
 }
 
 export function setUpFigures() {
   for (const figure of all(".slot > .shown")) slots.set(figure, figure.parentElement);
   for (const select of all(".knobs select")) select.previousElementSibling.value = select.selectedIndex;
   all(".price input").forEach(showPrice);
+  centreTrees(document);
   for (const answer of all('.task:not([data-figures=""]) .answer')) {
     const open = recalled.has(answer.closest(".task").id) ? "open" : "";
     answer.insertAdjacentHTML("beforebegin", `<details class="recall small" ${open}><summary>Show the figures here</summary><div></div></details>`);
@@ -86,6 +93,7 @@ async function run(lab) {
   one(".results", lab).replaceChildren(...(results?.children ?? []));
   all("details", lab).forEach((table, at) => (table.open = tables[at]));
   all(".price input", lab).forEach(showPrice);
+  centreTrees(lab);
 }
 
 // On a narrow screen a task's figures may be far above it, so it offers a copy.

@@ -78,6 +78,7 @@ function showMove(page, button) {
   const { id } = button.closest(".task");
   const [task, next] = [document, page.document].map((each) => each.getElementById(id));
   if (!next || !one(".board", next)) return show(page, id);
+  one(".board details", next).open = one(".board details", task).open;
   for (const part of [".answer", ".feedback"]) one(part, task).replaceWith(one(part, next));
   task.className = next.className;
   const moves = all("[data-place]:enabled", task).filter((each) => each.checkVisibility());

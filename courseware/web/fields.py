@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import lru_cache
 from hashlib import sha256
 from typing import assert_never
 
@@ -28,6 +29,12 @@ Posted = Mapping[str, str]
 
 
 def draw_field(id: str, form: Form, typed: Raw = "") -> Markup:
+    """Most fields of a page are empty, and as they were at the last request."""
+    is_kept = not any(typed) and isinstance(form, NumberForm | PickForm | GridForm | OrderForm)
+    return (_kept_field if is_kept else _field)(id, form, typed)
+
+
+def _field(id: str, form: Form, typed: Raw) -> Markup:
     macros = vars(environment.get_template("web/fields.html").module)
     name, items = f"answer:{id}", [typed] if isinstance(typed, str) else list(typed)
     match form:
@@ -49,6 +56,9 @@ def draw_field(id: str, form: Form, typed: Raw = "") -> Markup:
         case _:
             assert_never(form)
     return Markup(field)
+
+
+_kept_field = lru_cache(4096)(_field)
 
 
 def read_field(id: str, form: Form, posted: Posted) -> Raw:

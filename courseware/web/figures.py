@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from courseware.arithmetic.display import plain
 from courseware.course.markdown import parser
-from courseware.figures import Drawing, Figure, Frames, Priced, ScoreLines, Staircase, Table
+from courseware.figures import Drawing, Figure, Frames, Node, Priced, ScoreLines, Staircase, Table
 from courseware.figures.html import table_html
 from courseware.figures.stairs import price_scale, reading, roundest
 from courseware.figures.svg import picture_of
@@ -56,17 +56,32 @@ def draw_figure(figure: Figure) -> Markup:
     if isinstance(figure, Priced):
         prices = _prices(figure)
         readings = [f"At α = {plain(price, 4)}: {reading(figure, price)}" for price in prices]
-    first = figure.frames[0] if isinstance(figure, Frames) else figure
-    widths = {"whole": 0} if isinstance(first, Drawing) else WIDTHS
-    pictures = (_svg(figure, name, width, prices) for name, width in widths.items())
+    if isinstance(figure, Drawing):
+        pictures = [_tree(figure.title, _frozen(figure.root))]
+    elif isinstance(figure, Table):
+        pictures = []
+    else:
+        is_tree = isinstance(figure, Frames) and isinstance(figure.frames[0], Drawing)
+        widths = {"whole": 0} if is_tree else WIDTHS
+        pictures = [_svg(figure, name, width, prices) for name, width in widths.items()]
     return render(
         "web/figure.html",
         figure=figure,
-        pictures=[] if isinstance(figure, Table) else list(pictures),
+        pictures=pictures,
         table=_aligned_by_class(table_html(figure.table)),
         readings=readings,
         prices=list(map(float, prices)),
     )
+
+
+@lru_cache(512)
+def _tree(title: str, root: Node) -> Markup:
+    """A class's trees have few shapes, whatever the numbers in their tables."""
+    return _svg(Drawing(title, root, Table("", (), ())), "whole", 0, [])
+
+
+def _frozen(node: Node) -> Node:
+    return node._replace(children=tuple(map(_frozen, node.children)))
 
 
 def _svg(figure: Figure, name: str, width: int, prices: list[Fraction]) -> Markup:

@@ -10,7 +10,7 @@ from courseware.flow.events import Carry, Check, Predict, ReadHint
 from courseware.flow.session import Refused
 from courseware.flow.store import Store
 from courseware.grading.writing import key_answers
-from courseware.view.data import as_data
+from courseware.view.data import Writer, as_data
 from courseware.view.handout import handout
 from courseware.view.page import Place
 from courseware.view.source import LocalSource
@@ -112,6 +112,15 @@ def test_a_handout_is_plain_data(id):
     assert json.loads(json.dumps(as_data(view)))["lesson"] == id
     with pytest.raises(FrozenInstanceError):
         view.title = ""
+
+
+def test_a_writer_that_is_used_again_writes_what_a_new_one_would():
+    writer = Writer()
+    for variant in VARIANTS[:2]:
+        source = LocalSource(load(MAIN), variant, Store(None))
+        for _ in steps(source):
+            for page in (source.view(Place(stage)) for stage in ("verdict", "work", "work")):
+                assert writer.json(page) == Writer().json(page)
 
 
 def test_anything_but_plain_data_is_refused():

@@ -20,15 +20,16 @@ class Listing(NamedTuple):
 
 def lessons_in(folder: Path) -> list[Listing]:
     """The lessons in a folder. One with faults of its own can still be a prerequisite."""
-    found = []
-    for path in lesson_files(folder):
-        try:
-            head = _id_and_needs(read_text(str(path)))
-        except InputError:
-            head = None, []
-        if head:
-            found.append(Listing(path, head[0] or path.stem, head[1]))
-    return found
+    return [*filter(None, map(listing, lesson_files(folder)))]
+
+
+def listing(path: Path) -> Listing | None:
+    """None for an answer file."""
+    try:
+        head = _id_and_needs(read_text(str(path)))
+    except InputError:
+        head = None, []
+    return head and Listing(path, head[0] or path.stem, head[1])
 
 
 @lru_cache(1024)  # A folder is read again for each of its lessons, and on each save in a preview.

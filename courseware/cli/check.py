@@ -3,14 +3,14 @@
 import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from courseware.arithmetic.display import counted
 from courseware.authoring.checking import LAB_RUNS, VARIANTS, Report, reports_on
-from courseware.authoring.prerequisites import lessons_in
+from courseware.authoring.prerequisites import Listing, lessons_in, listing
 from courseware.cli import BROKEN, FAILED, PASSED
-from courseware.course.catalog import BUNDLED, no_lessons
+from courseware.course.catalog import BUNDLED, no_lessons, practice_file
 from courseware.course.references import FAULT_LIMIT
 from courseware.files import Fault, InputError
 from courseware.files.writing import printable
@@ -67,16 +67,21 @@ def run(args: Namespace) -> int:
 
 
 def _files(name: str, course: Path) -> list[Path]:
-    """The lessons that a path names. Where there is no such path, it may be a lesson's id."""
+    """The lessons that a path or else an id names, each followed by any practice file."""
     path = Path(name)
+    found: Sequence[Listing | None]
     if not path.exists():
         around = [*lessons_in(Path()), *lessons_in(course)]
-        return [each.path for each in around if each.id == name][:1] or [path]
-    if not path.is_dir():
-        return [path]
-    if not (found := lessons_in(path)):
+        found = [each for each in around if each.id == name][:1]
+    elif not path.is_dir():
+        found = [listing(path)] if path.is_file() else []
+    elif not (found := lessons_in(path)):
         raise InputError(no_lessons(path))
-    return [each.path for each in found]
+    paths = []
+    for each in filter(None, found):
+        extra = practice_file(each.path.parent, each.id)
+        paths += [each.path, extra] if extra.is_file() else [each.path]
+    return paths or [path]
 
 
 def _refuse(faults: Iterable[Fault]) -> int:

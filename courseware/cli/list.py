@@ -10,7 +10,7 @@ from courseware.cli.common import add_format
 from courseware.course.catalog import Course, no_lessons
 from courseware.files import InputError
 from courseware.files.writing import printable
-from courseware.flow.progress import progress_in
+from courseware.flow.practice.learning import learning_in
 from courseware.flow.store import Store, default_path
 from courseware.view.course_map import Entry, course_map
 
@@ -23,7 +23,9 @@ def run(args: Namespace) -> int:
     course = Course(args.course)
     lessons, faults = course.contents
     store = Store(default_path())
-    entries = course_map(lessons, {lesson.id: progress_in(lesson, store) for lesson in lessons})
+    learnings = [learning_in(lesson, store) for lesson in lessons]
+    entries = course_map(lessons, {each.lesson.id: each.progress for each in learnings})
+    faults = [*faults, *(fault for each in learnings for fault in each.faults)]
     if args.format == "json":
         print(json.dumps({"lessons": [_data(entry) for entry in entries]}, indent=2))
     else:
@@ -39,6 +41,8 @@ def _data(entry: Entry) -> dict[str, Any]:
     return {
         **{key: getattr(entry, key) for key in ("id", "title", "summary", "needs", "optional")},
         "state": entry.progress.standing,
+        "mastered": entry.progress.mastered,
+        "due": entry.progress.due,
         "variant": entry.progress.variant,
         "takeaway": entry.progress.takeaway,
         **{key: getattr(entry, key) for key in ("open", "reason", "next")},
@@ -48,7 +52,8 @@ def _data(entry: Entry) -> dict[str, Any]:
 def _print_table(entries: list[Entry]) -> None:
     width = max((len(entry.id) for entry in entries), default=0)
     for entry in entries:
-        state = entry.progress.standing
+        state = "mastered" if entry.progress.mastered else entry.progress.standing
         word = state if state != "not-started" else "open" if entry.open else "not yet"
         title = entry.title + (" (optional)" if entry.optional else "")
+        title += f" · {entry.progress.due} due" if entry.progress.due else ""
         print(printable(f"{'→' if entry.next else ' '} {entry.id:<{width}}  {word:<8}  {title}"))

@@ -32,6 +32,11 @@ def lesson_files(folder: Path) -> list[Path]:
     ]
 
 
+def practice_file(folder: Path, lesson_id: str) -> Path:
+    """Where a lesson's exercises for practice only are, if it has any."""
+    return folder / "practice" / f"{lesson_id}.toml"
+
+
 def no_lessons(folder: Path) -> Fault:
     return Fault(
         str(folder), None, "There are no lessons here. Start one with: courseware new NAME"

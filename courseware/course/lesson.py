@@ -1,7 +1,7 @@
 """The model of a lesson file."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -36,7 +36,6 @@ from courseware.course.scope import Definition
 from courseware.course.tasks import TASKS
 from courseware.course.tasks.base import Hint, Task
 from courseware.course.tasks.choice import Prediction
-from courseware.course.values import listed
 from courseware.files import Fault
 from courseware.files.documents import Document
 
@@ -217,10 +216,6 @@ class Lesson(Model):
             for exercise, each in enumerate(self.exercises, 1)
             for place, task in enumerate(each.tasks, 1)
         }
-
-    def tasks_named(self, ids: Sequence[str]) -> str:
-        """As "task 1.1", or "tasks 1.1 and 2.3"."""
-        return f"task{'' if len(ids) == 1 else 's'} {listed(self.task_numbers[id] for id in ids)}"
 
     @cached_property
     def task_sources(self) -> dict[str, frozenset[str]]:

@@ -8,6 +8,7 @@ from typing import NamedTuple, assert_never
 
 from markupsafe import Markup
 
+from courseware.course.background import Background
 from courseware.course.forms import (
     BoardForm,
     GridForm,
@@ -20,7 +21,6 @@ from courseware.course.forms import (
 from courseware.course.problem import Problem
 from courseware.exports import qti
 from courseware.exports.archive import zipped
-from courseware.exports.background import Background
 from courseware.exports.batch import Batch
 from courseware.exports.fragments import decimal, joined, variant_label
 from courseware.exports.keys import OptionKey, TaskKey

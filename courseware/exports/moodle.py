@@ -12,6 +12,7 @@ from typing import NamedTuple, assert_never
 from markupsafe import Markup
 
 from courseware.arithmetic.display import plain
+from courseware.course.background import Background
 from courseware.course.forms import (
     BoardForm,
     GridForm,
@@ -24,7 +25,6 @@ from courseware.course.forms import (
 )
 from courseware.course.lesson import Exercise
 from courseware.course.problem import Problem
-from courseware.exports.background import Background
 from courseware.exports.batch import Batch
 from courseware.exports.fragments import decimal, joined, marks, variant_label
 from courseware.exports.keys import OptionKey, TaskKey

@@ -8,9 +8,9 @@ from hashlib import sha256
 from markupsafe import Markup, escape
 
 from courseware.arithmetic.display import rounded
+from courseware.course.background import Recalled
 from courseware.course.forms import GridForm, NumberForm, OrderForm
 from courseware.course.lesson import Lesson
-from courseware.exports.background import Recalled
 from courseware.exports.batch import Batch
 from courseware.exports.fragments import (
     DrawnFigure,

@@ -1,6 +1,6 @@
 """What happens in a lesson. These are all that is stored: everything else is worked out again."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple, get_args
 
 from courseware.course.deals import Deal
@@ -68,8 +68,32 @@ class Passed(NamedTuple):
     assisted: bool
 
 
+class Began(NamedTuple):
+    """A sitting of practice."""
+
+    kind: Literal["due", "drill", "test"]
+    # Each is a lesson, an exercise, its variant, its twin's, and any slip that it is aimed at.
+    items: Sequence[Sequence[str]]
+
+
+class Ended(NamedTuple):
+    """The sitting is summed up, or the test is handed in."""
+
+
+class Reviewed(NamedTuple):
+    """How an exercise went, so far. It is kept so that no schedule has to deal old numbers."""
+
+    exercise: str
+    variant: str
+    result: Literal["clean", "hinted", "mended", "struggled", "shown", "missed"]
+    keys: Mapping[str, str]  # A hash of each, to tell new numbers from the last.
+    odds: int  # Against guessing every answer that changes.
+    unaided: Sequence[str]  # The tasks that were right on the first run, with no help.
+    slips: Sequence[Sequence[str]]  # Each is a task, and the slip's id, name and feedback.
+
+
 Action = Visit | Predict | Draft | Check | ReadHint | Carry | Restart  # What a learner can do.
-Event = Action | ReadTaskHint | Dealt | Passed
+Event = Action | ReadTaskHint | Dealt | Passed | Began | Ended | Reviewed
 
 # These names and the events' fields are the stored format.
 KINDS: dict[str, Any] = {
@@ -83,6 +107,9 @@ KINDS: dict[str, Any] = {
     "restart": Restart,
     "dealt": Dealt,
     "passed": Passed,
+    "began": Began,
+    "ended": Ended,
+    "reviewed": Reviewed,
 }
 
 

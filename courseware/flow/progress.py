@@ -17,6 +17,8 @@ class Progress(NamedTuple):
     accepted: int = 0  # In that variant.
     takeaway: str | None = None
     marks: str = ""  # Where they count: those so far, and the assignment's terms.
+    mastered: bool = False  # This and the next are filled in by practice.
+    due: int = 0  # How many of its exercises are.
 
     @property
     def done(self) -> bool:

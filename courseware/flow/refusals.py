@@ -25,6 +25,8 @@ UNDECODED = re.compile("[\ud800-\udfff]")  # What Python makes of bytes that are
 def why_refused(state: State, action: Action) -> str | None:
     if state.rules.is_closed and not isinstance(action, Visit):
         return "This assignment has closed, so your work can be read and not changed."
+    if state.rules.exercise is not None and (reason := _not_in_practice(state, action)):
+        return reason
     match action:
         case Visit(stage, task):
             if stage not in state.stages:
@@ -50,6 +52,22 @@ def why_refused(state: State, action: Action) -> str | None:
         case Restart():
             return None
     assert_never(action)
+
+
+def _not_in_practice(state: State, action: Action) -> str | None:
+    match action:
+        case Predict() | Carry() | Restart():
+            return "That belongs to a lesson, and this is practice."
+        case Check() | ReadHint() if state.rules.is_test:
+            return "A test has no hints, and is marked when you hand it in."
+        case Check(answers) | Draft(answers):
+            tasks = list(answers)
+        case ReadHint(task):
+            tasks = [task]
+        case _:
+            return None
+    is_asked = all(state.exercise_of.get(id) == state.rules.exercise for id in tasks)
+    return None if is_asked else "There is no such task."
 
 
 def _unknown(state: State, tasks: Iterable[str]) -> str | None:

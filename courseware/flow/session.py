@@ -11,7 +11,7 @@ from courseware.files import InputError
 from courseware.flow.events import Action, Check, Dealt, Event, Passed, ReadHint, ReadTaskHint
 from courseware.flow.refusals import why_refused
 from courseware.flow.state import Rules, State
-from courseware.flow.store import Store
+from courseware.flow.store import PRACTISED, Store
 
 
 class Refused(Exception):
@@ -28,11 +28,16 @@ class Session:
         poser: Poser | None = None,
     ) -> None:
         self.store = store
-        self._key = lesson.id, variant_name(variant)
+        apart = PRACTISED if rules and rules.exercise is not None else ""
+        self._key = apart + lesson.id, variant_name(variant)
         saved = store.events(*self._key)
         events, poser = [event for _, event in saved], poser or Poser(lesson)
         self.state = State(resumed(poser, variant, last_deal(events)), events, rules, poser.dealer)
         self._last = saved[-1][0] if saved else 0
+
+    @property
+    def history(self) -> list[tuple[float, Event]]:
+        return self.store.history(*self._key)
 
     def refresh(self) -> bool:
         """Take in what another terminal has saved. True if there was anything."""

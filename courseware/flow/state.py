@@ -1,6 +1,6 @@
 """Where a learner stands in a lesson: their events, replayed against the lesson as it is today."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from hashlib import sha256
@@ -46,6 +46,8 @@ class Rules(NamedTuple):
     terms: str = ""  # What the learner is told of their assignment, such as when it is due.
     is_closed: bool = False  # The work can be read, and not changed.
     may_go_again: bool = True  # On new numbers.
+    exercise: int | None = None  # In practice: the only one that is asked, with its hints open.
+    is_test: bool = False  # Answers can be drafted, and not checked.
 
 
 class Attempt(NamedTuple):
@@ -127,6 +129,18 @@ class State:
         if not self.rules.costs:
             return self.dealt.variant
         return sha256(f"{self.dealt.variant} {self.deal}".encode()).hexdigest()[:6]
+
+    @cached_property
+    def task_numbers(self) -> Mapping[str, str]:
+        """In an exercise that stands alone, they count from 1."""
+        numbers = self.lesson.task_numbers
+        if self.rules.exercise is None:
+            return numbers
+        return {id: number.partition(".")[2] for id, number in numbers.items()}
+
+    def tasks_named(self, ids: Sequence[str]) -> str:
+        """As "task 1.1", or "tasks 1.1 and 2.3"."""
+        return f"task{'' if len(ids) == 1 else 's'} {listed(self.task_numbers[id] for id in ids)}"
 
     # What happens. Replay refuses nothing, so that a corrected lesson loses no work.
 
@@ -212,22 +226,24 @@ class State:
     # What is open.
 
     def why_shut(self, stage: Stage) -> str | None:
-        if self.rules.all_open:
+        if self.rules.all_open or self.rules.exercise is not None:
             return None
         if stage not in ("brief", "commit") and self.prediction is None and self.lesson.prediction:
             return "Commit to a prediction first."
         if stage in ("verdict", "carry") and self.unmet:
             return (
                 f"The {stage} opens once the work is accepted. "
-                f"Still to do: {self.lesson.tasks_named(self.unmet)}."
+                f"Still to do: {self.tasks_named(self.unmet)}."
             )
         return None
 
     def why_waiting(self, part: Exercise | Reveal) -> str | None:
         """Why an exercise or reveal is shut, or None if it is open."""
         missing = [id for id in part.after if not self.accepted(id)]
+        if self.rules.exercise is not None:
+            missing = [id for id in missing if self.exercise_of[id] == self.rules.exercise]
         if missing and not self.rules.all_open:
-            tasks = self.lesson.tasks_named(missing)
+            tasks = self.tasks_named(missing)
             return f"Opens once {tasks} {'is' if len(missing) == 1 else 'are'} accepted."
         return None
 
@@ -240,6 +256,7 @@ class State:
         for index, hint in enumerate(hints):
             read = (ladder, None if hint.answer else index) in self._read
             is_open = read or runs >= hint.after or self.rules.all_open
+            is_open |= self.rules.exercise is not None
             needed = counted(hint.after, "evaluated run")
             why = None if is_open else f"Opens after {needed}. So far: {runs}."
             rungs.append(Rung(hint.answer, why, read))

@@ -4,7 +4,7 @@ import json
 import os
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from threading import RLock
@@ -21,6 +21,7 @@ SCHEMA = [
     "CREATE INDEX events_by_lesson ON events (lesson, variant, id)",
 ]
 WAIT_SECONDS = 10
+PRACTISED = "practice/"  # Before a lesson's id, which has no slash: its practice is kept apart.
 
 
 class StoreError(InputError):
@@ -38,9 +39,11 @@ def default_path() -> Path:
 class Store:
     """With no path it lives in memory, for previews. The file is made at the first event."""
 
-    def __init__(self, path: Path | None, *, served: bool = False) -> None:
+    def __init__(
+        self, path: Path | None, *, served: bool = False, clock: Callable[[], float] | None = None
+    ) -> None:
         """A `served` store is for its owner only, and reading it holds up no writer."""
-        self.path, self._served = path, served
+        self.path, self._served, self.clock = path, served, clock or time.time
         self._connection: sqlite3.Connection | None = None
         self._lock = RLock()
         self._is_ready = False  # A served store is so busy that its version is checked only once.
@@ -72,6 +75,17 @@ class Store:
         query = "SELECT id FROM events WHERE lesson = ? AND variant = ? ORDER BY id DESC LIMIT 1"
         return next((id for (id,) in self._select(query, lesson, variant or "")), 0)
 
+    def latest(self, lesson: str, variant: str | None) -> tuple[int, float]:
+        """The id and the time of the last event, or two zeros."""
+        query = "SELECT id, time FROM events WHERE id = ?"
+        return next(iter(self._select(query, self.last(lesson, variant))), (0, 0))
+
+    def extent(self, lesson: str) -> tuple[int, float]:
+        """How many events a lesson has, in all its variants, and the time of the last."""
+        totals = "SELECT count(*) AS count, max(id) AS last FROM events WHERE lesson = ?"
+        query = f"SELECT count, time FROM ({totals}) JOIN events ON id = last"
+        return next(iter(self._select(query, lesson)), (0, 0))
+
     def _events(
         self, column: str, lesson: str, variant: str | None, after: int
     ) -> list[tuple[Any, Event]]:
@@ -96,7 +110,7 @@ class Store:
             if after is not None and self.last(lesson, variant) > after:
                 return False
             for kind, fields in map(encode, events):
-                row = (time.time(), lesson, variant or "", kind, json.dumps(fields))
+                row = (self.clock(), lesson, variant or "", kind, json.dumps(fields))
                 connection.execute("INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?)", row)
         return True
 

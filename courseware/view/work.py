@@ -60,7 +60,7 @@ def _items(state: State, number: int, figures: Figures) -> Iterator[WorkedTask |
         question = state.problem.questions[task.id]
         yield WorkedTask.of(
             question,
-            number=state.lesson.task_numbers[task.id],
+            number=state.task_numbers[task.id],
             figures=_joined(figures(task.show), standing),
             typed=typed.get(task.id, question.blank()),
             checked=state.answers.get(task.id),
@@ -95,11 +95,9 @@ def _outcome(state: State, question: Question[Any]) -> dict[str, str]:
     elif id in state.answers and id not in state.marks:
         status, feedback = "kept", "Kept. Your own words are never marked."
     elif id in state.answers:
-        status, feedback, _, _, answer, follows = state.marks[id]
-        if follows:
-            feedback = follows_from(state.lesson.tasks_named(follows), len(follows))
+        status, feedback = state.marks[id].status, feedback_on(state, id)
         if status == "correct":
-            accepted = _in_words(question, answer)
+            accepted = in_words(question, state.marks[id].answer)
         elif status != "wrong":
             remark = "This cost no attempt."
         elif id in state.repeated:
@@ -117,6 +115,13 @@ def _outcome(state: State, question: Question[Any]) -> dict[str, str]:
     }
 
 
+def feedback_on(state: State, task: str) -> str:
+    mark = state.marks[task]
+    if mark.follows:
+        return follows_from(state.tasks_named(mark.follows), len(mark.follows))
+    return mark.feedback
+
+
 def _worth(state: State, question: Question[Any]) -> str:
     if not (costs := state.rules.costs) or not question.task.graded:
         return ""
@@ -130,7 +135,7 @@ def _worth(state: State, question: Question[Any]) -> str:
     return f"{now} A wrong run costs {plain(cost) if cost else 'nothing'}."
 
 
-def _in_words(question: Question[Any], answer: Any) -> str:
+def in_words(question: Question[Any], answer: Any) -> str:
     match form := question.form:
         case NumberForm() | WordForm() | TextForm() | BoardForm() | PickForm(several=False):
             return question.echo(answer)
@@ -149,7 +154,7 @@ def _hints(state: State, number: int, task: Task | None = None) -> Iterator[Hint
     exercise = state.lesson.exercises[number]
     ids = [task.id] if task else [each.id for each in exercise.tasks if each.graded]
     finished = all(map(state.accepted, ids))
-    whose = f" for {state.lesson.tasks_named([task.id])}" if task else ""
+    whose = f" for {state.tasks_named([task.id])}" if task else ""
     first = exercise.tasks[0]
     named, before = (task.id, 0) if task else (first.id, len(first.hints))
     for index, (answer, why_shut, read) in enumerate(state.rungs(task.id if task else number)):
@@ -185,7 +190,7 @@ def _solutions(state: State, ids: list[str], *, alone: bool) -> tuple[Solution, 
         steps = question.solution()
         others = state.lesson.keys_in_working(question.task) if alone else []
         if waits := [id for id in others if not state.accepted(id)]:
-            tasks = state.lesson.tasks_named(waits)
+            tasks = state.tasks_named(waits)
             steps = [f"The steps would give away {tasks}, so do that first.", steps[-1]]
         solutions.append(Solution(question.prompt, tuple(steps)))
     return tuple(solutions)

@@ -26,7 +26,7 @@ def run(capsys):
 def test_every_bundled_lesson_is_sound(run):
     status, out, _ = run("check", "--variants", "5", "--lab-variants", "0")
     assert status == 0, out
-    assert out.count(": sound") == len(lesson_files(BUNDLED))
+    assert out.count(": sound") == len(lesson_files(BUNDLED) + lesson_files(BUNDLED / "practice"))
 
 
 def test_faults_go_to_standard_output_with_status_1(run, tmp_path):

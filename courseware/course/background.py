@@ -1,4 +1,4 @@
-"""Find what a quiz question must restate: its neighbours may be drawn from other variants."""
+"""Find what tasks must restate to stand alone, as they do in a quiz or in practice."""
 
 from collections.abc import Iterator, Sequence
 

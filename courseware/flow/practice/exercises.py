@@ -1,0 +1,107 @@
+"""Which exercises a lesson gives to practice."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from hashlib import sha256
+from math import isinf, prod
+from typing import Any
+
+from courseware.course.background import Background, Recalled
+from courseware.course.catalog import practice_file
+from courseware.course.forms import NumberForm
+from courseware.course.lesson import Lesson
+from courseware.course.loading import load_lesson
+from courseware.course.problem import Problem
+from courseware.course.tasks.base import Question, Task
+
+UNCOUNTED_ODDS, MOST_ODDS = 10, 100  # Of a board or a word, and of any set of options.
+
+
+@dataclass(frozen=True, eq=False)
+class PracticeExercise:
+    lesson: Lesson  # The one that it practises.
+    source: Lesson  # The file that it stands in: the lesson, or its practice file.
+    number: int  # Its place there, from 0.
+    scheduled: bool = False  # Otherwise it is drilled only on request.
+
+    @cached_property
+    def tasks(self) -> list[Task]:
+        return [task for task in self.source.exercises[self.number].tasks if task.graded]
+
+    @property
+    def name(self) -> str:
+        """Its first task's id, which outlasts a rearrangement."""
+        return self.tasks[0].id
+
+    @property
+    def title(self) -> str:
+        return Problem(self.source).exercise_title(self.number)
+
+    @cached_property
+    def inherited(self) -> list[str]:
+        """The ids of its tasks that the lesson has too. Work on them counts as a review."""
+        return [task.id for task in self.tasks if task.id in self.lesson.task_numbers]
+
+    @cached_property
+    def changing(self) -> list[Task]:
+        """The tasks whose keys rest on something that is drawn."""
+        source = self.source
+        drawn = source.varying | source.slow
+        return [task for task in self.tasks if source.sources_of(task.key_parts()) & drawn]
+
+    @cached_property
+    def is_lab(self) -> bool:
+        exercise = self.source.exercises[self.number]
+        return bool(self.source.sources_of(exercise.tasks, exercise.show) & self.source.slow)
+
+    @cached_property
+    def recalled(self) -> Recalled:
+        """What it builds on in the brief and in other exercises."""
+        tasks = self.source.exercises[self.number].tasks
+        places = [place for place, task in enumerate(tasks) if task.graded]
+        found = Background(self.source).of(self.number + 1, places)
+        return {section: x for section, x in found.items() if section != self.number + 1}
+
+    def keys(self, problem: Problem) -> dict[str, str]:
+        return keys_of(problem, [task.id for task in self.tasks])
+
+
+def keys_of(problem: Problem, ids: list[str]) -> dict[str, str]:
+    """A hash of each task's key, which tells whether two deals ask the same."""
+    keys = ((id, problem.questions[id].key) for id in ids)
+    spelled = ((id, sorted(key) if isinstance(key, frozenset) else key) for id, key in keys)
+    return {id: sha256(ascii(key).encode()).hexdigest()[:6] for id, key in spelled}
+
+
+def odds_of(problem: Problem, ids: list[str]) -> int:
+    """Roughly how many blind guesses it takes for one to get all these tasks right."""
+    return prod(_odds(problem.questions[id]) for id in ids)
+
+
+def _odds(question: Question[Any]) -> int:
+    if isinstance(question.form, NumberForm):
+        return question.odds(question.key)
+    if isinf(wrong := question.wrong_answers):
+        return UNCOUNTED_ODDS
+    return min(1 + int(wrong) // len(question.right), MOST_ODDS)
+
+
+def exercises_of(lesson: Lesson) -> list[PracticeExercise]:
+    """The lesson's own, each giving way to any that shares a task's id, and then the rest."""
+    own = _offered(lesson, lesson)
+    path = practice_file(lesson.folder, lesson.id)
+    extra = _offered(lesson, load_lesson(path)) if path.is_file() else []
+    places = {task.id: n for n, each in enumerate(lesson.exercises) for task in each.tasks}
+    replaced = {places[id] for each in extra for id in each.inherited}
+    found = [each for each in own if each.number not in replaced] + extra
+    found.sort(key=lambda each: min(map(places.__getitem__, each.inherited), default=len(places)))
+    # An experiment is slow, and a fixed key is soon learnt by heart: each is a last resort.
+    changing = [each for each in found if each.changing]
+    scheduled = [each for each in changing if not each.is_lab] or changing or found
+    return [replace(each, scheduled=each in scheduled) for each in found]
+
+
+def _offered(lesson: Lesson, source: Lesson) -> list[PracticeExercise]:
+    found = (PracticeExercise(lesson, source, n) for n, x in enumerate(source.exercises))
+    # Code is checked outside the lesson's screens, and has no new numbers.
+    return [x for x in found if x.tasks and all(task.kind != "code" for task in x.tasks)]

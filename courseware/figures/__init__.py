@@ -37,6 +37,7 @@ class Series(NamedTuple):
 
 # The colours that mean the same in every plot.
 TRAINING_COLOUR, HELD_OUT_COLOUR, TRUE_COLOUR, CV_COLOUR = 0, 1, 2, 4
+OTHER_COLOURS = (3, 5, 2, 4, 0, 1)  # For models, and whatever else is none of those.
 CLASS_COLOURS = (2, 3, 5, 4, 0, 1)  # Those of training and held-out rows come last.
 
 
@@ -72,6 +73,7 @@ class Bars(NamedTuple):
     table: Table
     note: str = ""
     one_scale: bool = False  # The groups measure the same thing, so they can be compared.
+    colours: Mapping[str, int] = {}  # Of any part, or group, whose colour has a meaning.
 
 
 class Node(NamedTuple):

@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from math import ceil, floor, log10
 from typing import NamedTuple
 
-from courseware.figures import Axis, Bar, Bars, Plot, Series
+from courseware.figures import OTHER_COLOURS, Axis, Bar, Bars, Plot, Series
 from courseware.figures.letters import one_line
 
 Tick = tuple[float, str]
@@ -157,6 +157,11 @@ def in_legend(plot: Plot) -> list[tuple[int, Series]]:
 
 def colour_number(series: Series, index: int) -> int:
     return index if series.colour is None else series.colour
+
+
+def bar_colour(bars: Bars, group: str, part: int) -> int:
+    name = bars.parts[part] if part < len(bars.parts) else group
+    return bars.colours.get(name, OTHER_COLOURS[part % len(OTHER_COLOURS)])
 
 
 def bars_of(plot: Plot) -> list[Series]:

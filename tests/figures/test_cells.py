@@ -102,7 +102,7 @@ def test_sixteen_bars_fit_a_small_screen_and_mark_no_winner():
     lines = draw(samples.BARS, 76, 7)
     assert len(lines) == 7
     assert len(re.findall(r"0\.\d{3}", "".join(shown(samples.BARS)[1:]))) == 16
-    assert {span.role for line in lines[1:] for span in line} == {"plain", "series-0", "series-1"}
+    assert {span.role for line in lines[1:] for span in line} == {"plain", "series-3", "series-5"}
 
 
 def test_bars_end_on_an_eighth_of_a_cell():

@@ -6,8 +6,11 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from numpy import trapezoid
+from sklearn.metrics import roc_auc_score
 
 from courseware.course.loading import load_lesson
+from courseware.course.quantities.pictures import close_up, ranking, roc
 from courseware.course.variants import Poser
 from courseware.figures import TRAINING_COLOUR, Axis, Figure, Plot, Series
 from courseware.figures.cells import draw, line_text
@@ -76,6 +79,51 @@ def test_values_that_share_a_row_are_printed():
         ".303",
         ".010",
     ]
+
+
+@pytest.mark.parametrize("count", [12, 15])
+def test_a_lab_on_a_small_screen_prints_every_value_of_both_lines(count):
+    lines = [[round(0.1321 + step * abs(x - 8), 4) for x in range(count)] for step in (0.02, 0.03)]
+    series = [Series(name, range(count), ys) for name, ys in zip("ab", lines, strict=True)]
+    drawn = draw(
+        Plot("", Axis("d", names=[*"ABCDEFGHIJKLMNO"[:count]]), Axis("e"), series, TABLE), 76, 10
+    )
+    assert len(drawn) == 10
+    for line, ys in zip(drawn[-2:], lines, strict=True):
+        assert list(map(float, line_text(line).split()[1:])) == pytest.approx(ys, abs=0.005)
+
+
+def test_a_close_up_keeps_each_value_at_its_own_setting_and_shows_the_turn():
+    problem = Poser(load_lesson(LESSONS / "depth-limits.toml")).pose("Ada")
+    lab = problem.value("by_depth")
+    (plot,) = close_up(lab, "Held-out").run({}, lambda _: None)
+    (line,) = plot.series
+    assert line.y == [float(lab[plot.x.names[int(x)]]["held_out_error"]) for x in line.x]
+    assert min(line.y) == float(min(lab["held_out_error"]))
+    rows = [line_text(each) for each in draw(plot, 76, 10)][1:-1]
+    assert sum("●" in row for row in rows) >= 5
+
+
+def test_the_area_under_a_roc_curve_is_the_auc():
+    rng = random.Random(2)
+    for _ in range(30):
+        ones, zeros = ([Fraction(rng.randint(0, 5), 5) for _ in range(n)] for n in (4, 5))
+        auc = roc_auc_score([1] * 4 + [0] * 5, list(map(float, ones + zeros)))
+        plot = roc("m", ones, "f", zeros)
+        assert trapezoid(plot.series[0].y, plot.series[0].x) == pytest.approx(auc)
+        assert float(plot.note.split()[-1][:-1]) == pytest.approx(auc)
+        assert [x.x for x in ranking("m", ones, "f", zeros).series] == [
+            list(map(float, each)) for each in (zeros, ones)
+        ]
+
+
+def test_every_garden_fits_beside_its_task_on_a_small_screen():
+    for points in variants("prune-by-hand", "plants"):
+        for plane in regions_by_price(points, grow(points)).frames:
+            lines = list(map(line_text, draw(plane, 76, 11)))
+            assert len(lines) <= 11
+            assert sum(map("".join(lines[1:]).count, "●▲")) == 25
+            assert "12" in lines[-1]
 
 
 def test_training_error_is_as_long_at_every_price():

@@ -151,3 +151,13 @@ async def test_a_large_screen_shows_the_table_under_the_picture():
     events = Predict("more"), Visit("work", "new-roots")
     async with learning("instability", *events, size=(160, 45)) as me:
         await me.sees("Trial 1: 10 of 200", "First question")
+
+
+@driven
+async def test_a_close_up_joins_its_experiment_at_the_knobs_that_were_turned():
+    async with in_a_real_lab(Store(None)) as me:
+        await me.sees("(your marked run)")
+        await me.press("f7", "down", "right")
+        await me.sees("Not marked: Labels flipped 0.3")
+        await me.press("enter", "tab")
+        await me.sees("Close up. Not marked: Labels flipped 0.3")

@@ -12,7 +12,7 @@ QUANTITIES: Registry[Quantity[..., Value]] = Registry(
             "sort where highest lowest between one_of shuffled repeat",
         ),
         *functions(f"{__name__}.statistics", "median sd choose gini entropy rss"),
-        *functions(f"{__name__}.pictures", "chart numbers"),
+        *functions(f"{__name__}.pictures", "chart numbers close_up ranking roc"),
     ],
     subject_list="QUANTITIES",
 )

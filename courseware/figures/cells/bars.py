@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from courseware.figures import Bar, Bars
-from courseware.figures.cells.canvas import Line, Span, legend, line_width, series_role
+from courseware.figures.cells.canvas import Line, Role, Span, legend, line_width, series_role
 from courseware.figures.letters import clip, one_line, pad, width_of
-from courseware.figures.scales import stacked
+from courseware.figures.scales import bar_colour, stacked
 
 GAP = 2
 SHORTEST, LONGEST = 8, 40
@@ -39,10 +39,14 @@ def draw_bars(bars: Bars, width: int) -> list[Line]:
             lines.append(line[:-1])
         lines.append([])
     keys = (
-        [Span(_shade(index, count) * 2, series_role(index)), Span(f" {one_line(part)}")]
+        [Span(_shade(index, count) * 2, _role(bars, "", index)), Span(f" {one_line(part)}")]
         for index, part in enumerate(bars.parts)
     )
     return (lines + legend(keys, width)) if bars.parts else lines[:-1]
+
+
+def _role(bars: Bars, group: str, part: int) -> Role:
+    return series_role(bar_colour(bars, group, part))
 
 
 def _shade(index: int, count: int) -> str:
@@ -59,11 +63,11 @@ def _panel(
         whole, eighths = divmod(round(edges[-1] * length * 8), 8)
         cuts = [min(round(edge * length), whole) for edge in edges]
         line = [
-            Span(_shade(index, count) * (end - start), series_role(index))
+            Span(_shade(index, count) * (end - start), _role(bars, title, index))
             for index, (start, end) in enumerate(pairwise(cuts))
         ]
         last = max((i for i, (a, b) in enumerate(pairwise(edges)) if b > a), default=0)
-        line.append(Span(EIGHTHS[eighths], series_role(last)))
+        line.append(Span(EIGHTHS[eighths], _role(bars, title, last)))
         label = clip(one_line(bar.label), labels)
         line.append(Span(pad(label, size - whole - bool(eighths), right=True)))
         lines.append([span for span in line if span.text])

@@ -123,6 +123,15 @@ class Canvas:
         self.write(column, row, text, role)
         return True
 
+    def merge_up(self, row: int) -> None:
+        """Save a row, by writing its labels over the rule above it."""
+        self.height -= 1
+        letters, roles, above = self.letters.pop(row), self.roles.pop(row), self.letters[row - 1]
+        for column, letter in enumerate(letters):
+            beside = "".join(letters[max(column - 1, 0) : column + 2]).strip()
+            if letter != " " or (beside and above[column] == "─"):  # Or it would read as a minus.
+                self.put(column, row - 1, letter, roles[column])
+
     def _free(self, column: int, row: int) -> bool:
         return self.letters[row][column] == " " or self.roles[row][column] == "band"
 

@@ -34,7 +34,11 @@ def grid_of(plane: Plane, width: int, height: int) -> Grid:
     tall = min((height - top - 2) // plane.height, TALLEST)
     wide = min((width - MARGIN - 1) // plane.width, WIDEST, 2 * max(tall, 2) + 2)
     across, up = ({split.at for split in plane.splits if split.axis == axis} for axis in (0, 1))
+    if top + plane.height + len(up) + 2 > height:  # A boundary that is cut gives its row back.
+        up &= {leaf.low[1] for leaf in leaves(plane)}
     columns, rows = _cells(plane.width, wide, across), _cells(plane.height, tall, up)
+    if top + max(rows.values()) >= height:  # And then the heading covers the upper edge.
+        top -= 1
     bottom = top + max(rows.values())
     return Grid(
         {x: MARGIN + cell for x, cell in columns.items()},
@@ -65,7 +69,7 @@ def draw_plane(plane: Plane, width: int, height: int) -> list[Line]:
             joints[column, row] |= DOWN
             joints[column, row + 1] |= UP
         _fill(canvas, grid, leaf, range(left + 1, right), range(top + 1, bottom), plane)
-    edges = {MARGIN, max(columns.values())}, {len(heading), rows[HALF]}
+    edges = {MARGIN, max(columns.values())}, {min(rows.values()), rows[HALF]}
     for (column, row), ways in joints.items():
         outer = column in edges[0] or row in edges[1]
         canvas.put(column, row, JOINTS[ways], "dim" if outer else "plain")
@@ -73,6 +77,8 @@ def draw_plane(plane: Plane, width: int, height: int) -> list[Line]:
         canvas.write_if_free(columns[Fraction(x)], rows[HALF] + 1, str(x), "dim")
     for y in range(1, plane.height + 1):
         canvas.write(0, rows[Fraction(y)], f"{y:2}", "dim")
+    if canvas.height > height:
+        canvas.merge_up(rows[HALF] + 1)
     return heading + canvas.lines()[len(heading) :]
 
 

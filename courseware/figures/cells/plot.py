@@ -44,6 +44,7 @@ EIGHTHS = " ▁▂▃▄▅▆▇"
 DOTS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
 THINNEST = 2  # Rows. A thinner band would show only in patches beside its line.
 FEWEST_ROWS = 6  # Printed values never squeeze a plot below this.
+TIGHT = 9  # Under this many rows, an axis with printed values ends at the least and the greatest.
 LOW = 14  # Under this height, no line is spent on a lone marker's label or the x axis's title.
 
 Cell = tuple[int, int]
@@ -62,10 +63,13 @@ def draw_plot(plot: Plot, width: int, height: int) -> list[Line]:
     rows = max(height - len(head) - flags - below, 2)
     y = row_scale(plot, rows)
     printed = _too_coarse(plot, y, width)
-    if 0 < len(printed) <= min(rows - FEWEST_ROWS, 3):
-        y = row_scale(plot, rows := rows - len(printed))
+    # To make room for them, the labels of the x axis can go on its line.
+    merged = bool(printed) and rows - len(printed) < FEWEST_ROWS
+    if 0 < len(printed) <= min(rows + merged - FEWEST_ROWS, 3):
+        rows += merged - len(printed)
+        y = row_scale(plot, rows, tight=rows < TIGHT)
     else:
-        printed = []
+        printed, merged = [], False
     y = y._replace(ticks=[(value, clip(label, width // 3)) for value, label in y.ticks])
     left = max(width_of(label) for _, label in y.ticks) + 2
     x = x_scale(plot, width - left - 1, gap=8)
@@ -81,6 +85,8 @@ def draw_plot(plot: Plot, width: int, height: int) -> list[Line]:
     _draw_columns(canvas, frame, plot)
     _draw_curves(canvas, frame, plot.series)
     _draw_markers(canvas, frame, plot)
+    if merged:
+        canvas.merge_up(frame.bottom + 2)
     return head + canvas.lines() + [_values(plot, index, frame, width) for index in printed]
 
 
@@ -100,14 +106,22 @@ def _too_coarse(plot: Plot, y: Scale, width: int) -> list[int]:
 
 def _values(plot: Plot, index: int, frame: Frame, width: int) -> Line:
     """A series' values, each under its point."""
-    series, role, canvas = plot.series[index], _role(plot.series, index), Canvas(width, 1)
-    canvas.put(0, 0, _glyph(plot.series, index), role)
-    places = next((n for n in range(5) if all(round(y, n) == y for y in series.y)), None)
-    for x, y in zip(series.x, series.y, strict=False):
-        text = short(y) if places is None else f"{y:.{places}f}"
-        text = text[1:] if text.startswith("0.") else text
-        canvas.write_if_free(frame.cell(frame.x.place(x), 0)[0] - len(text) // 2, 0, text, role)
-    return canvas.lines()[0]
+    series, role = plot.series[index], _role(plot.series, index)
+
+    def written(places: int | None) -> tuple[bool, Line]:
+        canvas, fitted = Canvas(width, 1), []
+        canvas.put(0, 0, _glyph(plot.series, index), role)
+        for x, y in zip(series.x, series.y, strict=False):
+            text = short(y) if places is None else f"{y:.{places}f}"
+            text = text[1:] if text.startswith("0.") else text
+            column = frame.cell(frame.x.place(x), 0)[0] - len(text) // 2
+            fitted.append(canvas.write_if_free(column, 0, text, role))
+        return all(fitted), canvas.lines()[0]
+
+    # Fewer decimals mislead less than a gap, which might be just where the least value is.
+    exact = next((n for n in range(5) if all(round(y, n) == y for y in series.y)), None)
+    rounded = map(written, range(exact or 0, 1, -1))
+    return next((line for whole, line in rounded if whole), None) or written(exact)[1]
 
 
 def _heading(plot: Plot, title: str, width: int, most: int) -> list[Line]:
@@ -242,11 +256,12 @@ def _marked(
         if every_point:
             yield from run
             continue
+        # A glyph is in the middle of its cell, so it goes only where the line is too.
+        nearest = []
         for _, stretch in groupby(run, key=lambda point: point[0] // 10):
-            # A glyph is in the middle of its cell, so it goes where the line is too.
             rows = ((across, up, round(off_ticks(y, up))) for across, up in stretch)
-            across, _, row = min(rows, key=lambda each: round(abs(each[1] - each[2]), 1))
-            yield across, row
+            nearest.append(min((round(abs(up - row), 1), at, row) for at, up, row in rows))
+        yield from [(at, row) for off, at, row in nearest if off <= 0.5] or [min(nearest)[1:]]
 
 
 def _dot(across: float, up: float) -> tuple[int, int]:

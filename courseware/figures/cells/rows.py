@@ -13,7 +13,7 @@ def is_limit(series: Series) -> bool:
     return level and series.style == "line" and not series.low
 
 
-def row_scale(plot: Plot, rows: int) -> Scale:
+def row_scale(plot: Plot, rows: int, *, tight: bool = False) -> Scale:
     """The y scale, with a tick at each limit, and free rows for the values between ticks."""
     scale = y_scale(plot, rows - 1, gap=2 if bars_of(plot) else 3 if rows < 12 else 4)
     values = [y for series in plot.series for y in series.y if drawable(y)]
@@ -21,6 +21,8 @@ def row_scale(plot: Plot, rows: int) -> Scale:
         return scale
     low, high = min(values), max(values)
     limits = [series.y[0] for series in plot.series if is_limit(series) and drawable(series.y[0])]
+    if tight and low < high and not (limits or scale.log or bars_of(plot)):
+        return Scale(low, high, scale.length, [(end, short(end, 4)) for end in (low, high)])
     if any(round(scale.place(limit)) == 0 and low < limit for limit in limits):
         scale = scale._replace(low=scale.value(-SPARE))
     if any(round(scale.place(limit)) == scale.length and high > limit for limit in limits):

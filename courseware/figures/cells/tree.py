@@ -35,7 +35,7 @@ def draw_tree(drawing: Drawing, width: int, height: int, whole: bool) -> list[Li
 def _role(box: Box) -> Role:
     if box.cut:
         return "marker"
-    return "strong" if box.children or box.folded else "accent"
+    return "strong" if box.children or box.folded else "series-0"
 
 
 def _measure(box: Box) -> int:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from courseware.figures import Bar, Bars
 from courseware.figures.letters import clip
-from courseware.figures.scales import stacked
+from courseware.figures.scales import bar_colour, stacked
 from courseware.figures.svg.shapes import (
     MUTED,
     Picture,
@@ -28,7 +28,8 @@ def bars_picture(bars: Bars, width: int) -> Picture:
     titles = max(map(text_width, bars.groups), default=0)
     across = 2 if len(bars.groups) > 1 and max(names + labels + 140, titles) < width / 2 else 1
     size = (width - EDGE) / across
-    samples = [rect(10, -6, 14, 12, colour(index), rx=2) for index in range(len(bars.parts))]
+    fills = (colour(bar_colour(bars, "", index)) for index in range(len(bars.parts)))
+    samples = [rect(10, -6, 14, 12, fill, rx=2) for fill in fills]
     keys = legend(zip(samples, bars.parts, strict=True), EDGE - 10, width)
     shapes, top = list(keys.shapes), keys.height + 4
     groups = list(bars.groups.items())
@@ -47,9 +48,8 @@ def _panel(bars: Bars, title: str, group: Sequence[Bar], left: float, length: fl
         top = row * ROW
         shapes.append(text(left - 8, top + 12, clip(bar.name, LONGEST), "end"))
         for index, (start, end) in enumerate(pairwise(edges)):
-            shapes.append(
-                rect(left + start * length, top, (end - start) * length, 16, colour(index))
-            )
+            fill = colour(bar_colour(bars, title, index))
+            shapes.append(rect(left + start * length, top, (end - start) * length, 16, fill))
         end = left + edges[-1] * length
         shapes.append(text(end + 6, top + 12, clip(bar.label, LONGEST), fill=MUTED))
     return shapes

@@ -8,7 +8,9 @@ from typing import NamedTuple
 from courseware.arithmetic.display import fixed, plain, rounded
 from courseware.arithmetic.operations import square_root
 from courseware.figures import (
+    CV_COLOUR,
     HELD_OUT_COLOUR,
+    OTHER_COLOURS,
     TRAINING_COLOUR,
     TRUE_COLOUR,
     Axis,
@@ -30,6 +32,7 @@ COLOURS = {
     "train_error": TRAINING_COLOUR,
     "held_out_error": HELD_OUT_COLOUR,
     "true_error": TRUE_COLOUR,
+    "cv_error": CV_COLOUR,
 }
 LOG_SPAN = 30  # Values that span more than this factor get a log scale.
 
@@ -78,7 +81,9 @@ class Findings:
         """A line for each of these columns on show. `spread` is shaded one standard error wide."""
         found = []
         for key in (key for key in keys if key in self.shown):
-            line = Series(self.columns[key].heading, x, self.floats(key), colour=COLOURS.get(key))
+            others = [each for each in self.shown[1:] if each not in COLOURS]
+            colour = COLOURS[key] if key in COLOURS else other_colour(others.index(key))
+            line = Series(self.columns[key].heading, x, self.floats(key), colour=colour)
             if key == spread:
                 pairs = list(zip(line.y, self.floats("standard_error"), strict=True))
                 line = line._replace(low=[y - e for y, e in pairs], high=[y + e for y, e in pairs])
@@ -96,7 +101,8 @@ class Findings:
             if key in self.shown
         }
         errors = all(key.endswith("error") for key in keys if key in self.shown)
-        return Bars(self.title, [], groups, self.table(), note, one_scale=errors)
+        colours = {self.columns[key].heading: COLOURS[key] for key in COLOURS.keys() & self.shown}
+        return Bars(self.title, [], groups, self.table(), note, errors, colours)
 
     def reading(self, index: int) -> str:
         """One row, in words."""
@@ -108,6 +114,10 @@ class Findings:
 class Outcome(NamedTuple):
     findings: Findings
     draw: Callable[[Focus], list[Figure]]
+
+
+def other_colour(index: int) -> int:
+    return OTHER_COLOURS[index % len(OTHER_COLOURS)]
 
 
 def value_text(value: Measure) -> str:

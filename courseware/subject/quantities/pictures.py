@@ -5,7 +5,18 @@ from fractions import Fraction
 from courseware.arithmetic.display import plain
 from courseware.course.quantities.base import Quantity
 from courseware.course.values import Record, Rows, column_style, spoken
-from courseware.figures import Bar, Bars, Frames, ScoreLine, ScoreLines, Stair, Staircase, Table
+from courseware.figures import (
+    OTHER_COLOURS,
+    TRAINING_COLOUR,
+    Bar,
+    Bars,
+    Frames,
+    ScoreLine,
+    ScoreLines,
+    Stair,
+    Staircase,
+    Table,
+)
 from courseware.markup.rich import typeset
 from courseware.subject.quantities.nested import drawn_subtree
 from courseware.subject.quantities.subtree_path import path, r_alpha
@@ -35,7 +46,15 @@ def score_chart(subtrees: list[Record], alphas: list[Fraction]) -> Bars:
     parts = ["training error", "α × leaves"]
     note = table.note if (table := subtrees[0].owner) else ""
     numbers = Table(title, ["Subtree", *headings], cells, note)
-    return Bars(title, parts, groups, numbers, note, one_scale=True)
+    return Bars(
+        title,
+        parts,
+        groups,
+        numbers,
+        note,
+        True,
+        {parts[0]: TRAINING_COLOUR, parts[1]: OTHER_COLOURS[0]},
+    )
 
 
 @Quantity

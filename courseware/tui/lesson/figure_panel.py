@@ -10,7 +10,7 @@ from textual.binding import BindingType
 from textual.geometry import Size
 from textual.widget import Widget
 
-from courseware.figures import Figure, Knob, Priced, Table
+from courseware.figures import Bars, Figure, Knob, Priced, Table
 from courseware.tui.keys import key
 from courseware.tui.lesson.labs import BLINK, Lab, Run, dial, progress_line
 from courseware.tui.lesson.packing import Slot, pack
@@ -77,8 +77,16 @@ class FigurePanel(Widget, can_focus=True):
             for lab in before:
                 if lab not in self.labs:
                     lab.stop()
-            for lab in self.labs:
-                if lab not in before and not lab.figures:
+            places = {
+                knob: lab.place(knob)
+                for lab in before
+                if lab in self.labs
+                for knob in lab.experiment.knobs
+            }
+            for lab in (lab for lab in self.labs if lab not in before):
+                # A knob that is already on show turns the newcomer too.
+                turned = [lab.turn(x, places[x]) for x in lab.experiment.knobs if x in places]
+                if any(turned) or not lab.figures:
                     self._start(lab)
         self.shown, self.room, self.flowing, self.whole = shown, room, flowing, whole
         self.lay_out()
@@ -132,7 +140,8 @@ class FigurePanel(Widget, can_focus=True):
             )
             if len(self.tabs) < 2 or self.knobs:
                 break
-        if self.labs and len(seen) == 1 and not isinstance(seen[0], Table) and not self.flowing:
+        worded = Table if height >= ROOMY else Table | Bars  # Bars print their own values.
+        if self.labs and len(seen) == 1 and not isinstance(seen[0], worded) and not self.flowing:
             # Tasks are read from an experiment's table, so it shows too if there is room.
             both = [*seen, seen[0].table._replace(title="Its table", note="")]
             if len(tabs := pack(both, width, most, most)) == 1:

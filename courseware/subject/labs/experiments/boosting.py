@@ -1,6 +1,15 @@
 """Boosting round by round: deviance on the rows that it fits, and on rows set aside."""
 
-from courseware.figures import Axis, Figure, Plot, Progress, Series
+from courseware.figures import (
+    HELD_OUT_COLOUR,
+    OTHER_COLOURS,
+    TRAINING_COLOUR,
+    Axis,
+    Figure,
+    Plot,
+    Progress,
+    Series,
+)
 from courseware.subject.labs.fitting import boosted
 from courseware.subject.labs.outcome import Findings, Outcome, ResultColumn, step_markers
 from courseware.subject.labs.plan import Focus, Plan
@@ -12,6 +21,12 @@ COLUMNS = {
     "validation_deviance": ResultColumn("Validation deviance", 3),
     "validation_error": ResultColumn("Validation error", 3),
     "held_out_error": ResultColumn("Held-out error", 3),
+}
+COLOURS = {
+    "train_deviance": TRAINING_COLOUR,
+    "validation_deviance": HELD_OUT_COLOUR,
+    "validation_error": OTHER_COLOURS[0],
+    "held_out_error": OTHER_COLOURS[1],
 }
 
 
@@ -34,7 +49,7 @@ def run(plan: Plan, progress: Progress) -> Outcome:
 
     def draw(focus: Focus) -> list[Figure]:
         lines = [
-            Series(COLUMNS[key].heading, range(len(curve)), curve)
+            Series(COLUMNS[key].heading, range(len(curve)), curve, colour=COLOURS[key])
             for key, curve in curves.items()
             if key in findings.shown
         ]

@@ -13,6 +13,7 @@ from courseware.subject.labs.outcome import (
     Measure,
     Outcome,
     ResultColumn,
+    other_colour,
     rate_columns,
     value_text,
 )
@@ -70,7 +71,8 @@ def _histogram(runs: Mapping[str, list[Fraction]]) -> Plot:
     counts = {name: Counter(error // width for error in errors) for name, errors in runs.items()}
     starts = [float(n * width) for n in bins]
     bars = [
-        Series(name, starts, [count[n] for n in bins], "bars") for name, count in counts.items()
+        Series(name, starts, [count[n] for n in bins], "bars", colour=other_colour(index))
+        for index, (name, count) in enumerate(counts.items())
     ]
     rows = [[value_text(n * width), *(str(count[n]) for count in counts.values())] for n in bins]
     title, x = "How the shuffles fell", Axis(f"Error, rounded down to steps of {value_text(width)}")

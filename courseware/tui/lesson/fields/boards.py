@@ -26,7 +26,6 @@ PANEL = 22  # The width of the counts beside a plane.
 INKS: dict[Role, str] = {
     "dim": "$muted",
     "strong": "bold",
-    "accent": "$foreground",
     "marker": "bold $accent",
     **{role: f"${role}" for role in SERIES},
     **{role: f"${role.ink} on ${role.ground} 16%" for roles in TINTED for role in roles},

@@ -33,7 +33,7 @@ class Session:
         saved = store.events(*self._key)
         events, poser = [event for _, event in saved], poser or Poser(lesson)
         self.state = State(resumed(poser, variant, last_deal(events)), events, rules, poser.dealer)
-        self._last = saved[-1][0] if saved else 0
+        self.last = saved[-1][0] if saved else 0  # The id of the last event taken in.
 
     @property
     def history(self) -> list[tuple[float, Event]]:
@@ -41,8 +41,8 @@ class Session:
 
     def refresh(self) -> bool:
         """Take in what another terminal has saved. True if there was anything."""
-        events = self.store.events(*self._key, after=self._last)
-        for self._last, event in events:
+        events = self.store.events(*self._key, after=self.last)
+        for self.last, event in events:
             self.state.apply(event)
         return bool(events)
 
@@ -51,7 +51,7 @@ class Session:
         state = self.state
         self.refresh()
         # Marking may be slow, so no lock is held: if another writer came between, decide again.
-        while not self.store.append(*self._key, *self._events_for(action), after=self._last):
+        while not self.store.append(*self._key, *self._events_for(action), after=self.last):
             self.refresh()
         was_met = not state.unmet
         self.refresh()

@@ -48,6 +48,7 @@ class LocalSource:
         self.lesson, self.variant, self.store = lesson, variant, store
         self.address, self.rules = address or [lesson.id], rules
         self._drawings = Drawings()
+        self._latest: tuple[object, Page] | None = None  # A page, after all that it rests on.
 
     @cached_property
     def session(self) -> Session:
@@ -56,8 +57,12 @@ class LocalSource:
     def view(self, place: Place | None = None) -> Page:
         self.session.refresh()
         state = self.session.state
-        figures = partial(self._drawings.of, state.problem)
-        return page(state, place or Place(state.stage, state.exercise), figures, self._hand_in)
+        place = place or Place(state.stage, state.exercise)
+        basis = self.session.last, state.rules, place
+        if not self._latest or self._latest[0] != basis:
+            figures = partial(self._drawings.of, state.problem)
+            self._latest = basis, page(state, place, figures, self._hand_in)
+        return self._latest[1]
 
     def send(self, action: Action) -> None:
         self.session.send(action)

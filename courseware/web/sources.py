@@ -30,6 +30,7 @@ class Slot:
     """One learner's source for one lesson. A request that waits for its turn holds no thread."""
 
     source: Source | None = None
+    variant: str | None = None  # The source's, once it has been asked for.
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
     writer: Writer = field(default_factory=Writer)
 
@@ -71,8 +72,11 @@ class OpenLesson:
 
         def run() -> T:
             source = self.slot.source = self.slot.source or self.learner.source(self.lesson)
-            if self.variant is not None and self.variant != (source.view(Place()).variant or ""):
-                raise Refused(REPLACED)
+            if self.variant is not None:
+                if self.slot.variant is None:
+                    self.slot.variant = source.view(Place()).variant or ""
+                if self.variant != self.slot.variant:
+                    raise Refused(REPLACED)
             return job(source)
 
         if not self.slot.source:  # Dealing is slow, so other requests go between one and the next.
@@ -89,7 +93,7 @@ class OpenLesson:
                 raise Refused("New numbers are not on offer now.")
             fresh = source.on_new_numbers()
             fresh.send(Visit("brief"))  # So that these are the numbers to resume.
-            self.slot.source = fresh
+            self.slot.source, self.slot.variant = fresh, None
             return fresh.view()
 
         return await self.use(replace)

@@ -29,6 +29,7 @@ def add_data_options(parser: ArgumentParser) -> None:
         help="(default: classification for text, or for up to 10 whole numbers)",
     )
     add("--decimal", choices=list(MARKS), help="the decimal mark, where 1,234 leaves it in doubt")
+    add("--complete-rows", action="store_true", help="leave out each row with a missing value")
     add(
         "--seed",
         type=whole(0),
@@ -59,5 +60,6 @@ def loaded(path: Path, args: Namespace, content: bytes | None = None) -> "Datase
             categorical=args.categorical,
             task=args.task,
             decimal=MARKS.get(args.decimal),
+            complete_rows=args.complete_rows,
             content=content,
         )

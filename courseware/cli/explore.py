@@ -1,17 +1,24 @@
-"""`courseware explore`: prune a tree grown on the user's data, or one printed by rpart."""
+"""`courseware explore`: prune a tree grown on the user's data, or one that a tool printed."""
 
 import json
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from courseware.cli import PASSED
 from courseware.cli.data_options import add_data_options, loaded, whole
 from courseware.cli.progress import ProgressBar
+from courseware.explore.cp_table import NO_TREE
 from courseware.explore.model import Pruning, Settings, fit
-from courseware.explore.rpart import is_printout, read_printout
-from courseware.explore.views import as_json, path_table
+from courseware.explore.printouts import NOT_USED, is_printout, read_printout
+from courseware.explore.views import as_json, path_table, tree_at
+from courseware.figures import Drawing
 from courseware.figures.cells import draw, line_text
+from courseware.figures.cells.tree import outline
+from courseware.figures.layout import unfold
+from courseware.files import Fault, InputError
 from courseware.files.documents import read_bytes
 from courseware.files.sheets import MAX_BYTES
 from courseware.files.writing import printable
@@ -34,15 +41,26 @@ def arguments(parser: ArgumentParser) -> None:
         nargs="?",
         type=Path,
         metavar="FILE",
-        help="a CSV file or workbook, or the text of rpart's print(fit) (default: the penguins)",
+        help="a CSV file or workbook, or the text of rpart's print or printcp, or of "
+        "scikit-learn's export_text (default: the penguins)",
     )
     parser.add_argument(
-        "--format", choices=["text", "json"], help="print the path in place of the playground"
+        "--format",
+        choices=["text", "json", "tree"],
+        help="print the path, or its largest tree, in place of the playground",
     )
     add_data_options(parser)
     add = parser.add_argument_group("the tree").add_argument
     add("--depth", type=whole(0), metavar="N", help="the greatest depth (default: no limit)")
     add("--min-size", type=whole(1), metavar="N", help="split no node of fewer rows (default: 2)")
+    add("--min-leaf", type=whole(1), metavar="N", help="make no leaf of fewer rows (default: 1)")
+    add(
+        "--cp",
+        type=_cp,
+        metavar="CP",
+        help="stop growing where rpart would at this cp (default: 0). rpart's default tree is "
+        "--cp 0.01 --min-size 20 --min-leaf 7 --holdout 0",
+    )
     add("--criterion", choices=CRITERIA, help="what a split lowers (default: gini for classes)")
     add(
         "--prune-by",
@@ -69,12 +87,20 @@ def _share(text: str) -> float:
     return share
 
 
+def _cp(text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= (cp := float(text.replace(",", "."))) <= 1:
+            return cp
+    raise ArgumentTypeError("give a number from 0 to 1, such as 0.01")
+
+
 def run(args: Namespace) -> int:
     given = {name: value for name in Settings._fields if (value := getattr(args, name)) is not None}
-    source, settings = _source(args), Settings(**given)
-    if isinstance(source, Pruning) and (given or args.target):
-        unused = "Options for growing a tree are not used: rpart has grown this one."
-        source = source._replace(notes=[*source.notes, unused])
+    source = _source(args, settings := Settings(**given))
+    if isinstance(source, Dataset):
+        source = source._replace(notes=(*source.notes, *_unlike_rpart(args, source)))
+    elif args.target and NOT_USED not in source.notes:
+        source = source._replace(notes=[*source.notes, NOT_USED])
     if not args.format:
         from courseware.course.catalog import Course
         from courseware.tui.app import BaseApp, launch
@@ -90,19 +116,42 @@ def run(args: Namespace) -> int:
             source = fit(source, settings, bar.show)
     for note in source.notes:
         print(printable(note), file=sys.stderr)
-    print(json.dumps(as_json(source), indent=2) if args.format == "json" else _text(source))
+    if args.format == "json":
+        print(json.dumps(as_json(source), indent=2))
+    else:
+        print(_text(source) if args.format == "text" else _tree(source, str(args.file)))
     return PASSED
 
 
-def _source(args: Namespace) -> Dataset | Pruning:
+def _unlike_rpart(args: Namespace, data: Dataset) -> Iterator[str]:
+    """Whoever gives --cp may expect rpart's tree, and should know what else decides it."""
+    if args.cp is None:
+        return
+    size = args.min_size or (3 * args.min_leaf if args.min_leaf else 20)
+    wanted = {"min_size": size, "min_leaf": max(round(size / 3), 1), "holdout": 0}
+    if lacking := [name for name in wanted if getattr(args, name) is None]:
+        options = " ".join(f"--{name.replace('_', '-')} {wanted[name]}" for name in lacking)
+        yield f"To grow the tree as rpart would, add {options}."
+    if data.incomplete:
+        yield "rpart places missing values by surrogate splits, so its tree can differ."
+
+
+def _source(args: Namespace, settings: Settings) -> Dataset | Pruning:
     if args.file is None:
         args.target, args.features = args.target or "sex", args.features or PENGUIN_FEATURES
         data = loaded(PENGUINS, args)
         return data._replace(notes=(*data.notes, PENGUIN_CREDIT))
     content = read_bytes(str(args.file), MAX_BYTES)  # Only once, since it may be a pipe.
     if is_printout(content):
-        return read_printout(str(args.file), content)
+        return read_printout(str(args.file), content, settings)
     return loaded(args.file, args, content)
+
+
+def _tree(pruning: Pruning, file: str) -> str:
+    if not isinstance(tree := tree_at(pruning, 0), Drawing):
+        raise InputError(Fault(file, None, NO_TREE))
+    lines = map(line_text, outline(unfold(tree.root)[0], sys.maxsize, wrapped=True))
+    return "\n".join([printable(pruning.about), "", *lines])
 
 
 def _text(pruning: Pruning) -> str:

@@ -31,6 +31,7 @@ def read_data(
     categorical: Sequence[str] = (),
     task: Task | None = None,
     decimal: str | None = None,
+    complete_rows: bool = False,
     content: bytes | None = None,
 ) -> Dataset:
     """With no `features`, every column but the target, the ignored and those unfit to split on."""
@@ -62,7 +63,7 @@ def read_data(
             unfit = {name: why for name, why in unfit.items() if why != COUNTS}
         notes += [f"{name} is left out: {why}." for name, why in unfit.items()]
         columns = [column for column in columns if column.name not in unfit]
-    return dataset(sheet, outcome, columns, task, notes)
+    return dataset(sheet, outcome, columns, task, notes, complete_rows=complete_rows)
 
 
 def _sheet(path: Path, target: str | None, content: bytes | None) -> Sheet:

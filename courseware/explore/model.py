@@ -1,13 +1,18 @@
-"""A tree's pruning path with its errors, whether it was grown here or printed by rpart."""
+"""A tree's pruning path with its errors, whether it was grown here or printed by another tool."""
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import pairwise
+from math import inf, sqrt
 from typing import NamedTuple
 
 import numpy as np
 
+from courseware.explore.stopping import stopped_at
 from courseware.figures import Progress
+from courseware.figures.layout import leaves_text
 from courseware.files import Fault, InputError
+from courseware.pruning import least_error, one_se
 from courseware.subject.labs.data import Dataset
 from courseware.subject.labs.drawing import Sketch, sketch
 from courseware.subject.labs.experiments.comparison import Score, score
@@ -18,7 +23,9 @@ from courseware.subject.labs.plan import ModelSpec
 from courseware.subject.labs.samples import Sample, Samples
 from courseware.trees import Boosted, Path, Tree, cross_validate, draws
 from courseware.trees.arrays import Ints, Mask
+from courseware.trees.pricing import risks
 from courseware.trees.training import REGRESSION
+from courseware.trees.validation import Row, Table
 
 HOLDOUT = 0.3
 TREES = 100  # In the forest, and rounds of boosting.
@@ -34,6 +41,8 @@ class Settings(NamedTuple):
     criterion: str | None = None
     by: str = "error"
     holdout: float | None = None  # A share of the rows.
+    min_leaf: int = 1
+    cp: float = 0  # Growth stops where rpart's would.
 
 
 class Subtree(NamedTuple):
@@ -50,16 +59,25 @@ class Pruning(NamedTuple):
     about: str  # A sentence on the tree, and the rows that it was grown on.
     notes: Sequence[str]
     measure: str  # What the errors are.
-    training_rows: int
-    steps: Sequence[Subtree]  # Largest first.
-    sketch: Callable[[], Sketch]
-    splitting: Callable[[int], Sequence[bool] | Mask]  # The nodes that still split at a step.
+    training_rows: int  # 0 where a printout does not say.
+    steps: Sequence[Subtree]  # Largest first. No lower price keeps a larger tree than the first.
+    sketch: Callable[[], Sketch] | None = None  # A cp table has none.
+    splitting: Callable[[int], Sequence[bool] | Mask] = lambda _: ()  # The nodes that still split.
     fit: "Growth | None" = None
+    priced_by_error: bool = True  # Whether the lines of training error cross at the steps' prices.
+    chosen: tuple[int, ...] = ()  # See `choose`.
 
     @property
     def choices(self) -> dict[str, int]:
         """The steps that cross-validation picks."""
-        return {"least error": self.fit.best, "1-SE": self.fit.one_se} if self.fit else {}
+        return dict(zip(("least error", "1-SE"), self.chosen, strict=False))
+
+
+def choose(steps: Sequence[Subtree]) -> tuple[int, int]:
+    """The step of least cross-validated error, and the 1-SE step."""
+    errors, leaves = [step.cv_error or 0.0 for step in steps], [step.leaves for step in steps]
+    spreads = [step.cv_standard_error or 0.0 for step in steps]
+    return least_error(errors, leaves), one_se(errors, spreads, leaves)
 
 
 class Growth(NamedTuple):
@@ -101,13 +119,22 @@ def fit(data: Dataset, settings: Settings, progress: Progress | None = None) -> 
         criterion=criterion,
         by=settings.by,
         progress=progress,
-        **data.options | {"max_depth": settings.depth, "min_samples_split": settings.min_size},
+        **data.options
+        | {"max_depth": settings.depth, "min_samples_split": settings.min_size}
+        | {"min_samples_leaf": settings.min_leaf},
     )
-    path = table.path
+    path, found, notes = table.path, table.rows, [*data.notes]
+    if settings.cp:
+        path, found = _from_cp(table, settings.cp)
+        if (best := table.rows[_step_at_cp(table, settings.cp)].leaves) > found[0].leaves:
+            notes.append(
+                f"rpart's shortcut stops at {leaves_text(found[0].leaves)}, though the best tree "
+                f"at this cp has {best:,}. Leave out --cp to find it."
+            )
     scores = [None] * len(path)
     if len(held_out):
         scores = path.errors(data.X[held_out], data.y[held_out]).tolist()
-    steps = [Subtree(*row[1:], score) for row, score in zip(table.rows, scores, strict=True)]
+    steps = [Subtree(*row[1:], score) for row, score in zip(found, scores, strict=True)]
     rows = f"all {len(training):,} rows"
     if len(held_out):
         rows = f"{len(training):,} rows, with {len(held_out):,} more held out"
@@ -115,7 +142,6 @@ def fit(data: Dataset, settings: Settings, progress: Progress | None = None) -> 
         f"{data.task.capitalize()} of {data.target}. Grown and {folds}-fold cross-validated on "
         f"{rows} (seed {settings.seed})."
     )
-    notes = [*data.notes]
     if settings.by == "impurity":
         notes.append("α and cp price impurity, as scikit-learn's ccp_alpha does, and not errors.")
     used = settings._replace(folds=folds, criterion=criterion, holdout=len(held_out) / len(data.y))
@@ -127,8 +153,30 @@ def fit(data: Dataset, settings: Settings, progress: Progress | None = None) -> 
         steps,
         cache(lambda: sketch(path.grown, data)),
         path.splitting,
-        Growth(data, used, training, held_out, path, table.best.step, table.one_se.step),
+        Growth(data, used, training, held_out, path, *(chosen := choose(steps))),
+        settings.by == "error",
+        chosen,
     )
+
+
+def _from_cp(table: Table, cp: float) -> tuple[Path, tuple[Row, ...]]:
+    """The path of the tree that rpart keeps at `cp`. As in its table, that is the first price."""
+    path = stopped_at(table.path.grown, cp, table.path.by).path(table.path.by)
+    cps = [cp, *path.cps[1:].tolist(), inf]
+    root = float(risks(path.grown, path.by)[0] / path.grown.rows[0])
+    rows = []
+    for step, (low, high) in enumerate(pairwise(cps)):
+        # A tree's cross-validated error is that of the prices at which it is kept.
+        tried = table.rows[_step_at_cp(table, sqrt(low * high))]
+        alpha = float(path.alphas[step]) if step else cp * root
+        own = int(path.leaves[step]), float(path.training_errors[step])
+        rows.append(Row(step, alpha, low, *own, tried.error, tried.standard_error))
+    return path, tuple(rows)
+
+
+def _step_at_cp(table: Table, cp: float) -> int:
+    # Rounding must not part a price from the cp that it ties with.
+    return int(table.path.cps.searchsorted(cp * (1 + 1e-12), side="right")) - 1
 
 
 def why_not_comparable(growth: Growth) -> str:

@@ -27,7 +27,8 @@ class Regions:
     def __init__(self, growth: Growth) -> None:
         self.growth, self.tree, data = growth, growth.path.grown, growth.data
         self.columns = _most_used(growth)
-        rows = growth.training[:: -(-len(growth.training) // POINTS)]
+        rows = growth.training[~np.isnan(data.X[growth.training][:, self.columns]).any(axis=1)]
+        rows = rows[:: max(-(-len(rows) // POINTS), 1)]
         named = [
             (data.features[at], data.levels.get(at, ()), data.X[rows, at]) for at in self.columns
         ]
@@ -124,11 +125,12 @@ class Regions:
         names = " and ".join(self.growth.data.features[at] for at in self.columns)
         total, drawn = len(self.growth.training), len(self.points)
         rows = "the" if drawn == total else f"{drawn} of the"
+        gaps = {*self.columns} & {*self.growth.data.incomplete}
         return (
             f"The regions are drawn on {names}, whose splits do most in the tree of least CV "
             f"error, under {rows} {total:,} training rows. Where the tree asks about another "
             "feature, they follow the branch with more rows. The rest are sent elsewhere, to "
-            "leaves that are not drawn."
+            f"leaves that are not drawn.{' Nor is a row that lacks either value.' if gaps else ''}"
         )
 
 

@@ -3,26 +3,18 @@
 import re
 from collections.abc import Collection, Iterator
 from decimal import Decimal
-from fractions import Fraction
 from functools import cache
 from itertools import product
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
-from courseware.explore.model import Pruning, Subtree
+from courseware.explore.model import Pruning
+from courseware.explore.printed import NO_ROWS, NUMBER, decimal, path_of_nodes, refuse
 from courseware.figures.layout import leaves_text
-from courseware.files import Fault, InputError
-from courseware.files.delimited import text_of
-from courseware.pruning import pruning_path
 from courseware.subject.labs.drawing import NodeText, Sketch, rows_text
 
-MAX_BYTES = 10 * 2**20
 MAX_LINE = 10_000
 FEW_CLASSES = 4  # With more, rpart prints their chances to two figures, whatever `digits` is.
-SPACE = rb'[^\w\r\n,;"]{1,40}'  # Any kind of space, in any encoding.
-# The lines that only print(fit) or printcp(fit) writes.
-SIGNS = re.compile(rb"1\)_root_\d+_\d|node\),_split,_n,|CP_nsplit_rel".replace(b"_", SPACE))
 ROOT = re.compile(r"(?m)^(.{0,100}?)(?<!\d)1\) +root +\d")
-NUMBER = r"-?\d{1,60}(?:[.,]\d{1,60})?(?:e[-+]?\d\d?)?"
 # n, loss and yval. Categories and classes may hold spaces and digits, so there can be several.
 FIELDS = re.compile(rf"(?<=\S)(?=\s+(\d{{1,15}})\s+((?!-){NUMBER})\s+(\S.*))")
 CHANCES = re.compile(r"\([\d\s.,e+-]+\)$")
@@ -44,32 +36,15 @@ class NodeLine(NamedTuple):
     readings: list[NodeFields]
 
 
-def is_printout(content: bytes) -> bool:
-    # Without its zero bytes, the UTF-16 that PowerShell saves is plain enough to recognise.
-    return bool(SIGNS.search(content[: 2**20].replace(b"\0", b"").replace(b"\r", b"\n")))
-
-
-def read_printout(file: str, content: bytes) -> Pruning:
-    if len(content) > MAX_BYTES:
-        _refuse(
-            file, None, f"This is over the limit of {MAX_BYTES >> 20} MB. Print a smaller tree."
-        )
-    text = re.sub(r"\r\n?", "\n", text_of(content))
-    text = re.sub(r"[^\S\n ]|[\u200b\ufeff]", " ", text)
+def read(file: str, text: str) -> Pruning:
     lines, more = _first_tree(file, text)
     digits = _printed_digits(lines.values())
     nodes = _consistent_readings(file, lines, digits)
     ids, readings = list(nodes), list(nodes.values())
     place = {node: index for index, node in enumerate(ids)}
     left, right = ([place.get(2 * node + side, -1) for node in ids] for side in (0, 1))
-    path = pruning_path(left, right, [each.loss for each in readings])
-
-    rows, root = readings[0].rows, Fraction(readings[0].loss) or 1
-    steps = [
-        Subtree(float(alpha / rows), float(alpha / root), leaves, float(risk / rows))
-        for alpha, leaves, risk, _ in path
-    ]
-    cut_at = {node: index for index, step in enumerate(path) for node in step.cut}
+    rows = readings[0].rows
+    steps, splitting = path_of_nodes(left, right, [each.loss for each in readings], rows)
     heading = "".join(text.split("\n")[: lines[1].number]).rpartition("node),")[2]
     classes = bool(lines[1].chances) and "deviance" not in heading
     rates = classes and all(_counts_errors(nodes[id_], lines[id_].chances, digits) for id_ in ids)
@@ -84,7 +59,7 @@ def read_printout(file: str, content: bytes) -> Pruning:
         )
         for yes, no, each in zip(left, right, readings, strict=True)
     ]
-    notes = ["A printout holds no rows, so nothing is cross-validated or held out."]
+    notes = [NO_ROWS]
     if not counts:
         what = "counts of errors" if rates else "losses"
         notes.append(f"The path is exact for the {what} as printed, which R has rounded.")
@@ -97,12 +72,8 @@ def read_printout(file: str, content: bytes) -> Pruning:
         rows,
         steps,
         cache(lambda: Sketch(words, ids)),
-        lambda step: [cut_at.get(node, len(path)) > step for node in range(len(ids))],
+        splitting,
     )
-
-
-def _refuse(file: str, line: int | None, message: str) -> NoReturn:
-    raise InputError(Fault(file, line, message))
 
 
 def _first_tree(file: str, text: str) -> tuple[dict[int, NodeLine], int | None]:
@@ -123,20 +94,20 @@ def _first_tree(file: str, text: str) -> tuple[dict[int, NodeLine], int | None]:
             due = [1]
         if not due:
             if lines and node // 2 in lines:
-                _refuse(file, number, f"Node {node} comes after the tree has ended. {AGAIN}")
+                refuse(file, number, f"Node {node} comes after the tree has ended. {AGAIN}")
             continue
         if node != due[-1]:
-            _refuse(file, number, f"Node {due[-1]} should come here, not node {node}. {AGAIN}")
+            refuse(file, number, f"Node {due[-1]} should come here, not node {node}. {AGAIN}")
         lines[due.pop()] = read = _line(number, rest)
         if not read.readings or len(read.chances) != len(lines[1].chances):
-            _refuse(file, number, f"This line is cut short, or is not as rpart writes it. {AGAIN}")
+            refuse(file, number, f"This line is cut short, or is not as rpart writes it. {AGAIN}")
         due += [] if read.leaf else [2 * node + 1, 2 * node]
     if not lines:
-        cause = "There is no line “1) root” here. The path needs print(fit), and not printcp(fit)."
-        _refuse(file, None, f"{cause} {AGAIN}")
+        cause = "There is no line “1) root” here."
+        refuse(file, None, f"{cause} {AGAIN}")
     if due:
         last = max(line.number for line in lines.values())
-        _refuse(file, last, f"The tree stops here, but node {due[-1]} is still to come. {AGAIN}")
+        refuse(file, last, f"The tree stops here, but node {due[-1]} is still to come. {AGAIN}")
     return lines, None
 
 
@@ -150,7 +121,7 @@ def _line(number: int, text: str) -> NodeLine:
         return NodeLine(
             number, leaf, [], [r for r in readings[-1:] if re.fullmatch(NUMBER, r.answer)]
         )
-    shares = list(map(_decimal, re.findall(NUMBER, chances[0])))
+    shares = list(map(decimal, re.findall(NUMBER, chances[0])))
     wrong = 1 - max(shares, default=Decimal())
     return NodeLine(
         number, leaf, shares, sorted(readings, key=lambda r: abs(r.loss / r.rows - wrong))
@@ -182,13 +153,9 @@ def _readings(text: str) -> Iterator[NodeFields]:
     for found in FIELDS.finditer(text):
         split = text[: found.start()]
         if int(found[1]) and not split.endswith(("<", ">", ">=")):
-            yield NodeFields(split, int(found[1]), _decimal(found[2]), found[3])
+            yield NodeFields(split, int(found[1]), decimal(found[2]), found[3])
             if PLAIN_SPLIT.fullmatch(split):
                 return
-
-
-def _decimal(text: str) -> Decimal:
-    return Decimal(text.replace(",", "."))
 
 
 def _consistent_readings(
@@ -209,7 +176,7 @@ def _consistent_readings(
         ]
         if not pairs:
             cause = f"The children of node {node} have more rows or more loss than it has."
-            _refuse(file, line.number, f"{cause} {AGAIN}")
+            refuse(file, line.number, f"{cause} {AGAIN}")
         nodes[2 * node], nodes[2 * node + 1] = max(pairs, key=lambda p: p[0].rows + p[1].rows)
     return nodes
 

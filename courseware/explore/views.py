@@ -16,6 +16,7 @@ from courseware.figures import (
     Axis,
     Bar,
     Bars,
+    Drawing,
     Marker,
     Plot,
     ScoreLine,
@@ -30,6 +31,7 @@ from courseware.subject.labs.experiments.comparison import SCORES
 from courseware.trees.arrays import Floats
 
 SAMPLES = 64
+NEAR = 6  # The rows of a cp table that are shown on each side of the one in hand.
 COLOURS = {"training": TRAINING_COLOUR, "CV": CV_COLOUR, "held-out": HELD_OUT_COLOUR}
 
 
@@ -80,14 +82,29 @@ def path_table(pruning: Pruning) -> Table:
     return Table("The pruning path", list(cells), rows)
 
 
+def tree_at(pruning: Pruning, step: int) -> Drawing | Table:
+    """The subtree at `step`. Where there is no tree, it is the path with that step marked."""
+    size, choice = leaves_text(pruning.steps[step].leaves), chosen_as(pruning, step)
+    if pruning.sketch:
+        title = " · ".join(filter(None, ["The tree", size, choice]))
+        return pruning.sketch().drawing(pruning.splitting(step), title)
+    rows = [
+        ["▶" if at == step else "", price_text(each.cp), str(each.leaves), chosen_as(pruning, at)]
+        for at, each in enumerate(pruning.steps)
+    ]
+    near = rows[max(min(step - NEAR, len(rows) - 2 * NEAR - 1), 0) :][: 2 * NEAR + 1]
+    note = "A cp table holds no tree. To see it, explore what print(fit) writes."
+    return Table(f"The path · {size}", ["", "cp", "leaves", ""], near, note)
+
+
 def pictures(pruning: Pruning) -> Pictures:
     table = path_table(pruning)
     return Pictures(_staircase(pruning, table), _curves(pruning, table))
 
 
 def score_lines(pruning: Pruning, staircase: Staircase) -> ScoreLines | None:
-    """None where α prices impurity, since the lines of error would cross at other prices."""
-    if pruning.fit and pruning.fit.settings.by != "error":
+    """None where the lines would cross at other prices, as they do if α prices impurity."""
+    if not pruning.priced_by_error:
         return None
     lines = [
         ScoreLine(f"{leaves_text(step.leaves)}:", Fraction(step.training_error), step.leaves)
@@ -96,20 +113,25 @@ def score_lines(pruning: Pruning, staircase: Staircase) -> ScoreLines | None:
     return ScoreLines("Score by price", staircase.stairs, lines, staircase.table)
 
 
+def _starts(pruning: Pruning) -> list[float]:
+    """The price from which each step is on show."""
+    return [0.0, *(step.alpha for step in pruning.steps[1:])]
+
+
 def _staircase(pruning: Pruning, table: Table) -> Staircase:
     # Read as the decimal that it prints as, a price of 1/200 ties with a cursor at 0.005.
     stairs = [
-        Stair(Fraction(repr(step.alpha)), step.leaves, chosen_as(pruning, index))
-        for index, step in enumerate(pruning.steps)
+        Stair(Fraction(repr(alpha)), pruning.steps[index].leaves, chosen_as(pruning, index))
+        for index, alpha in enumerate(_starts(pruning))
     ]
     return Staircase("Leaves by price", stairs, table)
 
 
 def _curves(pruning: Pruning, table: Table) -> Plot:
     """Each error against the price, with the choices of cross-validation marked."""
-    starts = [step.alpha for step in pruning.steps]
+    starts = _starts(pruning)
     markers = [Marker(name, starts[step]) for name, step in pruning.choices.items()]
-    low, high = (starts[1], 2 * starts[-1]) if starts[-1] else (0.5, 1)
+    low, high = (min(filter(None, starts)), 2 * starts[-1]) if starts[-1] else (0.5, 1)
     # Sampled, so that a long path is as quick to draw as a short one.
     prices = sorted({0, *np.geomspace(low, high, SAMPLES).tolist(), *(x for _, x in markers)})
     errors = [errors_of(pruning.steps[bisect_right(starts, price) - 1]) for price in prices]
@@ -187,12 +209,12 @@ def _verdict(pruning: Pruning, name: str, differences: Floats) -> str:
 def as_json(pruning: Pruning) -> dict[str, object]:
     """What `explore --format json` prints."""
     found: dict[str, object] = {"format": 1, "about": pruning.about, "measure": pruning.measure}
-    rows = {"training": pruning.training_rows}
+    rows: dict[str, int | None] = {"training": pruning.training_rows or None}
     if fit := pruning.fit:
         data = fit.data
         rows |= {"held_out": len(fit.held_out), "left_out": data.left_out}
         found |= {"target": data.target, "task": data.task, "classes": data.classes}
         found |= {"features": data.features, "settings": fit.settings._asdict()}
-        found |= {"best": fit.best, "one_se": fit.one_se}
+    found |= zip(("best", "one_se"), pruning.chosen, strict=False)
     path = [step._asdict() for step in pruning.steps]
     return found | {"rows": rows, "notes": pruning.notes, "path": path}

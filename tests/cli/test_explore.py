@@ -75,3 +75,44 @@ def test_what_cannot_be_explored_says_why(argv, message, capsys):
     out, err = capsys.readouterr()
     assert not out
     assert message in err
+
+
+@pytest.mark.parametrize(
+    ("options", "lacking"),
+    [
+        ([], "--min-size 20 --min-leaf 7 --holdout 0"),
+        (["--min-leaf=7", "--holdout=0"], "--min-size 21"),
+        (["--min-size=10", "--holdout=0"], "--min-leaf 3"),
+    ],
+)
+def test_cp_comes_with_what_rpart_would_derive(options, lacking, capsys):
+    found = explored(capsys, "--cp", "0.05", *options)
+    assert f"To grow the tree as rpart would, add {lacking}." in found["notes"]
+    assert found["path"][0]["cp"] == 0.05 < found["path"][1]["cp"]
+
+
+def test_a_split_must_beat_cp_and_leave_leaves_of_the_least_size(tmp_path, capsys):
+    rows = [f"{x / 2},{y}" for x, y in enumerate("aaaabbaaaaaabbbbbbbb")]
+    (file := tmp_path / "d.csv").write_text("\n".join(["x,y", *rows]))
+    for option, leaves in ("--cp=0.09", 4), ("--cp=0.1", 2), ("--min-leaf=5", 2), ("--cp=1", 1):
+        found = explored(capsys, file, "--target=y", "--holdout=0", option)
+        assert found["path"][0]["leaves"] == leaves
+
+
+@pytest.mark.parametrize(
+    ("cells", "labels", "question"),
+    [
+        ("1 2 NA 7 8", "aaabb", "x ≤ 4.5 or missing"),
+        ("1 2 NA 7 8", "aabbb", "x ≤ 4.5"),
+        ("1 2 NA 7 8", "aabaa", "x is not missing"),
+        ("p p NA q q", "aaabb", "x = p or missing"),
+        ("p q NA r r", "ababb", "x = p or missing"),
+    ],
+)
+def test_a_printed_tree_says_where_missing_values_go(cells, labels, question, tmp_path, capsys):
+    rows = [f"{x},0,{y}" for x, y in zip(cells.split(), labels, strict=True)] * 2
+    (file := tmp_path / "d.csv").write_text("\n".join(["x,flat,y", *rows]))
+    assert main(["explore", str(file), "--target=y", "--format=tree"]) == 0
+    out, err = capsys.readouterr()
+    assert out.splitlines()[2] == question
+    assert "2 of 10 rows are kept with missing values in x." in err

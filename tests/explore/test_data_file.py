@@ -83,8 +83,25 @@ def test_mixed_units_and_near_twins_are_never_merged():
     assert "both “MALE.” and “male”" in column("male", "MALE.", "male").notes[0]
 
 
-def test_rows_with_gaps_are_left_out_and_counted():
-    data = load("a,b,y\n1,NA,p\n2,,q\n?,u,p\n4,u,q\n5,v,p\n6,w,NaN\n7,u,p\n")
+GAPS = "a,b,y\n1,NA,p\n2,,q\n?,u,p\n4,u,q\n5,v,p\n6,w,NaN\n7,u,p\n"
+
+
+def test_a_row_is_kept_if_it_has_its_target_and_any_feature():
+    data = load(GAPS + "NA,NA,q\n")
+    assert np.nan_to_num(data.X, nan=-1).tolist() == [
+        [1, -1],
+        [2, -1],
+        [-1, 0],
+        [4, 0],
+        [5, 1],
+        [7, 0],
+    ]
+    assert (data.left_out, data.levels, data.incomplete) == (2, {1: ("u", "v")}, [0, 1])
+    assert data.notes[1].startswith("3 of 6 rows are kept with missing values, most in b (2).")
+
+
+def test_rows_with_gaps_can_be_left_out_and_counted():
+    data = load(GAPS, complete_rows=True)
     assert data.left_out == 4
     assert data.X.tolist() == [[4, 0], [5, 1], [7, 0]]
     assert data.levels == {1: ("u", "v")}

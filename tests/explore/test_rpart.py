@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from courseware.explore.rpart import is_printout, read_printout
+from courseware.explore.printouts import is_printout, read_printout
 from courseware.figures.layout import count_leaves
 from courseware.files import InputError
 from courseware.pruning import pruning_path
@@ -145,7 +145,7 @@ def test_names_that_hold_digits_and_spaces_stay_whole():
         (FIT.replace("3.5 50", "3.5 500"), ":7: The children of node 2 have more rows"),
         (FIT.replace("10  2 2 or 3", "10  9 two"), ":7: The children of node 2 have more"),
         (FIT + "    6) a< 1 5 1 x (0.1 0.9) *", ":11: Node 6 comes after the tree has ended"),
-        ("        CP nsplit rel error\n1 0.5 0 1.0\n", "and not printcp"),
+        (FIT[: FIT.index("1) root")], "There is no line “1. root”"),
     ],
 )
 def test_a_damaged_printout_is_refused_with_its_line(text, message):

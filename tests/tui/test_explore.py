@@ -4,7 +4,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from courseware.explore.model import Settings, fit
-from courseware.explore.rpart import read_printout
+from courseware.explore.printouts import read_printout
 from courseware.figures.layout import count_leaves
 from courseware.subject.labs.data import penguins
 from courseware.tui.app import BaseApp

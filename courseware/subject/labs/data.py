@@ -32,11 +32,11 @@ class Dataset(NamedTuple):
     file: str
     target: str
     features: tuple[str, ...]
-    X: Floats  # A categorical column holds places in its `levels`.
+    X: Floats  # A categorical column holds places in its `levels`. A missing value is NaN.
     y: Array  # Places in `classes`, or the numbers to predict.
     levels: Mapping[int, tuple[str, ...]]  # The categories of each categorical column.
     classes: tuple[str, ...]  # Empty in regression.
-    left_out: int = 0  # Rows with a missing value.
+    left_out: int = 0  # Rows that lack a value which they need.
     notes: tuple[str, ...] = ()  # What was left out or decided, a sentence each.
 
     @property
@@ -46,6 +46,11 @@ class Dataset(NamedTuple):
     @property
     def criterion(self) -> str:
         return "gini" if self.classes else REGRESSION
+
+    @property
+    def incomplete(self) -> list[int]:
+        """The columns in which a value is missing."""
+        return list(map(int, np.flatnonzero(np.isnan(self.X).any(axis=0))))
 
     @property
     def options(self) -> Options:
@@ -76,13 +81,15 @@ def dataset(
     columns: Sequence[DataColumn],
     task: Task | None = None,
     notes: Sequence[str] = (),
+    *,
+    complete_rows: bool = True,
 ) -> Dataset:
-    """These columns in their complete rows. `notes` say what has been left out already."""
+    """These columns in their usable rows. `notes` say what has been left out already."""
     if not columns:
         said = " ".join(notes) or "Add one."
         refuse(sheet, f"No column is left to predict {outcome.name} from. {said}")
     notes = [*notes, *(column.note for column in [outcome, *columns])]
-    complete, gaps = _complete(sheet, [outcome, *columns])
+    complete, gaps = _usable(sheet, [outcome, *columns], complete_rows)
     y, classes, choice = _target(sheet, _in_rows(outcome, complete), task)
     columns = [_in_rows(column, complete) for column in columns]
     return Dataset(
@@ -94,7 +101,7 @@ def dataset(
         {index: column.levels for index, column in enumerate(columns) if column.levels},
         classes,
         len(complete) - len(y),
-        tuple(filter(None, [gaps, *notes, choice])),
+        tuple(filter(None, [gaps, _kept_gaps(columns), *notes, choice])),
     )
 
 
@@ -129,32 +136,47 @@ def places(sheet: Sheet, names: Iterable[str]) -> list[int]:
     return list(dict.fromkeys(known[column_key(name)][0] for name in names))
 
 
-def _complete(sheet: Sheet, columns: Sequence[DataColumn]) -> tuple[Mask, str]:
-    """The rows with nothing missing, and a sentence on the rest."""
+def _usable(sheet: Sheet, columns: Sequence[DataColumn], complete_rows: bool) -> tuple[Mask, str]:
+    """The rows with the first column and any other, or with all; and a sentence on the rest."""
     gaps = np.isnan(np.array([column.values for column in columns]))
+    if not complete_rows:
+        gaps[1:] = gaps[1:].all(axis=0)
     complete = gaps.sum(axis=0) == 0
-    lost, counts = int((~complete).sum()), gaps.sum(axis=1)
-    worst, most = columns[int(counts.argmax())].name, counts.max()
+    lost = int((~complete).sum())
     note = (
         f"{lost:,} of {len(complete):,} rows {'is' if lost == 1 else 'are'} left out for missing "
-        + (
-            f"values in {worst}."
-            if most == counts.sum()
-            else f"values, most in {worst} ({most:,})."
-        )
+        f"values{_whereabouts(columns, gaps)}"
     )
     if complete.sum() < 2:
         refuse(sheet, f"{note} That leaves too few. Fill them in, or --ignore a column.")
     return complete, note if lost else ""
 
 
+def _whereabouts(columns: Sequence[DataColumn], gaps: Mask) -> str:
+    """Ends a sentence on missing values. `gaps` has a row for each column."""
+    counts = gaps.sum(axis=1)
+    worst, most = columns[int(counts.argmax())].name, counts.max()
+    return f" in {worst}." if most == counts.sum() else f", most in {worst} ({most:,})."
+
+
+def _kept_gaps(columns: Sequence[DataColumn]) -> str:
+    gaps = np.isnan(np.array([column.values for column in columns]))
+    if not (kept := int(gaps.any(axis=0).sum())):
+        return ""
+    return (
+        f"{kept:,} of {gaps.shape[1]:,} rows {'is' if kept == 1 else 'are'} kept with missing "
+        f"values{_whereabouts(columns, gaps)} They answer no, unless a question says “or missing”."
+    )
+
+
 def _in_rows(column: DataColumn, rows: Mask) -> DataColumn:
     """The column in these rows, without the categories that they lack."""
     if not column.levels:
         return column._replace(values=column.values[rows])
-    used, codes = np.unique(column.values[rows].astype(np.intp), return_inverse=True)
-    levels = tuple(column.levels[code] for code in used)
-    return column._replace(values=codes.astype(float), levels=levels)
+    values = column.values[rows]
+    present = ~np.isnan(values)
+    used, values[present] = np.unique(values[present].astype(np.intp), return_inverse=True)
+    return column._replace(values=values, levels=tuple(column.levels[code] for code in used))
 
 
 def _target(

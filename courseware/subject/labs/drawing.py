@@ -76,8 +76,13 @@ def sketch(tree: Tree, data: Dataset | None = None) -> Sketch:
         answers = [data.classes[label] if data else str(label) for label in labels]
         details = list(map(rows_text, rows, tree.errors.tolist()))
     questions = [""] * len(rows)
+    incomplete = data.incomplete if data else []
     for node in tree.inner.tolist():
         questions[node] = _question(tree, node, data.levels if data else {})
+        # Held-out rows can lack a value that no training row lacked here.
+        unlearnt = tree.feature[node] in incomplete and not tree.learnt_missing_left(node)
+        if unlearnt and tree.missing_left[node]:
+            questions[node] += " or missing"
     return Sketch(
         list(map(NodeText, tree.left.tolist(), tree.right.tolist(), questions, answers, details))
     )

@@ -106,12 +106,13 @@ def _cells(pruning: Pruning, tree: Subtree, full: bool) -> dict[str, str]:
 
 
 def legend(pruning: Pruning) -> list[Block]:
-    if not (fit := pruning.fit):
+    if not pruning.chosen:
         return [line(pruning.about, "$muted")]
-    best = pruning.steps[fit.best]
+    best = pruning.steps[pruning.chosen[0]]
+    folds = f"{pruning.fit.settings.folds}-fold" if pruning.fit else "rpart's own"
     limit = error_text(pruning, (best.cv_error or 0) + (best.cv_standard_error or 0))
     text = (
-        f"CV is {fit.settings.folds}-fold cross-validation. 1-SE is the smallest tree within one "
+        f"CV is {folds} cross-validation. 1-SE is the smallest tree within one "
         f"standard error of the least CV error, so at most {limit}."
     )
     return [line(text, "$muted")]
@@ -122,7 +123,7 @@ def working(doing: str, share: float) -> Block:
 
 
 def status(pruning: Pruning) -> Block:
-    parts = [f"grown on {pruning.training_rows:,} rows"]
+    parts = [f"grown on {pruning.training_rows:,} rows"] if pruning.training_rows else []
     if fit := pruning.fit:
         parts += [f"{len(fit.held_out):,} held out", f"seed {fit.settings.seed}"]
         if fit.data.left_out:

@@ -30,7 +30,7 @@ from courseware.tui.keys import KeyBar, key
 from courseware.tui.pane import FigurePane
 from courseware.tui.text import Text
 
-NEED_DATA = {"choose", "depth", "size", "reseed", "tab", "regions"}
+NEED_DATA = {"depth", "size", "reseed", "tab", "regions"}
 
 Grown = tuple[Pruning, Pictures, Regions | None]
 
@@ -85,7 +85,8 @@ class Playground(Screen[None]):
         def work(progress: Progress) -> Grown:
             source = self.source
             pruning = fit(source, settings, progress) if isinstance(source, Dataset) else source
-            pruning.sketch()
+            if pruning.sketch:
+                pruning.sketch()
             return pruning, pictures(pruning), Regions(pruning.fit) if pruning.fit else None
 
         if settings.seed != self.settings.seed:  # The ensembles depend on no other knob.
@@ -146,6 +147,8 @@ class Playground(Screen[None]):
             return not self.tab.tall
         if action in ("lines", "regions") and self.comparison.display:
             return False
+        if action == "choose":
+            return not isinstance(self.source, Pruning) or bool(self.source.choices)
         if action == "lines":
             return bool(self.prune.score_lines)
         return action not in NEED_DATA or isinstance(self.source, Dataset)

@@ -10,7 +10,6 @@ from courseware.explore import views
 from courseware.explore.model import Pruning
 from courseware.explore.regions import Regions
 from courseware.figures import Priced, ScoreLines
-from courseware.figures.layout import leaves_text
 from courseware.figures.stairs import index_at
 from courseware.tui.explore import lines
 from courseware.tui.explore.panes import CurvesPane, TreePane
@@ -117,9 +116,7 @@ class PruneTab(Tab):
         if not (pruning := self.pruning) or (step := self.step) < 0:
             return
         if self.tree_pane.display:
-            size, choice = leaves_text(pruning.steps[step].leaves), views.chosen_as(pruning, step)
-            title = " · ".join(filter(None, ["The tree", size, choice]))
-            self.tree_pane.show(pruning.sketch().drawing(pruning.splitting(step), title))
+            self.tree_pane.show(views.tree_at(pruning, step))
         if self.regions and self.plane.display:
             self.plane.show(self.regions.at(step))
 

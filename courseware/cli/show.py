@@ -134,7 +134,7 @@ def _blocks(view: Handout) -> Iterator[str]:
         yield _heading(section.title, "-")
         yield _prose(section.intro)
         yield from pictures(section.figures)
-        yield from (f"Data: {x.name}. --download DIR saves it." for x in section.downloads)
+        yield from (f"{x.label}: {x.name}. --download DIR saves it." for x in section.downloads)
         for task in section.tasks:
             yield from pictures(each for each in task.figures if each not in section.figures)
             yield _task(task)

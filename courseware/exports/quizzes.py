@@ -74,10 +74,10 @@ class QuestionText:
 
     def _link(self, file: Download) -> Markup:
         # Variants share a folder, and a link is safest in plain letters.
-        name = f"{sha256(file.content).hexdigest()[:16]}.csv"
+        name = f"{sha256(file.content).hexdigest()[:16]}.{file.name.rpartition('.')[2]}"
         self.files[name] = file.content
         link = element("a", file.name, href=f"{self.folder}/{name}", download=file.name)
-        return element("p", "Your data: ", link)
+        return element("p", f"{file.label}: ", link)
 
     def _figures(self, figures: Iterable[Figure]) -> Markup:
         parts: list[Markup] = []

@@ -26,6 +26,8 @@ from courseware.markup.xml import element
 from courseware.view.downloads import Download
 from courseware.view.handout import Handout, PrintedTask
 
+PRINTED_ROWS = 100  # Nobody would copy a longer table from paper.
+
 
 def export(batch: Batch) -> bytes:
     note_handout(batch)
@@ -53,8 +55,9 @@ def _sheet(handout: Handout, name: str) -> Markup:
         if number:  # What the section before had is still near. Anything older is printed again.
             seen &= {*draw_unseen(handout.sections[number - 1].figures, set())}
         blocks: list[DrawnFigure | Markup] = [*draw_unseen(section.figures, seen)]
-        for file in section.downloads:  # Paper has no links, so the table is printed too.
-            blocks += [*draw_unseen([file.table], seen), _link(file)]
+        for file in section.downloads:  # Paper has no links, so a short table is printed too.
+            short = [file.table] if file.table and len(file.table.rows) <= PRINTED_ROWS else []
+            blocks += [*draw_unseen(short, seen), _link(file)]
         for task in section.tasks:
             blocks += [*draw_unseen(task.figures, seen), _task(replace(task, figures=()))]
         sections.append((section, blocks))
@@ -70,8 +73,9 @@ def _sheet(handout: Handout, name: str) -> Markup:
 
 
 def _link(file: Download) -> Markup:
-    address = f"data:text/csv;base64,{b64encode(file.content).decode()}"
-    return element("p", "Your data: ", element("a", file.name, href=address, download=file.name))
+    address = f"data:{file.media_type};base64,{b64encode(file.content).decode()}"
+    link = element("a", file.name, href=address, download=file.name)
+    return element("p", f"{file.label}: ", link)
 
 
 @lru_cache(256)  # Most tasks read the same in every variant.

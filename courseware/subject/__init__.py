@@ -7,6 +7,7 @@ FIXTURES = [
     ("cp-table", f"{__name__}.fixtures.cp_table:CpTable"),
     ("points", f"{__name__}.fixtures.points:PointsFixture"),
     ("subtrees", f"{__name__}.fixtures.subtrees:Subtrees"),
+    ("tool-points", f"{__name__}.fixtures.tool_points:ToolPoints"),
     ("tree", f"{__name__}.fixtures.tree:WholeTree"),
 ]
 

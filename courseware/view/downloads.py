@@ -1,6 +1,8 @@
-"""A learner's own data, as files to save."""
+"""A learner's own data, and the programs that a lesson prints for it, as files to save."""
 
+import re
 from contextlib import suppress
+from functools import lru_cache
 from itertools import count
 from os.path import lexists
 from pathlib import Path
@@ -8,21 +10,49 @@ from typing import NamedTuple
 
 from courseware.arithmetic.operations import FormulaError
 from courseware.course.fields import Expression
+from courseware.course.lesson import Exercise
+from courseware.course.markdown import parser
 from courseware.course.problem import Problem
 from courseware.course.values import Rows, Value
 from courseware.figures import Live, Table
 from courseware.figures.text import as_csv
 from courseware.files.writing import replacing
 
+# With a hyphen in its name, no program is imported or run merely for lying in a folder.
+SAFE_NAME = re.compile(r"\w[\w-]*\.csv|\w[\w-]*-\w+\.(py|R)")
+NAMED_CODE = re.compile(r"\w+ +(\w+\.(?:py|R))")
+
 
 class Download(NamedTuple):
     name: str  # A file's name, with no folder.
-    text: str  # CSV.
-    table: Table  # The same cells, for paper.
+    text: str  # CSV, or a program.
+    table: Table | None = None  # The same cells, for paper.
 
     @property
     def content(self) -> bytes:
-        return self.text.encode("utf-8-sig")  # Without the mark, Excel misreads accents.
+        # Excel misreads accents without the byte-order mark, and R cannot run a program with it.
+        return self.text.encode("utf-8-sig" if self.table else "utf-8")
+
+    @property
+    def media_type(self) -> str:
+        return "text/csv" if self.table else "application/octet-stream"
+
+    @property
+    def label(self) -> str:
+        return "Your data" if self.table else "Program"
+
+
+def downloads(problem: Problem, exercise: Exercise) -> tuple[Download, ...]:
+    """Its tables, and then each block of code in its intro that has a file's name."""
+    programs = _programs(problem.lesson.id, problem.text(exercise.intro))
+    return *(download(problem, each) for each in exercise.download), *programs
+
+
+@lru_cache(64)
+def _programs(lesson: str, intro: str) -> tuple[Download, ...]:
+    blocks = parser().parse(intro) if "```" in intro or "~~~" in intro else ()
+    named = ((NAMED_CODE.fullmatch(block.info.strip()), block.content) for block in blocks)
+    return tuple(Download(f"{lesson}-{name[1]}", code) for name, code in named if name)
 
 
 def download(problem: Problem, fixture: Expression) -> Download:

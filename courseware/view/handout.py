@@ -9,7 +9,7 @@ from courseware.course.forms import BoardForm
 from courseware.course.problem import Problem
 from courseware.course.tasks.base import Question
 from courseware.figures import Figure
-from courseware.view.downloads import Download, download
+from courseware.view.downloads import Download, downloads
 from courseware.view.tasks import Task
 
 
@@ -63,7 +63,7 @@ def handout(problem: Problem, dealer: Dealer | None = None) -> Handout:
                 _printed(problem.questions[task.id], figures(exercise.printed(task)))
                 for task in exercise.tasks
             ),
-            tuple(download(problem, each) for each in exercise.download),
+            downloads(problem, exercise),
         )
         for number, exercise in enumerate(lesson.exercises)
     )

@@ -20,12 +20,12 @@ from courseware.flow.events import Action
 from courseware.flow.session import Refused
 from courseware.view.course_map import Entry
 from courseware.view.data import Data, action_as_data, from_data
+from courseware.view.downloads import SAFE_NAME
 from courseware.view.page import Page, Place, Work
 
 CONNECT_SECONDS, ANSWER_SECONDS = 10, 120  # An experiment is slow.
 LARGEST_ANSWER, LONGEST_ERROR = 8_000_000, 400
 KNOB = "knob:"  # Before a knob's name in a query.
-FILE_NAME = re.compile(r"\w[\w-]*\.csv")
 DROPPED = "There is no connection to the server. Nothing is lost: try again when it is back."
 
 
@@ -135,7 +135,7 @@ class RemoteSource:
     def view(self, place: Place | None = None) -> Page:
         page: Page = self.server.ask(Page, self._path("", place))
         downloads = page.body.downloads if isinstance(page.body, Work) else ()
-        if not all(FILE_NAME.fullmatch(file.name) for file in downloads):
+        if not all(SAFE_NAME.fullmatch(file.name) for file in downloads):
             raise Refused("The server offers a file with a name that is not safe to save.")
         self._page = page
         return page

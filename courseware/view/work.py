@@ -19,7 +19,7 @@ from courseware.flow.events import ReadHint
 from courseware.flow.state import State
 from courseware.grading.marking import follows_from
 from courseware.markup.rich import join
-from courseware.view.downloads import download
+from courseware.view.downloads import downloads
 from courseware.view.page import Hint, Reveal, Shown, Solution, Work, WorkedTask
 
 Figures = Callable[[Sequence[Expression]], Shown]
@@ -46,7 +46,7 @@ def work(state: State, number: int, figures: Figures) -> Work:
         hints,
         hints_in_view=accepted < tasks,
         hint_waiting=bool(stuck and unread & {"", *stuck}),
-        downloads=tuple(download(state.problem, each) for each in exercise.download),
+        downloads=downloads(state.problem, exercise),
     )
 
 

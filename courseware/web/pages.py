@@ -139,7 +139,7 @@ def _download(page: Page, name: str) -> Response:
     for file in page.body.downloads if isinstance(page.body, Work) else ():
         if file.name == name:
             headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
-            return Response(file.content, headers=headers, media_type="text/csv")
+            return Response(file.content, headers=headers, media_type=file.media_type)
     raise HTTPException(404, "This page has no such file.")
 
 

@@ -273,6 +273,7 @@ def test_a_forms_grid_is_headed_by_the_numbers_that_were_dealt(tmp_path):
         ("cp-tables", "dwqj-qnvv-hyvc-nnwf-jjbs-qdvj-xbcf-ptcw"),
         ("pruning-lab", "jsyq-yxcv-mmdq-wjsx-gkzh-bnzy-pvjd-trys-vdsq-jnjn-ktsf"),
         ("penguins", "jtxc-mjsq-fskj-mdxv-cbtc-ybjg-bkyx-dsdn-fshx-szvq-jmgc-pzdb-qsfp"),
+        ("with-your-tools", "pqxp-rcvc-zjfp-wxkq"),
     ],
 )
 def test_deals_are_stored_and_so_never_change(lesson, code):

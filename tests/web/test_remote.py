@@ -138,7 +138,10 @@ def test_a_link_is_for_https_or_loopback(start):
     assert TOKEN not in str(caught.value)
 
 
-@pytest.mark.parametrize("name", ["../a.csv", "/tmp/a.csv", "conftest.py", ".a.csv", "a.csv\n", ""])
+@pytest.mark.parametrize(
+    "name",
+    ["../a.csv", "/tmp/a.csv", "conftest.py", "a-b.sh", "../a-b.py", ".a.csv", "a.csv\n", ""],
+)
 def test_a_server_cannot_choose_where_a_file_is_saved(name):
     source = LocalSource(COURSE.lesson(MAIN), None, Store(None))
     source.send(Predict("4"))

@@ -73,13 +73,13 @@ def purest_splits(region: Region) -> list[Split]:
     """All the splits of least Gini that leave a point on each side: across first, lowest first."""
     return [
         Split(region.name, axis, half_past(whole))
-        for axis, below, above in _purest_gaps(region.points)
+        for axis, below, above in purest_gaps(region.points)
         for whole in range(below, above)
     ]
 
 
-def _purest_gaps(dots: Sequence[Dot]) -> list[tuple[int, int, int]]:
-    """Each as its axis, and the nearest points' places below and above it."""
+def purest_gaps(dots: Sequence[Dot]) -> list[tuple[int, int, int]]:
+    """The splits of least Gini, each as its axis and the nearest places below and above it."""
     gaps: list[tuple[int, int, int]] = []
     least = inf
     size, seconds = len(dots), counts(dots)[1]
@@ -135,7 +135,7 @@ def grow(points: Points, depth: int = NO_LIMIT, size: int = 1) -> Tree:
     for name in waiting:
         node = nodes[name]
         if node.errors and node.depth < depth and len(node.points) > size:
-            axis, below, above = _purest_gaps(node.points)[0]
+            axis, below, above = purest_gaps(node.points)[0]
             splits.append(Split(name, axis, half_past((below + above) // 2)))
             divide(nodes, splits[-1])
             waiting += nodes[name].children

@@ -81,8 +81,9 @@ def _work(work: Work) -> Blocks:
     head = [title, *prose(work.intro)]
     if work.downloads:
         names = ", ".join(each.name for each in work.downloads)
+        label = "Your files" if len(work.downloads) > 1 else work.downloads[0].label
         save = button("^S: Save", "screen.download", "$accent")
-        head.append(Block(plain(f"Your data: {names} ") + save, plain("↓ ", "$accent")))
+        head.append(Block(plain(f"{label}: {names} ") + save, plain("↓ ", "$accent")))
     return Blocks(head, items, foot, work.figures)
 
 

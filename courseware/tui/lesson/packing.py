@@ -1,15 +1,17 @@
 """Share a rectangle among figures, on as many tabs as they need."""
 
 from collections.abc import Sequence
+from math import inf
 from typing import NamedTuple
 
 from textual.geometry import Region
 
-from courseware.figures import Drawing, Figure
+from courseware.figures import Drawing, Figure, Frames, Plane
 from courseware.tui.pane import height_for, stretches
 
 PAIR_WIDTH = 76  # From here, two trees stand side by side.
 TALLEST = 26
+AROUND_PLANE = 4  # Its frame, its heading and its lower edge.
 FOLDED = 12  # The least in which a tree shares a tab that it does not fit.
 
 
@@ -32,10 +34,21 @@ def pack(
         is_tree = isinstance(row[0], Drawing)
         if is_tree and wanted > left >= FOLDED:
             wanted = min(wanted, left - (left - FOLDED) // 2)  # A large tree is folded to fit.
+        if wanted > left >= _squeezed(row[0]):
+            wanted = left
         if wanted > left or (is_tree and growing and left < FOLDED):
             tabs.append([])
         tabs[-1].append((row, wanted))
     return [_slots(tab, width, height, most) for tab in tabs]
+
+
+def _squeezed(figure: Figure) -> float:
+    """The least in which a plane shares a tab: a line for each y, and each boundary between."""
+    if isinstance(figure, Frames):
+        return _squeezed(figure.frames[0]) + 1
+    if isinstance(figure, Plane):
+        return figure.height + len({x.at for x in figure.splits if x.axis}) + AROUND_PLANE
+    return inf
 
 
 def _rows(figures: Sequence[Figure], width: int) -> list[list[Figure]]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from courseware.trees.arrays import Array, Floats
+from courseware.trees.arrays import Array, Floats, Ints
 from courseware.trees.frontier import Frontier
 from courseware.trees.gains import gains
 from courseware.trees.training import TrainingSet
@@ -11,8 +11,10 @@ from courseware.trees.training import TrainingSet
 LANE_LIMIT = 255
 
 
-def binary_gains(training: TrainingSet, front: Frontier, lanes: Array) -> Floats:
-    """The gain of each column (down) in each node (across)."""
+def binary_gains(
+    training: TrainingSet, front: Frontier, lanes: Array, drawn: Ints | None
+) -> Floats:
+    """The gain of each column (down), or each one drawn, in each node (across)."""
     nodes, width = len(front.size), training.matrix.shape[1]
     # Line the rows up by class and node, so that each count is the sum of one run.
     row_bits = len(lanes).bit_length()
@@ -37,8 +39,13 @@ def binary_gains(training: TrainingSet, front: Frontier, lanes: Array) -> Floats
         pieces = begins.nonzero()[0]
         partial = np.add.reduceat(cells, pieces).view(np.uint8).astype(np.uint32)
         sums = np.add.reduceat(partial.view(np.uint64), pieces.searchsorted(starts)).view(np.uint32)
-    ones = np.zeros((len(lengths), width), dtype=np.intp)
-    ones[filled] = sums[:, :width]
-    counts = ones.reshape(-1, nodes, width)
+    ones = np.zeros((len(lengths), sums.shape[1]), dtype=sums.dtype)
+    ones[filled] = sums
+    node, table = np.arange(nodes), ones.reshape(training.classes, nodes, -1)
+    if drawn is None:
+        table = table.transpose(0, 2, 1)[:, :width]
+    else:
+        table = table.reshape(training.classes, -1).take(node * sums.shape[1] + drawn, axis=1)
+    counts = table.astype(np.intp, order="C")
     # A split's gain is the same from either side, so the 1s can stand for the left.
-    return gains(training, front, np.arange(nodes)[:, None], counts.sum(axis=0), counts[1:]).T
+    return gains(training, front, node, counts.sum(axis=0), counts[1:])

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
 from math import fsum
 from typing import NamedTuple, Unpack
 
@@ -12,9 +11,9 @@ from numpy.typing import ArrayLike
 
 from courseware.trees.arrays import Array, Floats, Ints, Progress
 from courseware.trees.draws import Seed
-from courseware.trees.growth import grow_nodes, root_keys
-from courseware.trees.metrics import error_rate, mean_squared_error
-from courseware.trees.nodes import Nodes
+from courseware.trees.growth import BATCH_ROWS, grow_nodes, root_keys
+from courseware.trees.metrics import mean_squared_error
+from courseware.trees.nodes import Nodes, join
 from courseware.trees.schema import Schema
 from courseware.trees.training import (
     REGRESSION,
@@ -71,8 +70,18 @@ class Boosted:
 
     def staged_errors(self, X: ArrayLike, y: ArrayLike) -> Floats:
         """The error rate, or mean squared error, on these rows after every round."""
-        measure = mean_squared_error if self.classes is None else error_rate
-        return np.array([measure(y, self._decide(scores)) for scores in self._staged(X)])
+        matrix = self.schema.matrix(X)
+        if not len(matrix):
+            raise ValueError("a score needs at least one row")
+        target, errors = self.schema.target(y, len(matrix)), []
+        for scores in self._staged(matrix, self.stages):
+            if self.classes is None:
+                errors += [mean_squared_error(target, each) for each in scores[0]]
+            else:
+                guesses = self._decide(scores.reshape(len(scores), -1)).reshape(-1, len(matrix))
+                wrong = self.classes.searchsorted(guesses) != target
+                errors += (wrong.sum(axis=1) / len(matrix)).tolist()
+        return np.array(errors)
 
     def _decide(self, scores: Floats) -> Array:
         if self.classes is None:
@@ -80,14 +89,23 @@ class Boosted:
         return self.schema.likeliest(np.exp(_log_chances(scores)).T)
 
     def _scores(self, X: ArrayLike) -> Floats:
-        return deque(islice(self._staged(X), self.rounds + 1), maxlen=1)[0]
+        staged = self._staged(self.schema.matrix(X), self.stages[: self.rounds])
+        return deque(staged, maxlen=1)[0][:, -1].copy()
 
-    def _staged(self, X: ArrayLike) -> Iterator[Floats]:
-        matrix = self.schema.matrix(X)
-        scores = self.start.repeat(len(matrix), axis=1)
+    def _staged(self, matrix: Array, stages: list[Round]) -> Iterator[Floats]:
+        """Scores by tree, round and row, for as many rounds at a time as make a batch."""
+        scores = self.start.repeat(len(matrix), axis=1)[:, None]
         yield scores
-        for nodes, step in self.stages:
-            scores = scores + step.take(nodes.leaves_of(matrix))
+        trees, _, rows = scores.shape
+        count = max(1, BATCH_ROWS // max(1, scores.size))
+        for first in range(0, len(stages), count):
+            batch, steps = zip(*stages[first : first + count], strict=True)
+            nodes, order = join(batch)
+            added = np.concatenate(steps).take(order).take(nodes.leaves_of(matrix))
+            before, scores = scores[:, -1], added.reshape(len(batch), trees, rows).swapaxes(0, 1)
+            for done in range(len(batch)):
+                scores[:, done] += before
+                before = scores[:, done]
             yield scores
 
 
@@ -135,7 +153,7 @@ def boost(
             break
         fitted = fitted[:, :rows]
         residual = (wanted - fitted).ravel()
-        keys = root_keys((seed, done), len(scores))
+        keys = root_keys([(seed, done)], len(scores))
         nodes = grow_nodes(training, row, tree, residual, keys, None)
         leaves = nodes.descend(matrix, every_row, every_tree).reshape(scores.shape)
         step = nodes.value if schema.classes is None else _newton(nodes, leaves[:, :rows], fitted)

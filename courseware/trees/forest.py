@@ -1,14 +1,14 @@
 """Random forests: trees on bootstrap samples, each split among a few columns drawn for it."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import isqrt
 from typing import Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from courseware.trees.arrays import Array, Floats, Progress
+from courseware.trees.arrays import Array, Floats, Ints, Progress
 from courseware.trees.draws import Seed, bootstrap
 from courseware.trees.growth import BATCH_ROWS, grow_batches, root_keys
 from courseware.trees.nodes import Nodes
@@ -43,7 +43,7 @@ class Forest:
         matrix = self.schema.matrix(X)
         total = np.zeros((len(matrix), 1 if self.classes is None else len(self.classes)))
         for nodes in self.batches:
-            votes = (
+            votes = np.ascontiguousarray(
                 nodes.value[:, None] if self.classes is None else nodes.tally / nodes.rows[:, None]
             )
             step = max(1, BATCH_ROWS // nodes.roots)
@@ -71,9 +71,18 @@ def grow_forest(
     if training.rules.max_features is None:
         draw = isqrt(width) if training.classes else max(1, width // 3)
         training = replace(training, rules=replace(training.rules, max_features=draw))
-    samples = (bootstrap((seed, "bootstrap", tree), rows) for tree in range(trees))
-    if training.classes:
-        # Rows in order are read faster. Counts are the same in any order, unlike sums of floats.
-        samples = (np.sort(sample) for sample in samples)
-    batches = grow_batches(training, samples, root_keys(seed, trees), progress)
+    resample = _recent_sample if rows <= FEW_ROWS else _sample
+    samples = (resample(seed, tree, rows, bool(training.classes)) for tree in range(trees))
+    batches = grow_batches(training, samples, root_keys([seed], trees), progress)
     return Forest(training.schema, list(batches))
+
+
+def _sample(seed: Seed, tree: int, rows: int, counted: bool) -> Ints:
+    sample = bootstrap((seed, "bootstrap", tree), rows)
+    # Rows in order are read faster. Counts are the same in any order, unlike sums of floats.
+    return np.sort(sample) if counted else sample
+
+
+# With few rows, seeding a draw is a third of a tree's cost, and a study of stability repeats them.
+FEW_ROWS = 1000
+_recent_sample = lru_cache(maxsize=256)(_sample)

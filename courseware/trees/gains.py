@@ -6,12 +6,12 @@ from operator import iadd
 
 import numpy as np
 
-from courseware.trees.arrays import Array, Floats, Ints
+from courseware.trees.arrays import Array, Floats, Ints, Mask
 from courseware.trees.frontier import Frontier
 from courseware.trees.training import TrainingSet, n_log_n
 
-# The gain of a split that the rules forbid. A split that gains nothing is still allowed.
-FORBIDDEN = -1.0
+# A split that the rules forbid has a gain of 0. One that gains nothing is allowed, and has this.
+LEAST_GAIN = 1e-300
 
 
 def tie_width(training: TrainingSet, front: Frontier) -> Array:
@@ -20,12 +20,17 @@ def tie_width(training: TrainingSet, front: Frontier) -> Array:
 
 
 def gains(
-    training: TrainingSet, front: Frontier, node: Ints, rows: Array, sums: Iterable[Array]
+    training: TrainingSet,
+    front: Frontier,
+    node: Ints,
+    rows: Array,
+    sums: Iterable[Array],
+    possible: Mask | None = None,
 ) -> Floats:
     """The gains of candidates that send `rows` rows of `node` left. The arrays broadcast.
 
     `sums` holds the count on the left of each class but the first, or in regression the one sum
-    of the standardised target there.
+    of the standardised target there. `possible` rules out more candidates than the rules do.
     """
     rules = training.rules
     size = front.size.take(node)
@@ -49,15 +54,16 @@ def gains(
     else:
         gain = reduce(iadd, (excess for excess, _ in _squared_excesses(front, node, rows, sums)))
         gain *= weight
-    forbidden = np.minimum(rows, others) < rules.min_samples_leaf
+    allowed = np.minimum(rows, others) >= rules.min_samples_leaf
     if rules.chi_square:
         # Pearson's statistic. In regression its counterpart, nR², is the gain itself.
         statistic = gain
         if training.classes:
             terms = _squared_excesses(front, node, rows, sums)
             statistic = weight * sum(excess / np.maximum(share, 1e-9) for excess, share in terms)
-        forbidden = forbidden | (statistic < rules.chi_square * (1 - 1e-10))
-    np.copyto(gain, FORBIDDEN, where=forbidden)
+        allowed = allowed & (statistic >= rules.chi_square * (1 - 1e-10))
+    gain += LEAST_GAIN
+    gain *= allowed if possible is None else allowed & possible
     result: Floats = gain
     return result
 
@@ -76,8 +82,7 @@ def _squared_excesses(
     shares, sent = front.tally / front.size, rows.astype(float)
     for label, count in _every_class(rows, counts):
         share = shares[label].take(node)
-        excess = sent * share
-        excess -= count
+        excess = count - sent * share
         excess *= excess
         yield excess, share
 
@@ -87,12 +92,12 @@ def _entropy(
 ) -> Floats:
     table = _n_log_n_table(int(front.size.max()).bit_length())
     before = table.take(front.size) - table.take(front.tally).sum(axis=0)
-    gain: Floats = before.take(node) - table.take(rows)
-    gain -= table.take(others)
+    gain: Floats = before.take(node) - table.take(rows) - table.take(others)
     for label, count in _every_class(rows, counts):
-        gain += table.take(count)
+        gain = gain + table.take(count)
         gain += table.take(front.tally[label].take(node) - count)
-    return gain
+    # Rounding can take a gain of nothing below 0.
+    return np.abs(gain, out=gain)
 
 
 @lru_cache(maxsize=24)

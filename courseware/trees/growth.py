@@ -21,13 +21,10 @@ _SIDES = np.array([0x9E3779B97F4A7C15, 0x3C6EF372FE94F82A], dtype=np.uint64)
 np.empty(24 << 20, dtype=np.uint8)
 
 
-def root_keys(seed: Seed, trees: int) -> Array:
-    return scramble(np.arange(trees, dtype=np.uint64) + np.uint64(derive(seed)))
-
-
-def lone_keys(seeds: Iterable[Seed]) -> Array:
-    """The key that each seed gives to its first tree."""
-    return scramble(np.array([derive(seed) for seed in seeds], dtype=np.uint64))
+def root_keys(seeds: Iterable[Seed], trees: int) -> Array:
+    """The keys of this many trees for each seed in turn."""
+    derived = np.array([derive(seed) for seed in seeds], dtype=np.uint64)
+    return scramble((derived[:, None] + np.arange(trees, dtype=np.uint64)).ravel())
 
 
 def grow_batches(
@@ -37,12 +34,16 @@ def grow_batches(
     done = 0
     widest = max(training.matrix.shape[1], training.classes)
     for batch in _batches(row_sets, min(BATCH_ROWS, BATCH_CELLS // widest)):
-        row = np.concatenate(batch)
-        tree = np.arange(len(batch)).repeat([len(rows) for rows in batch])
+        row, tree = entries(batch)
         mine = keys[done : done + len(batch)]
         report = _portion(progress, done, len(batch), len(keys))
         yield grow_nodes(training, row, tree, training.target.take(row), mine, report)
         done += len(batch)
+
+
+def entries(row_sets: Sequence[Ints]) -> tuple[Ints, Ints]:
+    """The rows of all the sets, and the set that each is from."""
+    return np.concatenate(row_sets), np.arange(len(row_sets)).repeat(list(map(len, row_sets)))
 
 
 def _portion(progress: Progress | None, done: int, part: int, total: int) -> Progress | None:

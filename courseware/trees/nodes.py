@@ -4,7 +4,7 @@ The roots come first. After them come the children of the nodes that split, in p
 parents' order, so the shape of the trees follows from which nodes split.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -12,11 +12,11 @@ from typing import Self
 
 import numpy as np
 
-from courseware.trees.arrays import Array, Floats, Ints
+from courseware.trees.arrays import Array, Floats, Ints, Mask
 from courseware.trees.draws import lots, scramble
 from courseware.trees.gaps import LEFT, RIGHT, UNSEEN
 from courseware.trees.schema import Schema
-from courseware.trees.splits import Router, Splits
+from courseware.trees.splits import GAIN_SLACK, Router, Splits
 from courseware.trees.training import REGRESSION, n_log_n
 
 
@@ -87,6 +87,12 @@ class Nodes:
         label: Array = (lots(scramble(self.key), len(most)) * most).argmax(axis=0)
         return label
 
+    @property
+    def prediction(self) -> Array:
+        """The label, or the mean, that each node predicts as a leaf."""
+        classes = self.schema.classes
+        return self.value if classes is None else classes[self.value]
+
     @cached_property
     def errors(self) -> Array:
         """Each node's training loss as a leaf: rows misclassified, or the sum of squares."""
@@ -144,8 +150,8 @@ class Nodes:
         node, row = np.divmod(np.arange(self.roots * rows), rows)
         return self.descend(matrix, row, node).reshape(self.roots, rows)
 
-    def losses(self, leaf: Ints, target: Array) -> tuple[Floats, Floats]:
-        """Each node's loss as a leaf on the rows that pass it, and the sum of their squares."""
+    def losses(self, leaf: Ints, target: Array) -> Floats:
+        """Two rows: each node's loss as a leaf on the rows that pass it, and the sum of squares."""
         if self.criterion != REGRESSION:
             nodes, classes = self.tally.shape
             # The first row counts the labels that training never saw.
@@ -155,8 +161,8 @@ class Nodes:
                 firsts, seconds = slice(at.start, at.stop, 2), slice(at.start + 1, at.stop, 2)
                 counts[:, self.parent[firsts]] = counts[:, firsts] + counts[:, seconds]
             wrong = (counts.sum(axis=0) - counts[self.value + 1, np.arange(nodes)]).astype(float)
-            return wrong, wrong
-        total, squares = np.zeros((2, len(self.rows)))
+            return np.array([wrong, wrong])
+        total, squares = both = np.zeros((2, len(self.rows)))
         node = leaf
         while len(node):
             loss = (self.value[node] - target) ** 2
@@ -164,23 +170,55 @@ class Nodes:
             np.add.at(squares, node, loss * loss)
             below_root = node >= self.roots
             node, target = self.parent.take(node[below_root]), target[below_root]
-        return total, squares
+        return both
+
+    def of_trees(self, first: int, stop: int) -> Ints:
+        """The nodes of these trees, one tree after another."""
+        order, bounds = self._by_tree
+        return order[bounds[first] : bounds[min(stop, self.roots)]]
+
+    @cached_property
+    def _by_tree(self) -> tuple[Ints, list[int]]:
+        return self.root.argsort(kind="stable"), [0, *np.bincount(self.root).cumsum().tolist()]
+
+    def within(self, max_depth: int | None, min_samples_split: int, min_gain: float) -> Mask:
+        """Which nodes still split under these limits."""
+        splitting: Mask = (self.feature >= 0) & (self.rows >= min_samples_split)
+        if max_depth is not None:
+            splitting &= self.depth < max_depth
+        if min_gain:
+            splitting &= self.least_above(self.gain) >= min_gain * GAIN_SLACK
+        return splitting
+
+    def keep(self, splitting: Mask) -> Self:
+        """The trees in which only these nodes split, and only while all above them do."""
+        splitting = self.least_above(splitting & (self.feature >= 0))
+        kept = (splitting.take(self.parent) | (self.parent < 0)).nonzero()[0]
+        part = self.part_of(self, kept, self.roots)
+        for field, blank in zip(part.splits, (-1, np.nan, 0, 0, 0), strict=True):
+            field[~splitting[kept]] = blank
+        return part
 
     @classmethod
     def each_of(cls, whole: "Nodes") -> Iterator[Self]:
         """The trees of `whole`, in order."""
-        order = whole.root.argsort(kind="stable")
-        for start, stop in pairwise([0, *np.bincount(whole.root).cumsum().tolist()]):
-            kept = order[start:stop]
-            tree = cls.part_of(whole, kept)
-            # These cost little more for a batch than for one tree, so fill each tree's cache.
-            for name in ("value", "errors", "depth"):
-                vars(tree)[name] = getattr(whole, name).take(kept)
-            yield tree
+        return (cls.part_of(whole, whole.of_trees(tree, tree + 1)) for tree in range(whole.roots))
 
     @classmethod
-    def part_of(cls, whole: "Nodes", kept: Ints) -> Self:
-        """One tree, from some of the nodes of `whole`."""
-        splits = whole.splits.take(kept)
+    def part_of(cls, whole: "Nodes", kept: Ints, roots: int = 1) -> Self:
+        """Trees from some of the nodes of `whole`."""
         arrays = whole.rows[kept], whole.tally[kept], whole.key[kept]
-        return cls(whole.schema, whole.criterion, 1, splits, *arrays)
+        part = cls(whole.schema, whole.criterion, roots, whole.splits.take(kept), *arrays)
+        # These cost little more for a batch than for one tree, so fill the part's cache.
+        for name in ("value", "errors", "depth"):
+            vars(part)[name] = getattr(whole, name).take(kept)
+        return part
+
+
+def join(parts: Sequence[Nodes]) -> tuple[Nodes, Ints]:
+    """The trees of all the parts, and where each node is in a list of one part after another."""
+    order = np.concatenate([part.depth for part in parts]).argsort(kind="stable")
+    fields = zip(*((*part.splits, part.rows, part.tally, part.key) for part in parts), strict=True)
+    *splits, rows, tally, key = (np.concatenate(field).take(order, axis=0) for field in fields)
+    schema, criterion, roots = parts[0].schema, parts[0].criterion, sum(p.roots for p in parts)
+    return Nodes(schema, criterion, roots, Splits(*splits), rows, tally, key), order

@@ -4,11 +4,13 @@ import numpy as np
 
 from courseware.trees.arrays import Floats, Ints
 from courseware.trees.frontier import Frontier
-from courseware.trees.scans import ClassScan, Layout, NumberScan
+from courseware.trees.scans import CellScan, Layout, RunScan
 from courseware.trees.training import TrainingSet
 
 # Cells scanned at a time: enough to spread the cost of a call, few enough to need little memory.
 BLOCK = 1 << 19
+# Up to this many classes, it is quicker to score every cut than to find those worth scoring.
+FEW_CLASSES = 5
 _NEIGHBOURS = np.array([[0], [1]])
 
 
@@ -64,7 +66,7 @@ class Thresholds:
         threshold: Floats = np.where(middle >= values[1], values[0], middle)
         return threshold
 
-    def _scan(self, columns: Ints) -> ClassScan | NumberScan:
+    def _scan(self, columns: Ints) -> CellScan | RunScan:
         training, front = self.layout.training, self.layout.front
         table = training.ranks.table
         if columns.ndim == 1:
@@ -75,4 +77,4 @@ class Thresholds:
         keys <<= self.layout.low_bits
         keys |= self.tags
         keys.sort(axis=1)
-        return (ClassScan if training.classes else NumberScan)(self.layout, keys)
+        return (CellScan if training.classes <= FEW_CLASSES else RunScan)(self.layout, keys)

@@ -11,7 +11,7 @@ import numpy as np
 
 from courseware.trees.arrays import Array, Floats, Ints
 from courseware.trees.frontier import Frontier
-from courseware.trees.gains import FORBIDDEN, gains
+from courseware.trees.gains import gains
 from courseware.trees.training import TrainingSet
 
 
@@ -27,23 +27,38 @@ class Layout(NamedTuple):
     rows: Ints  # by position: how many rows a cut after it sends left
 
 
-class NumberScan:
-    """In regression, any change of value may be the best cut, so every cell is scored."""
+class CellScan:
+    """Score a cut after every cell: in regression, and where the classes are few."""
 
     def __init__(self, layout: Layout, keys: Array) -> None:
         self.layout, self.keys = layout, keys
-        sums = layout.front.y.take(keys & ((1 << layout.low_bits) - 1))
-        np.add.accumulate(sums, axis=1, out=sums)
-        if len(layout.starts) > 1:
-            # Each node sums to 0, but its rounding error must not reach the next.
-            drift = sums[0].take(layout.starts - 1)
-            drift[0] = 0
-            sums -= drift.take(layout.node)
-        self.gain = gains(layout.training, layout.front, layout.node, layout.rows, [sums])
-        flat = keys.ravel()
-        tied = flat[1:] ^ flat[:-1] < 1 << layout.low_bits
-        np.putmask(self.gain.ravel()[:-1], tied, FORBIDDEN)
-        self.best = np.maximum.reduceat(self.gain, layout.starts, axis=1)
+        flat, one = keys.ravel(), 1 << layout.low_bits
+        new_value = np.zeros(keys.shape, dtype=bool)
+        np.greater_equal(flat[1:] ^ flat[:-1], one, out=new_value.ravel()[:-1])
+        sums = self._sums(keys & (one - 1))
+        self.gain = gains(layout.training, layout.front, layout.node, layout.rows, sums, new_value)
+        # Floats of one sign are in the order of their bits, which are compared faster.
+        self.best = np.maximum.reduceat(self.gain.view(np.int64), layout.starts, axis=1).view(float)
+
+    def _sums(self, low: Array) -> list[Array]:
+        classes = self.layout.training.classes
+        if classes:
+            labels = range(1, classes)
+            return [self._running((low == label).astype(np.int32)) for label in labels]
+        # Whole numbers are summed ten times as fast as floats, and no error builds up.
+        scale = 2.0 ** (62 - len(self.layout.node).bit_length())
+        return [
+            self._running((self.layout.front.y * scale).astype(np.int64).take(low)) * (1 / scale)
+        ]
+
+    def _running(self, values: Array) -> Array:
+        """Running sums, begun afresh in each node."""
+        np.add.accumulate(values, axis=1, dtype=values.dtype, out=values)
+        if len(self.layout.starts) > 1:
+            before = values[0].take(self.layout.starts - 1)
+            before[0] = 0
+            values -= before.take(self.layout.node)
+        return values
 
     def first(self, slot: Ints, enough: Floats) -> Ints:
         """For each node, the first cell in its row of keys after which a cut gains enough."""
@@ -56,8 +71,8 @@ class NumberScan:
         return cells.take(hits.take(hits.searchsorted(layout.starts)))
 
 
-class ClassScan:
-    """In classification, cells are taken in runs of one class, and only their ends are scored."""
+class RunScan:
+    """With many classes, take cells in runs of one class, and score only the ends of runs."""
 
     def __init__(self, layout: Layout, keys: Array) -> None:
         self.layout, self.keys = layout, keys

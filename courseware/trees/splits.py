@@ -8,7 +8,7 @@ from courseware.trees.arrays import Array, Floats, Ints, Mask
 from courseware.trees.binary import binary_gains
 from courseware.trees.draws import lots
 from courseware.trees.frontier import Frontier
-from courseware.trees.gains import FORBIDDEN, tie_width
+from courseware.trees.gains import LEAST_GAIN, tie_width
 from courseware.trees.gaps import RIGHT, Gaps
 from courseware.trees.ordered import Thresholds
 from courseware.trees.subsets import Subsets
@@ -83,47 +83,52 @@ def _search(training: TrainingSet, front: Frontier, draw: int | None) -> Splits:
     """The best split of each node, among `draw` columns drawn for it, or among all."""
     nodes, width = len(front.size), training.matrix.shape[1]
     # The highest lots are drawn, and the highest lot wins a tie.
-    lot = lots(front.key, width)
-    drawn = lot.argsort(axis=0)[-draw:] if draw is not None and draw < width else None
+    lot, drawn = lots(front.key, width), None
+    if draw is not None and draw < width:
+        lot, drawn = np.arange(1, draw + 1)[:, None], lot.argsort(axis=0)[-draw:]
+    # Gains have a row for each column that is looked at, which is its slot.
     gain, thresholds = _numeric_gains(training, front, drawn)
     subsets = {}
     for column in training.schema.categories:
         subsets[column] = Subsets(training, front, column)
-        gain[column] = subsets[column].best
+        if drawn is None:
+            gain[column] = subsets[column].best
+        else:
+            np.copyto(gain, subsets[column].best, where=drawn == column)
     gaps = Gaps(training, front, drawn, gain) if len(training.incomplete) else None
     if gaps is not None:
         gain = gaps.best
-    if drawn is not None:
-        gain[lot < lot[drawn[0], np.arange(nodes)]] = FORBIDDEN
 
     best = np.maximum.reduce(gain)
-    enough = best - tie_width(training, front)
-    feature = (lot * (gain >= enough)).argmax(axis=0)
+    enough = np.maximum(best - tie_width(training, front), LEAST_GAIN)
+    slot = (lot * (gain >= enough)).argmax(axis=0)
+    feature = slot if drawn is None else drawn[slot, np.arange(nodes)]
     threshold = np.full(nodes, 0.5) if thresholds is None else thresholds.lowest(feature, enough)
     missing = np.zeros(nodes, dtype=np.intp)
     if gaps is not None:
-        threshold, missing = gaps.settle(feature, enough, threshold)
+        threshold, missing = gaps.settle(slot, feature, enough, threshold)
     members = np.zeros((nodes, training.member_bytes), dtype=np.uint8)
     for column, found in subsets.items():
         if len(won := (feature == column).nonzero()[0]):
             packed = np.packbits(found.members(won, enough), axis=1, bitorder="little")
             members[won, : packed.shape[1]] = packed
             threshold[won] = np.nan
-    feature[best == FORBIDDEN] = -1
+    feature[best == 0] = -1
     # A standardised target's gains are in units of its node's variance.
     unit = front.size if training.classes else front.size / front.tally[1]
-    return Splits(feature, threshold, members, np.maximum(best, 0) / unit, missing)
+    return Splits(feature, threshold, members, (best - LEAST_GAIN) / unit, missing)
 
 
 def _numeric_gains(
     training: TrainingSet, front: Frontier, drawn: Ints | None
 ) -> tuple[Floats, Thresholds | None]:
+    """The rows of categorical columns are left to be filled in."""
     if training.lanes is not None:
-        return binary_gains(training, front, training.lanes), None
-    gain = np.empty((training.matrix.shape[1], len(front.size)))
+        return binary_gains(training, front, training.lanes, drawn), None
+    slots = training.matrix.shape[1] if drawn is None else len(drawn)
     if not len(training.numeric):
-        return gain, None
+        return np.empty((slots, len(front.size))), None
     thresholds = Thresholds(training, front, training.numeric if drawn is None else drawn)
-    where = training.numeric if drawn is None else (drawn, np.arange(len(front.size)))
-    gain[where] = thresholds.best
-    return gain, thresholds
+    if len(thresholds.best) == slots:
+        return thresholds.best, thresholds
+    return thresholds.best.take(training.slots, axis=0), thresholds

@@ -88,6 +88,11 @@ class TrainingSet:
         return np.delete(np.arange(len(self.schema.names)), list(self.schema.categories))
 
     @cached_property
+    def slots(self) -> Ints:
+        """The place of each column in `numeric`; any place for a categorical one."""
+        return self.numeric[:-1].searchsorted(np.arange(len(self.schema.names)))
+
+    @cached_property
     def incomplete(self) -> Ints:
         """The numeric columns that have missing values."""
         return np.unique(np.isnan(self.matrix).ravel().nonzero()[0] % self.matrix.shape[1])

@@ -12,9 +12,9 @@ from courseware.pruning import least_error
 from courseware.trees.arrays import Array, Floats, Ints, Mask, Progress
 from courseware.trees.draws import Seed
 from courseware.trees.gaps import LEFT
-from courseware.trees.growth import grow_batches, lone_keys, root_keys
+from courseware.trees.growth import grow_batches, root_keys
 from courseware.trees.nodes import Nodes
-from courseware.trees.pricing import prices, risks, totals
+from courseware.trees.pricing import prices, risks, steps, totals
 from courseware.trees.splits import GAIN_SLACK
 from courseware.trees.training import Options, Rules, read_training_set
 
@@ -38,11 +38,6 @@ class Tree(Nodes):
         """The training rows of each node (down) in each class (across)."""
         self.schema.require_classes()
         return self.tally
-
-    @property
-    def prediction(self) -> Array:
-        """The label, or the mean, that each node predicts as a leaf."""
-        return self.value if self.classes is None else self.classes[self.value]
 
     @property
     def features_used(self) -> Ints:
@@ -98,30 +93,12 @@ class Tree(Nodes):
             raise ValueError("an error needs at least one row")
         return self.losses(leaf, self.schema.target(y, len(leaf)))[0], len(leaf)
 
-    def keep(self, splitting: Mask) -> "Tree":
-        """The tree in which only these nodes split, and only while all above them do."""
-        splitting = self.least_above(splitting & (self.feature >= 0))
-        kept = (splitting.take(self.parent) | (self.parent < 0)).nonzero()[0]
-        tree = Tree.part_of(self, kept)
-        for field, blank in zip(tree.splits, (-1, np.nan, 0, 0, 0), strict=True):
-            field[~splitting[kept]] = blank
-        return tree
-
     def cut(
         self, *, max_depth: int | None = None, min_samples_split: int = 2, min_gain: float = 0
     ) -> "Tree":
         """The tree that growing with these limits, and the same seed, would give."""
         Rules(max_depth=max_depth, min_samples_split=min_samples_split, min_gain=min_gain)
         return self.keep(self.within(max_depth, min_samples_split, min_gain))
-
-    def within(self, max_depth: int | None, min_samples_split: int, min_gain: float) -> Mask:
-        """Which nodes still split under these limits."""
-        splitting: Mask = (self.feature >= 0) & (self.rows >= min_samples_split)
-        if max_depth is not None:
-            splitting &= self.depth < max_depth
-        if min_gain:
-            splitting &= self.least_above(self.gain) >= min_gain * GAIN_SLACK
-        return splitting
 
     def prune(self, alpha: float, by: str = "error") -> "Tree":
         """The smallest subtree of least risk + alpha × leaves."""
@@ -146,8 +123,7 @@ class Tree(Nodes):
 
 
 def path_of(tree: Tree, price: Floats, by: str) -> "Path":
-    # The leaves, priced at 0, supply the first step.
-    return Path(tree, price, np.array(sorted(set(price.tolist()))), by)
+    return Path(tree, *steps(tree, price, by), by)
 
 
 def grow(
@@ -162,7 +138,7 @@ def grow(
     """Grow a tree until its leaves are pure, or the options stop it."""
     training = read_training_set(X, y, criterion, **options)
     (nodes,) = grow_batches(
-        training, [np.arange(len(training.matrix))], root_keys(seed, 1), progress
+        training, [np.arange(len(training.matrix))], root_keys([seed], 1), progress
     )
     return Tree(nodes.schema, criterion, 1, nodes.splits, nodes.rows, nodes.tally, nodes.key)
 
@@ -185,7 +161,7 @@ def grow_many(
     sets = [_row_numbers(rows, len(training.matrix)) for rows in row_sets]
     if isinstance(seed, list) and len(seed) != len(sets):
         raise ValueError(f"there are {len(sets)} sets of rows, but {len(seed)} seeds")
-    keys = lone_keys(seed) if isinstance(seed, list) else root_keys(seed, len(sets))
+    keys = root_keys(seed, 1) if isinstance(seed, list) else root_keys([seed], len(sets))
     batches = grow_batches(training, sets, keys, progress)
     return [tree for nodes in batches for tree in Tree.each_of(nodes)]
 
@@ -234,7 +210,7 @@ class Family:
         values = np.asarray(values)
         if values.shape != self.strength.shape:
             raise ValueError(f"total needs one value for each of {len(self.strength)} nodes")
-        return totals(self.grown, values * 1, self.strength, self.limits)
+        return totals(self.grown, np.arange(len(values)), values * 1, self.strength, self.limits)
 
     def splitting(self, member: int) -> Mask:
         """Which nodes of the grown tree still split in this member."""

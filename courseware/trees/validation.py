@@ -1,7 +1,8 @@
 """Choose alpha by k-fold cross-validation, as Breiman and rpart do."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import islice
 from numbers import Integral
 from typing import NamedTuple, Unpack
 
@@ -11,8 +12,7 @@ from numpy.typing import ArrayLike
 from courseware.pruning import least_error, one_se
 from courseware.trees import draws
 from courseware.trees.arrays import Floats, Ints, Progress
-from courseware.trees.growth import grow_batches, root_keys
-from courseware.trees.nodes import Nodes
+from courseware.trees.growth import entries, grow_batches, root_keys
 from courseware.trees.pricing import prices, totals
 from courseware.trees.training import Options, TrainingSet, read_training_set
 from courseware.trees.tree import Path, Tree, path_of
@@ -54,45 +54,59 @@ def cross_validate(
 ) -> Table:
     """Estimate the error of each subtree on the path. `folds` is a count, or each row's fold."""
     training = read_training_set(X, y, criterion, **options)
-    rows = len(training.matrix)
-    fold = _assign(folds, seed, rows)
-    count = int(fold.max()) + 1
-    # Tree 0 has every row; tree k + 1 leaves out fold k.
-    row_sets = ((fold != left_out).nonzero()[0] for left_out in range(-1, count))
-    batches = grow_batches(training, row_sets, root_keys(seed, count + 1), progress)
+    (table,) = tables(training, [(np.arange(len(training.matrix)), seed)], folds, by, progress)
+    return table
 
-    first = next(batches)
-    price = prices(first, by)
-    own = (first.root == 0).nonzero()[0]
-    path = path_of(Tree.part_of(first, own), price[own], by)
-    # Each step is tried at the geometric middle of its interval. The nudge settles an exact tie
-    # with a fold's own price in favour of the smaller tree, as everywhere else.
-    roots = np.sqrt(path.alphas)
-    middles = np.append(roots[:-1] * roots[1:] * (1 + 1e-12), np.inf)
 
-    sums, tree = np.zeros((2, len(path))), fold + 1
-    for nodes in chain([first], batches):
-        price = price if nodes is first else prices(nodes, by)
-        sums += _held_out_losses(training, nodes, tree, price, middles)
-        tree = tree - nodes.roots
+def tables(
+    training: TrainingSet,
+    samples: Sequence[tuple[Ints, draws.Seed]],
+    folds: int | ArrayLike,
+    by: str,
+    progress: Progress | None,
+) -> Iterator[Table]:
+    """A table for each set of rows and its seed. All their trees are grown together."""
+    assigned = [(rows, _assign(folds, seed, len(rows))) for rows, seed in samples]
+    # A sample's first tree has every row, and each of the others leaves out a fold.
+    count = int(assigned[0][1].max()) + 2
+    kept = (rows[fold != out] for rows, fold in assigned for out in range(-1, count - 1))
+    held_out = (rows[fold == out] for rows, fold in assigned for out in range(-1, count - 1))
+    keys = root_keys([seed for _, seed in samples], count)
+    done = 0
+    for nodes in grow_batches(training, kept, keys, progress):
+        price = prices(nodes, by)
+        row, root = entries(list(islice(held_out, nodes.roots)))
+        losses = nodes.losses(nodes.descend(training.matrix, row, root), training.target.take(row))
+        # A batch may begin or end among one sample's trees.
+        for first in range(-(done % count), nodes.roots, count):
+            if first >= 0:
+                own = nodes.of_trees(first, first + 1)
+                path = path_of(Tree.part_of(nodes, own), price.take(own), by)
+                middles, sums = _middles(path.alphas), np.zeros((2, len(path)))
+            if len(others := nodes.of_trees(max(first + 1, 0), first + count)):
+                sums += totals(nodes, others, losses, price, middles)
+            if first + count <= nodes.roots:
+                yield _table(path, sums)
+        done += nodes.roots
+
+
+def _middles(alphas: Floats) -> Floats:
+    """Where each step is tried: at the geometric middle of its interval."""
+    roots = np.sqrt(alphas)
+    # The nudge settles an exact tie with a fold's own price for the smaller tree, as elsewhere.
+    return np.concatenate([roots[:-1] * roots[1:] * (1 + 1e-12), [np.inf]])
+
+
+def _table(path: Path, sums: Floats) -> Table:
+    """From the held-out rows' summed loss, and summed squared loss, at each step."""
+    rows = int(path.grown.rows[0])
     error, mean_square = sums / rows
     spread = np.sqrt(np.maximum(mean_square - error**2, 0) / rows)
-
     columns = path.alphas, path.cps, path.leaves, path.training_errors, error, spread
     table = tuple(map(Row, range(len(path)), *(column.tolist() for column in columns)))
     errors, leaves = error.tolist(), path.leaves.tolist()
     chosen = least_error(errors, leaves), one_se(errors, spread.tolist(), leaves)
     return Table(table, table[chosen[0]], table[chosen[1]], path)
-
-
-def _held_out_losses(
-    training: TrainingSet, nodes: Nodes, tree: Ints, price: Floats, alphas: Floats
-) -> list[Floats]:
-    """At each alpha, the summed loss and squared loss of the rows that this batch left out."""
-    row = ((tree >= 0) & (tree < nodes.roots)).nonzero()[0]
-    leaf = nodes.descend(training.matrix, row, tree.take(row))
-    losses = nodes.losses(leaf, training.target.take(row))
-    return [totals(nodes, loss, price, alphas) for loss in losses]
 
 
 def _assign(folds: int | ArrayLike, seed: draws.Seed, rows: int) -> Ints:

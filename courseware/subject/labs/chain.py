@@ -8,8 +8,8 @@ from functools import cache
 
 import numpy as np
 
-from courseware.trees import Tree
 from courseware.trees.arrays import Array, Ints
+from courseware.trees.nodes import Nodes
 
 NAMES = tuple(f"X{column}" for column in range(21))
 IRRELEVANT = 15  # The first of the columns that say nothing of Y.
@@ -42,15 +42,15 @@ def rows(words: Array) -> tuple[Array, Array]:
     return X, y
 
 
-def losses(tree: Tree) -> Ints:
+def losses(trees: Nodes) -> Ints:
     """For each node, the chance in parts of WHOLE that a row reaches it and has the other label."""
-    asked = np.zeros(len(tree.rows), dtype=np.int64)
-    asked[1:] = _ASKED.take(tree.feature.take(tree.inner), axis=0).ravel()
-    above = np.maximum(tree.parent, 0)
+    asked = np.zeros(len(trees.rows), dtype=np.int64)
+    asked[trees.roots :] = _ASKED.take(trees.feature.take(trees.inner), axis=0).ravel()
+    above = np.maximum(trees.parent, 0)  # Any root will do above a root: none has asked anything.
     while above[-1]:  # Each pass doubles the length of path added up. The last node is deepest.
         asked, above = asked + asked.take(above), above.take(above)
     first, second = _halves()
-    other = tree.prediction == 0
+    other = trees.prediction == 0
     ways = np.einsum(
         "ij,ij->i",
         first.take(2 * (asked & 0xFFFF) + other, axis=0),
@@ -70,17 +70,17 @@ def bit_sets(X: Array, y: Array) -> list[int]:
     return [int.from_bytes(column.tobytes(), "little") for column in packed]
 
 
-def counted(tree: Tree, sets: list[int], rows: int) -> list[int]:
+def counted(trees: Nodes, sets: list[int], rows: int) -> list[int]:
     """For each node, how many of these rows reach it and have the other label.
 
     One AND sends all the rows down a split, which is several times as fast as tracing each.
     """
-    reach = [(1 << rows) - 1]
-    for node, column in zip(tree.inner.tolist(), tree.feature[tree.inner].tolist(), strict=True):
+    reach = [(1 << rows) - 1] * trees.roots
+    for node, column in zip(trees.inner.tolist(), trees.feature[trees.inner].tolist(), strict=True):
         ones = reach[node] & sets[column]
         reach += reach[node] ^ ones, ones
     low, past_low = sets[-1], sets[-1].bit_length()
-    nodes = zip(reach, tree.prediction.tolist(), strict=True)
+    nodes = zip(reach, trees.prediction.tolist(), strict=True)
     return [(there >> past_low if label else there & low).bit_count() for there, label in nodes]
 
 

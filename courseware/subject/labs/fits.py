@@ -10,8 +10,10 @@ import numpy as np
 from courseware.subject.labs.outcome import rate_error
 from courseware.subject.labs.plan import NONE, ModelSpec
 from courseware.subject.labs.samples import Sample, Samples
-from courseware.trees import Boosted, Forest, Path, Tree
-from courseware.trees.arrays import Array, Ints, Mask
+from courseware.trees import Boosted, Forest, Tree
+from courseware.trees.arrays import Array, Floats, Ints, Mask
+from courseware.trees.nodes import Nodes
+from courseware.trees.pricing import prices
 
 
 class Fit:
@@ -30,16 +32,14 @@ class Fit:
         return self.model.predict(self.samples.rows(self.sample.held_out)[0])
 
     @cached_property
-    def measures(self) -> dict[str, Fraction]:
-        wrong = self.predictions != self.samples.table.y.take(self.sample.held_out)
-        return {
-            "train_error": self.error_on(self.sample.train),
-            "held_out_error": Fraction(int(wrong.sum()), len(wrong)),
-        }
+    def held_out_error(self) -> Fraction:
+        return share_changed(self.samples.table.y.take(self.sample.held_out), self.predictions)
 
-    def error_on(self, numbers: Ints) -> Fraction:
-        X, y = self.samples.rows(numbers)
-        return Fraction(int((self.model.predict(X) != y).sum()), len(y))
+    @cached_property
+    def measures(self) -> dict[str, Fraction]:
+        X, y = self.samples.rows(self.sample.train)
+        train_error = share_changed(y, self.model.predict(X))
+        return {"train_error": train_error, "held_out_error": self.held_out_error}
 
 
 class Fitted(Fit):
@@ -52,66 +52,117 @@ class Fitted(Fit):
 
 @dataclass(frozen=True, eq=False)
 class Grown:
-    """A tree, with all that is needed to measure any cut of it."""
+    """A tree for each of some samples, with all that is needed to measure any cut of them."""
 
     samples: Samples
-    sample: Sample
-    tree: Tree
-    watched: Ints | None = None  # The validation rows that it was pruned on.
+    each: Sequence[Sample]
+    trees: Nodes
+    watched: Sequence[Ints] | None = None  # The validation rows that they were pruned on.
 
     @cached_property
-    def path(self) -> Path:
-        return self.tree.path()
+    def price(self) -> Floats:
+        return prices(self.trees, "error")
 
     @cached_property
-    def totals_by_split(self) -> tuple[Ints, Ints]:
-        """The root's leaves and errors (training, held-out, true), and what each split adds."""
-        tree, rule = self.tree, self.samples.rule
-        held_out = self.samples.held_out_losses(tree, self.sample)
-        known = [rule.losses(tree)] if rule else []
-        as_leaf = np.array([np.ones_like(tree.rows), tree.errors, held_out, *known], dtype=np.int64)
-        added = as_leaf[:, 1::2] + as_leaf[:, 2::2] - as_leaf.take(tree.inner, axis=1)
-        return as_leaf[:, 0].copy(), added
+    def totals_by_split(self) -> dict[str, tuple[Ints, Ints]]:
+        """For each thing that is counted, its count at each root and what each split adds."""
+        trees, samples, roots = self.trees, self.samples, self.trees.roots
+        as_leaf = {
+            "leaves": np.ones_like(trees.rows),
+            "train": trees.errors,
+            "held_out": samples.held_out_losses(trees, self.each),
+        }
+        if samples.rule:
+            as_leaf["true"] = samples.rule.losses(trees)
+        if self.watched is not None:
+            as_leaf["validation"] = samples.losses(trees, self.watched)
+        return {
+            name: (count[:roots], count[roots::2] + count[roots + 1 :: 2] - count.take(trees.inner))
+            for name, count in as_leaf.items()
+        }
 
-    def cut(self, spec: ModelSpec) -> "Cut":
+    def cut(self, spec: ModelSpec) -> list["Cut"]:
         if spec.alpha is not None and spec.prune == NONE:
-            return Cut(self, self.path.splitting(self.path.step_at(float(spec.alpha))))
-        return Cut(self, self.tree.within(spec.depth, spec.size + 1, float(spec.gain)))
+            return self.keeping(self.price > float(spec.alpha))
+        return self.keeping(self.trees.within(spec.depth, spec.size + 1, float(spec.gain)))
+
+    def keeping(self, splitting: Mask) -> list["Cut"]:
+        subtrees = Subtrees(self, splitting)
+        return [Cut(subtrees, tree) for tree in range(len(self.each))]
+
+
+@dataclass(frozen=True, eq=False)
+class Subtrees:
+    """A subtree of each grown tree. What one is asked for is worked out for all."""
+
+    grown: Grown
+    splitting: Mask
+
+    @cached_property
+    def trees(self) -> Nodes:
+        return self.grown.trees.keep(self.splitting)
+
+    @cached_property
+    def totals(self) -> dict[str, list[int]]:
+        trees = self.grown.trees
+        root, kept = trees.root.take(trees.inner), self.splitting.take(trees.inner)
+        return {
+            name: (start + np.bincount(root, added * kept, trees.roots)).astype(int).tolist()
+            for name, (start, added) in self.grown.totals_by_split.items()
+        }
+
+    @cached_property
+    def predictions(self) -> Array:
+        held_out = [sample.held_out for sample in self.grown.each]
+        blocks = self.grown.samples.routed(self.trees, held_out)
+        leaves = np.hstack([leaf.reshape(len(held_out), -1) for leaf, _ in blocks])
+        return self.trees.prediction.take(leaves)
 
 
 class Cut(Fit):
     """A subtree of a grown tree. It is measured without being built."""
 
-    def __init__(self, grown: Grown, splitting: Mask) -> None:
-        super().__init__(grown.samples, grown.sample)
-        self.grown, self.splitting = grown, splitting
+    def __init__(self, subtrees: Subtrees, tree: int) -> None:
+        super().__init__(subtrees.grown.samples, subtrees.grown.each[tree])
+        self.subtrees, self.tree = subtrees, tree
 
     @cached_property
     def model(self) -> Tree:
-        return self.grown.tree.keep(self.splitting)
+        trees = self.subtrees.trees
+        return Tree.part_of(trees, trees.of_trees(self.tree, self.tree + 1))
+
+    @cached_property
+    def predictions(self) -> Array:
+        predictions: Array = self.subtrees.predictions[self.tree]
+        return predictions
 
     @cached_property
     def measures(self) -> dict[str, Fraction]:
-        tree, rule = self.grown.tree, self.samples.rule
-        root, added = self.grown.totals_by_split
-        leaves, train, held_out, *true = (root + added @ self.splitting.take(tree.inner)).tolist()
+        grown, rule = self.subtrees.grown, self.samples.rule
+        total = {name: totals[self.tree] for name, totals in self.subtrees.totals.items()}
         found = {
-            "leaves": Fraction(leaves),
-            "train_error": Fraction(train, int(tree.rows[0])),
-            "held_out_error": Fraction(held_out, len(self.sample.held_out)),
+            "leaves": Fraction(total["leaves"]),
+            "train_error": Fraction(total["train"], int(grown.trees.rows[self.tree])),
+            "held_out_error": Fraction(total["held_out"], len(self.sample.held_out)),
         }
         if rule:  # A flip turns a right answer wrong, and a wrong one right.
             flips, of = self.samples.noise.as_integer_ratio()
-            wrong = true[0] * (of - flips) + (rule.WHOLE - true[0]) * flips
+            wrong = total["true"] * (of - flips) + (rule.WHOLE - total["true"]) * flips
             found["true_error"] = Fraction(wrong, rule.WHOLE * of)
-        if self.grown.watched is not None:
-            found["validation_error"] = self.error_on(self.grown.watched)
+        if grown.watched is not None:
+            found["validation_error"] = Fraction(total["validation"], len(grown.watched[self.tree]))
         return found
 
     def columns_from(self, first: int) -> int:
         """How many different columns it asks about, of those from this one on."""
-        asked = self.grown.tree.feature[self.splitting]
+        trees = self.subtrees.grown.trees
+        own = trees.of_trees(self.tree, self.tree + 1)
+        asked = trees.feature.take(own[self.subtrees.splitting.take(own)])
         return len(set(asked[asked >= first].tolist()))
+
+
+def share_changed(labels: Array, others: Array) -> Fraction:
+    return Fraction(int(np.count_nonzero(labels != others)), len(labels))
 
 
 def measure_of_each(fits: Sequence[Fit], measure: str) -> list[Fraction]:

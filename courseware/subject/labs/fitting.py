@@ -1,21 +1,31 @@
 """Fit a model to each sample. A tree is grown once, and its limits are read off it."""
 
 from collections.abc import Sequence
+from functools import partial
+from itertools import groupby
+
+import numpy as np
 
 from courseware.figures import Progress
 from courseware.subject.labs.fits import Fit, Fitted, Grown
 from courseware.subject.labs.jobs import cached_job, split_progress
 from courseware.subject.labs.plan import NONE, ModelSpec, Plan, UnsuitableData
 from courseware.subject.labs.samples import Sample, Samples, sampled
-from courseware.trees import Boosted, Options, Table, boost, cross_validate, grow_forest, grow_many
+from courseware.trees import Boosted, Options, Table, boost, grow_forest
 from courseware.trees.arrays import Ints
-from courseware.trees.training import REGRESSION
+from courseware.trees.growth import grow_batches, root_keys
+from courseware.trees.nodes import Nodes, join
+from courseware.trees.pricing import prices, totals
+from courseware.trees.schema import MAX_CATEGORIES
+from courseware.trees.training import REGRESSION, read_training_set
+from courseware.trees.validation import tables
 
 
 def fit(samples: Samples, spec: ModelSpec, progress: Progress) -> Sequence[Fit]:
     if spec.method != "tree":
         return _ensembles((samples, spec), progress)
-    return [grown.cut(spec) for grown in _trees((samples, spec.for_growing), progress)]
+    batches = _trees((samples, spec.for_growing), progress)
+    return [cut for grown in batches for cut in grown.cut(spec)]
 
 
 def fit_steps(plan: Plan, spec: ModelSpec, progress: Progress) -> list[Sequence[Fit]]:
@@ -28,20 +38,16 @@ def fit_steps(plan: Plan, spec: ModelSpec, progress: Progress) -> list[Sequence[
     return [fit(samples, spec.with_setting(plan.over, value), part) for value, part in steps]
 
 
-def cross_validated(samples: Samples, sample: Sample, spec: ModelSpec, progress: Progress) -> Table:
-    """The cross-validated path of one sample's tree."""
-    if spec.folds > len(sample.train):
-        raise UnsuitableData(
-            f"{len(sample.train)} rows cannot fill {spec.folds} folds. Lower folds."
-        )
-    return cross_validate(
-        *samples.rows(sample.train),
-        spec.folds,
-        sample.seed,
-        criterion=spec.criterion,
-        progress=progress,
-        **_options(samples, spec),
-    )
+def cross_validated(
+    samples: Samples, each: Sequence[Sample], spec: ModelSpec, progress: Progress
+) -> list[Table]:
+    """The cross-validated path of each sample's tree. They share their classes and categories."""
+    if spec.folds > (fewest := min(len(sample.train) for sample in each)):
+        raise UnsuitableData(f"{fewest} rows cannot fill {spec.folds} folds. Lower folds.")
+    used = np.bincount(np.concatenate([sample.train for sample in each])).nonzero()[0]
+    training = read_training_set(*samples.rows(used), spec.criterion, **_options(samples, spec))
+    sets = [(used.searchsorted(sample.train), sample.seed) for sample in each]
+    return list(tables(training, sets, spec.folds, "error", progress))
 
 
 def fit_ensemble(samples: Samples, sample: Sample, spec: ModelSpec, progress: Progress) -> Fitted:
@@ -89,34 +95,49 @@ def _trees(job: tuple[Samples, ModelSpec], progress: Progress) -> list[Grown]:
     if spec.prune in (NONE, "validation"):
         return _grow_together(samples, spec, progress)
     found = []
-    for sample, part in split_progress(progress, samples.each):
-        table = cross_validated(samples, sample, spec, part)
-        row = table.one_se if spec.prune == "one-se" else table.best
-        found.append(Grown(samples, sample, table.tree(row)))
+    groups = [list(each) for _, each in groupby(samples.each, partial(_kinds_seen, samples))]
+    for each, part in split_progress(progress, groups):
+        paths = cross_validated(samples, each, spec, part)
+        trees, order = join([table.path.grown for table in paths])
+        splitting = [
+            table.path.splitting((table.one_se if spec.prune == "one-se" else table.best).step)
+            for table in paths
+        ]
+        found.append(Grown(samples, each, trees.keep(np.concatenate(splitting).take(order))))
     return found
+
+
+def _kinds_seen(samples: Samples, sample: Sample) -> object:
+    """The classes and categories of a sample. They settle ties, so a batch must share them."""
+    X, y = samples.table.X, samples.table.y
+    columns = [X[:, int(column)] for column in samples.table.options["categorical"]]
+    kinds = [set(column.take(sample.train).tolist()) for column in (y, *columns)]
+    # Which categories are pooled depends on their counts, so such a sample is like no other.
+    return kinds if max(map(len, kinds)) <= MAX_CATEGORIES else object()
 
 
 def _grow_together(samples: Samples, spec: ModelSpec, progress: Progress) -> list[Grown]:
-    parts = [
-        (one.train, None) if spec.prune == NONE else one.set_aside(spec.validation)
-        for one in samples.each
-    ]
-    trees = grow_many(
-        samples.table.X,
-        samples.table.y,
-        [rows for rows, _ in parts],
-        spec.criterion,
-        seed=[sample.seed for sample in samples.each],
-        progress=progress,
-        **_options(samples, spec),
-    )
-    found = []
-    for sample, tree, (_, watched) in zip(samples.each, trees, parts, strict=True):
-        if watched is not None:
-            path = tree.path()
-            tree = path.tree(path.best_on(*samples.rows(watched)))
-        found.append(Grown(samples, sample, tree, watched))
+    table, each = samples.table, samples.each
+    training = read_training_set(table.X, table.y, spec.criterion, **_options(samples, spec))
+    parts = [one.set_aside(spec.validation) for one in each if spec.prune != NONE]
+    row_sets = [rows for rows, _ in parts] or [one.train for one in each]
+    keys, found, done = root_keys([one.seed for one in each], 1), [], 0
+    for trees in grow_batches(training, row_sets, keys, progress):
+        mine, done = slice(done, done + trees.roots), done + trees.roots
+        if watched := [rows for _, rows in parts[mine]]:
+            trees = _pruned(trees, samples.losses(trees, watched))
+        found.append(Grown(samples, each[mine], trees, watched or None))
     return found
+
+
+def _pruned(trees: Nodes, losses: Ints) -> Nodes:
+    """From each tree's pruning path, the subtree of least loss; of several, the smallest."""
+    price, chosen = prices(trees, "error"), np.empty(trees.roots)
+    for tree in range(trees.roots):
+        own = trees.of_trees(tree, tree + 1)
+        falling = np.sort(price.take(own))[::-1]
+        chosen[tree] = falling[totals(trees, own, losses, price, falling).argmin()]
+    return trees.keep(price > chosen.take(trees.root))
 
 
 @cached_job

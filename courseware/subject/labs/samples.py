@@ -1,6 +1,6 @@
 """The rows that a lab trains on and holds out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -8,19 +8,21 @@ from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from courseware.subject.labs import chain, xor
 from courseware.subject.labs.data import Dataset, load_data, penguins
 from courseware.subject.labs.plan import DataSource, Plan, UnsuitableData
-from courseware.trees import Tree, draws
+from courseware.trees import draws
 from courseware.trees.arrays import Array, Ints
 from courseware.trees.draws import Seed
+from courseware.trees.growth import entries
+from courseware.trees.nodes import Nodes
 
-# Sources made by a known rule. Each has NAMES, WHOLE, rows(words) and losses(tree).
+# Sources made by a known rule. Each has NAMES, WHOLE, rows(words) and losses(trees).
 RULES = {"chain": chain, "xor": xor}
 NOISE_BITS = 64 - chain.BITS
 BIT_SET_LIMIT = 2**27  # Nodes × rows: 16 MB.
+ROUTED_LIMIT = 2**16  # Trees × rows.
 
 
 class Sample(NamedTuple):
@@ -46,12 +48,26 @@ class Samples:
     def rows(self, numbers: Ints) -> tuple[Array, Array]:
         return self.table.X.take(numbers, axis=0), self.table.y.take(numbers)
 
-    def held_out_losses(self, tree: Tree, sample: Sample) -> ArrayLike:
-        """For each node, the held-out rows that it would get wrong as a leaf."""
-        if self.rule is chain and len(tree.rows) * len(sample.held_out) <= BIT_SET_LIMIT:
-            return chain.counted(tree, self._bit_sets, len(sample.held_out))
-        X, y = self.rows(sample.held_out)
-        return tree.losses(tree.apply(X), tree.schema.target(y, len(y)))[0]
+    def routed(self, trees: Nodes, row_sets: Sequence[Ints]) -> Iterator[tuple[Ints, Ints]]:
+        """Send each tree its own rows, a block of each at a time. Gives their leaves and labels."""
+        step = max(1, ROUTED_LIMIT // trees.roots)
+        for start in range(0, max(map(len, row_sets)), step):
+            row, root = entries([rows[start : start + step] for rows in row_sets])
+            X, y = self.rows(row)
+            leaf = trees.descend(trees.schema.matrix(X), np.arange(len(y)), root)
+            yield leaf, trees.schema.target(y, len(y))
+
+    def losses(self, trees: Nodes, row_sets: Sequence[Ints]) -> Ints:
+        """For each node, how many of its tree's rows it would get wrong as a leaf."""
+        wrong = np.zeros_like(trees.rows)
+        for leaf, label in self.routed(trees, row_sets):
+            wrong += trees.losses(leaf, label)[0].astype(np.intp)
+        return wrong
+
+    def held_out_losses(self, trees: Nodes, each: Sequence[Sample]) -> Ints:
+        if self.rule is chain and len(trees.rows) * len(each[0].held_out) <= BIT_SET_LIMIT:
+            return np.array(chain.counted(trees, self._bit_sets, len(each[0].held_out)))
+        return self.losses(trees, [sample.held_out for sample in each])
 
     @cached_property
     def _bit_sets(self) -> list[int]:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from courseware.trees import Tree
 from courseware.trees.arrays import Array, Ints
+from courseware.trees.nodes import Nodes
 
 NAMES = ("A", "B")
 SIDE = 20
@@ -16,7 +16,9 @@ def rows(words: Array) -> tuple[Array, Array]:
     return X, (X[:, 0] > SIDE // 2) != (X[:, 1] > SIDE // 2)
 
 
-def losses(tree: Tree) -> Ints:
+def losses(trees: Nodes) -> Ints:
     """For each node, how many of the WHOLE inputs reach it and have the other label."""
     X, y = rows(np.arange(WHOLE, dtype=np.uint64))
-    return tree.losses(tree.apply(X), tree.schema.target(y * 1, WHOLE))[0].astype(np.intp)
+    leaf, label = trees.leaves_of(trees.schema.matrix(X)), trees.schema.target(y * 1, WHOLE)
+    wrong: Ints = trees.losses(leaf.ravel(), np.tile(label, trees.roots))[0].astype(np.intp)
+    return wrong

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from courseware.figures import Axis, Figure, Plot, Progress
-from courseware.subject.labs.fits import Cut, Grown
+from courseware.subject.labs.fits import Grown
 from courseware.subject.labs.fitting import cross_validated
 from courseware.subject.labs.outcome import Findings, Outcome, ResultColumn, rate_columns
 from courseware.subject.labs.plan import Focus, Plan
@@ -12,9 +12,8 @@ from courseware.subject.labs.samples import sampled
 
 def run(plan: Plan, progress: Progress) -> Outcome:
     samples = sampled(plan)
-    (sample,) = samples.each
-    table = cross_validated(samples, sample, plan.spec, progress)
-    grown = Grown(samples, sample, table.path.grown)
+    (table,) = cross_validated(samples, samples.each, plan.spec, progress)
+    grown = Grown(samples, samples.each, table.path.grown)
     rates = rate_columns(plan)
     columns = {
         "leaves": rates["leaves"],
@@ -27,7 +26,7 @@ def run(plan: Plan, progress: Progress) -> Outcome:
     }
     rows: list[dict[str, Fraction | float]] = [
         {"alpha": row.alpha, "cv_error": row.error, "standard_error": row.standard_error}
-        | Cut(grown, table.path.splitting(row.step)).measures
+        | grown.keeping(table.path.splitting(row.step))[0].measures
         for row in reversed(table.rows)
     ]
     findings = Findings(plan, columns, rows)

@@ -4,7 +4,6 @@ from statistics import mean
 
 from courseware.figures import Progress
 from courseware.subject.labs.changes import predictions_changed, shape_changed
-from courseware.subject.labs.fits import averaged
 from courseware.subject.labs.fitting import fit
 from courseware.subject.labs.jobs import split_progress
 from courseware.subject.labs.outcome import Findings, Measure, Outcome, ResultColumn, rate_columns
@@ -28,7 +27,7 @@ def run(plan: Plan, progress: Progress) -> Outcome:
                 "label": model.label,
                 "shape_changed": mean(shape_changed(before, after) for after in trials),
                 "predictions_changed": mean(predictions_changed(before, each) for each in trials),
-                "held_out_error": averaged(trials)["held_out_error"],
+                "held_out_error": mean(each.held_out_error for each in trials),
             }
         )
     error = rate_columns(plan)["held_out_error"]._replace(heading="Held-out error")

@@ -16,7 +16,6 @@ LEVELS = 2  # Of questions with their branches. Two such trees fit side by side 
 def run(plan: Plan, progress: Progress) -> Outcome:
     samples = swapped(plan)
     fits = [each for each in fit(samples, plan.spec, progress) if isinstance(each, Cut)]
-    roots = [draw_tree(each.model, samples.table).root for each in fits]
     rates = rate_columns(plan._replace(repeats=1))
     columns = {
         "trial": ResultColumn("Trial"),
@@ -29,18 +28,18 @@ def run(plan: Plan, progress: Progress) -> Outcome:
     rows = (
         {
             "trial": trial or "before",
-            "first_question": root.label,
+            "first_question": draw_tree(each.model.cut(max_depth=1), samples.table).root.label,
             "same_shape": "no" if shape_changed(fits[0], each) else "yes",
             "predictions_changed": predictions_changed(fits[0], each),
             **each.measures,
         }
-        for trial, (each, root) in enumerate(zip(fits, roots, strict=True))
+        for trial, each in enumerate(fits)
     )
     findings = Findings(plan, columns, rows)
 
     def draw(focus: Focus) -> list[Figure]:
         trial = focus.trial + 1
-        old, new = _top(roots[0]), _top(roots[trial])
+        old, new = (_top(draw_tree(fits[at].model, samples.table).root) for at in (0, trial))
         pair = [old._replace(edge="before"), _marked(new, old)._replace(edge="after")]
         root = Node(f"Trial {trial}: {plan.swap} of {plan.train:,} rows swapped", children=pair)
         row = findings.rows[trial]

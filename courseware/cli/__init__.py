@@ -17,6 +17,7 @@ PASSED, FAILED, BROKEN = 0, 1, 2
 # Each module has `arguments(parser)` and `run(args) -> int`.
 COMMANDS = {
     "learn": "open a lesson, or resume it",
+    "code": "run your own code for a lesson, and save its results",
     "serve": "serve the course to a browser",
     "list": "list the lessons and your progress",
     "show": "print a lesson's problems, without keys",

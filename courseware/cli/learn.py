@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from courseware.cli.common import add_lesson
+from courseware.cli.common import add_folder, add_lesson
 from courseware.course.catalog import Course
 from courseware.course.variants import variant_name
 from courseware.files import Fault, InputError
@@ -11,6 +11,7 @@ from courseware.flow.store import Store, default_path
 
 def arguments(parser: ArgumentParser) -> None:
     add_lesson(parser)
+    add_folder(parser)
     parser.epilog = "In place of LESSON, a personal link opens a served course."
 
 
@@ -25,7 +26,7 @@ def run(args: Namespace) -> int:
     store.variants(lesson.id)  # A damaged store is reported here, before the screen is taken.
     opening = args.lesson, lesson, variant_name(args.variant), course, store
     terms = Course(lesson.folder).glossary
-    return launch(lambda: BaseApp(lambda: lesson_screen(*opening, from_map=False), terms))
+    return launch(lambda: BaseApp(lambda: lesson_screen(*opening, from_map=False), terms, args.dir))
 
 
 def _served(args: Namespace) -> int:
@@ -38,4 +39,6 @@ def _served(args: Namespace) -> int:
     server = Server(args.lesson)
     _, entries, terms = server.contents()  # A bad link is reported before the screen is taken.
     no_terminal = "courseware: this needs a terminal. Without one, open the link in a browser."
-    return launch(lambda: ServedApp(lambda: ServedMap(server, entries), lambda: terms), no_terminal)
+    return launch(
+        lambda: ServedApp(lambda: ServedMap(server, entries), lambda: terms, args.dir), no_terminal
+    )

@@ -12,6 +12,7 @@ from courseware.cli import PASSED
 from courseware.cli.common import add_format, add_lesson, posed
 from courseware.course.forms import (
     BoardForm,
+    CodeForm,
     Form,
     GridForm,
     NumberForm,
@@ -103,6 +104,8 @@ def _form_data(form: Form) -> dict[str, Any]:
             return {f"{form.each}s": form.items, "options": options, "columns": form.columns}
         case BoardForm():
             return {"instructions": form.instructions}
+        case CodeForm():
+            return {"function": form.stub.signature, "instructions": form.instructions}
         case WordForm() | TextForm():
             return {}
     assert_never(form)

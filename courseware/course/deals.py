@@ -168,7 +168,9 @@ def _givens_of_tasks(lesson: Lesson) -> Iterator[tuple[str, Givens]]:
                 and isinstance(lesson.definitions[name].part, Varying)
                 and not lesson.upstream[name] & lesson.slow
             ]
-            yield task.id, tuple(sorted({*_givens(lesson, used), *stated}))
+            # A code task draws its own calls.
+            drawn = [x for x in lesson.varying & {task.name} if lesson.definitions[x].part is task]
+            yield task.id, tuple(sorted({*_givens(lesson, used), *stated, *drawn}))
 
 
 def _givens(lesson: Lesson, names: Iterable[str]) -> Givens:

@@ -4,6 +4,7 @@ Front ends and exports `match` on these and end with `assert_never`, so that myp
 place that a new form needs.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
@@ -106,7 +107,50 @@ class BoardForm:
         return self.board.instructions
 
 
-Form = NumberForm | WordForm | PickForm | GridForm | OrderForm | TextForm | BoardForm
+class Stub(NamedTuple):
+    """A function, as the starter file has it."""
+
+    name: str
+    parameters: Sequence[str]  # Such as "x" or "size=1".
+    about: str
+
+    @property
+    def signature(self) -> str:
+        return f"{self.name}({', '.join(self.parameters)})"
+
+
+class Curve(NamedTuple):
+    """A line that the learner's code adds to a plot: at each x, the median result of its calls."""
+
+    x: Sequence[int]  # For each call.
+    calls: str
+
+
+@dataclass(frozen=True)
+class CodeForm:
+    """A function to write. `course.calls` reads the calls, and `course.runs` writes the answer."""
+
+    lesson: str
+    stub: Stub
+    starter: tuple[Stub, ...]  # All the lesson's functions.
+    calls: str
+    stamp: str
+    curve: Curve | None = None
+
+    @property
+    def instructions(self) -> str:
+        return (
+            f"The Python function {self.stub.signature}. In a terminal, `courseware code` writes a "
+            "starter file, runs it, and saves its results as your answer."
+        )
+
+    @property
+    def as_essay(self) -> str:
+        """For a system that runs no code."""
+        return f"Paste your Python function {self.stub.signature}."
+
+
+Form = NumberForm | WordForm | PickForm | GridForm | OrderForm | TextForm | BoardForm | CodeForm
 
 
 def _ids(options: tuple[Option, ...], conjunction: str) -> str:

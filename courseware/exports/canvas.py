@@ -11,6 +11,7 @@ from markupsafe import Markup
 from courseware.course.background import Background
 from courseware.course.forms import (
     BoardForm,
+    CodeForm,
     GridForm,
     NumberForm,
     OrderForm,
@@ -175,6 +176,8 @@ def _marked(batch: Batch, task: Task, key: TaskKey, start: Markup) -> tuple[str,
             return for_quiz(start + paragraphs(board.among_choices)), qti.choice(*key.as_choice())
         case TextForm():
             return for_quiz(start), qti.essay()
+        case CodeForm():
+            return for_quiz(start + paragraphs(form.as_essay)), qti.essay()
     assert_never(form)
 
 

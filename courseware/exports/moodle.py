@@ -15,6 +15,7 @@ from courseware.arithmetic.display import plain
 from courseware.course.background import Background
 from courseware.course.forms import (
     BoardForm,
+    CodeForm,
     GridForm,
     NumberForm,
     Option,
@@ -54,6 +55,7 @@ TRY_LIMIT = 20
 PICTURES = "@@PLUGINFILE@@"
 NO_HINT = "Check each answer against the numbers on show. The working follows the last try."
 ESSAY = element("defaultgrade", "0") + element("responseformat", "plain")
+MONOSPACED = element("responseformat", "monospaced")
 
 
 class Gap(NamedTuple):
@@ -104,7 +106,7 @@ def _questions(batch: Batch, problem: Problem, background: Background) -> Iterat
             hints = _in_gap(joined(prose(problem.text(rung.question)) for rung in rungs))
             gaps[task.id] = _gaps(batch, task, TaskKey(problem, task.id), hints)
             if task.weight:
-                shares[task.id] = task.weight / len(gaps[task.id])
+                shares[task.id] = task.weight / max(len(gaps[task.id]), 1)
     # A gap's weight is a whole number. One scale keeps the exercises in proportion.
     if (scale := lcm(*(share.denominator for share in shares.values()))) > 1:
         batch.note(
@@ -121,7 +123,9 @@ def _questions(batch: Batch, problem: Problem, background: Background) -> Iterat
         parts = [shown(text.opening(handout, number, background.of(number, places)))]
         for task in (handout.sections[number].tasks[place] for place in places):
             parts.append(shown(text.task(task)))
-            if task.weight:
+            if isinstance(task.form, CodeForm):
+                parts.append(shown(paragraphs(task.form.as_essay)))
+            elif task.weight:
                 parts += [gap.html(int(shares[task.id] * scale)) for gap in gaps[task.id]]
             elif isinstance(task.form, PickForm):
                 options = (element("li", line(option.text)) for option in task.form.options)
@@ -139,13 +143,18 @@ def _questions(batch: Batch, problem: Problem, background: Background) -> Iterat
     if lesson.prediction:  # An essay, since Moodle calls each option of a choice right or wrong.
         yield "00 Prediction (no marks)", question(0, [0], "essay", ESSAY)
     for number, section in enumerate(handout.exercises, 1):
-        if marked := {place: task for place, task in enumerate(section.tasks) if task.weight}:
+        tasks = enumerate(section.tasks)
+        if marked := {place: task for place, task in tasks if task.weight and gaps[task.id]}:
             worth = marks(Fraction(sum(task.weight or 0 for task in marked.values())))
             ladder = _ladder(problem, lesson.exercises[number - 1])
             category = f"{number:02} {shared_title(lesson, number)} ({worth})"
             yield category, question(number, [*marked], "cloze", ladder)
         for place, task in enumerate(section.tasks):
-            if place not in marked:
+            if place not in marked and task.weight:
+                grade = element("defaultgrade", str(task.weight * scale))
+                category = f"{number:02} {task.id} ({marks(task.weight)}, marked by hand)"
+                yield category, question(number, [place], "essay", grade + MONOSPACED)
+            elif place not in marked:
                 yield f"{number:02} {task.id} (no marks)", question(number, [place], "essay", ESSAY)
 
 
@@ -174,7 +183,7 @@ def _gaps(batch: Batch, task: PrintedTask, key: TaskKey, hints: str) -> list[Gap
             choice, pick = key.as_choice()
             label = _inert(paragraphs(board.among_choices))
             return [Gap("MULTICHOICE_V", [*_options(choice.options, pick, hints)], label)]
-        case TextForm():
+        case TextForm() | CodeForm():
             return []
     assert_never(form)
 

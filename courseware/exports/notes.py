@@ -5,6 +5,7 @@ from typing import assert_never
 from courseware.course.fields import names_in
 from courseware.course.forms import (
     BoardForm,
+    CodeForm,
     GridForm,
     NumberForm,
     OrderForm,
@@ -97,6 +98,12 @@ def note_task(batch: Batch, system: str, task: Task, key: TaskKey) -> None:
             batch.note("Asked as a choice among written answers, beside a still picture.", about)
         case TextForm():
             batch.note("Asked as an essay that carries no marks.", about)
+        case CodeForm():
+            batch.note(
+                f"{system} runs no code, so this is asked as an essay, to mark by hand. To have it "
+                "marked for you, collect answer files or use the Gradescope export.",
+                about,
+            )
         case _:
             assert_never(task.form)
     if len(key.cases) > 1:

@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from courseware.course.forms import (
     BoardForm,
+    CodeForm,
     GridForm,
     NumberForm,
     OrderForm,
@@ -83,6 +84,8 @@ def _solution(task: Task, question: Question[Any], notes: list[str]) -> Solution
             answer, notes = question.echo(question.key), ["Any that is as good passes.", *notes]
         case TextForm():
             answer, notes = "", ["Not marked."]
+        case CodeForm():
+            answer, notes = "", ["Marked by its results. Any code that gives right ones passes."]
         case _:
             assert_never(form)
     return Solution(task, question.working(), answer, notes)

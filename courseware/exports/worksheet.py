@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from courseware.course.forms import (
     BoardForm,
+    CodeForm,
     Form,
     GridForm,
     NumberForm,
@@ -99,6 +100,8 @@ def _macro_for(form: Form) -> str:
             return "order"
         case BoardForm():
             return "board"
+        case CodeForm():
+            return "code"
         case TextForm():
             return "text"
     assert_never(form)

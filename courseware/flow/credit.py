@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
-from courseware.course.forms import Form, NumberForm, PickForm, WordForm
+from courseware.course.forms import CodeForm, Form, NumberForm, PickForm, WordForm
 from courseware.course.tasks.base import Raw
 from courseware.grading.marking import Mark
 
@@ -38,6 +38,8 @@ class Costs(NamedTuple):
         match form:
             case NumberForm() | WordForm():
                 return self.wrong_number
+            case CodeForm():  # Each save is a run, and no guess can pass.
+                return Fraction(0)
             case PickForm(options=[_, _], several=False):  # A wrong pick leaves only the key.
                 return 2 * self.wrong_pick
         return self.wrong_pick

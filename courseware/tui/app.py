@@ -43,12 +43,16 @@ class BaseApp(DiscreetApp, inherit_bindings=False):
     ]
 
     def __init__(
-        self, first: Callable[[], Screen[Any]] = Screen, terms: Callable[[], Sequence[Term]] = tuple
+        self,
+        first: Callable[[], Screen[Any]] = Screen,
+        terms: Callable[[], Sequence[Term]] = tuple,
+        folder: Path = Path(),
     ) -> None:
+        """`folder` is for the learner's code and data files."""
         # With ANSI colours Textual drops all colour for NO_COLOR; without, it paints in greys.
         styles = Path(__file__).with_name("styles.tcss")
         super().__init__(css_path=styles, ansi_color="NO_COLOR" in os.environ)
-        self.first, self.terms = first, terms
+        self.first, self.terms, self.folder = first, terms, folder
         self.animation_level = "none"
         for theme in THEMES.values():
             self.register_theme(theme)

@@ -7,6 +7,7 @@ from courseware.arithmetic.display import counted, plain
 from courseware.course.fields import Expression
 from courseware.course.forms import (
     BoardForm,
+    CodeForm,
     GridForm,
     NumberForm,
     OrderForm,
@@ -137,7 +138,9 @@ def _worth(state: State, question: Question[Any]) -> str:
 
 def in_words(question: Question[Any], answer: Any) -> str:
     match form := question.form:
-        case NumberForm() | WordForm() | TextForm() | BoardForm() | PickForm(several=False):
+        case NumberForm() | WordForm() | TextForm() | BoardForm() | CodeForm():
+            return question.echo(answer)
+        case PickForm(several=False):
             return question.echo(answer)
         case PickForm():
             return join(" · ", (text for id, text in form.options if id in answer))

@@ -12,6 +12,7 @@ from markupsafe import Markup
 from courseware.arithmetic.typed import Unreadable, read_number
 from courseware.course.forms import (
     BoardForm,
+    CodeForm,
     Form,
     GridForm,
     NumberForm,
@@ -53,6 +54,8 @@ def _field(id: str, form: Form, typed: Raw) -> Markup:
             field = macros["text"](id, name, Markup.escape(" ".join(items)))
         case BoardForm():
             field = draw_board(id, form.board, "; ".join(items))
+        case CodeForm():
+            field = macros["code"](form)
         case _:
             assert_never(form)
     return Markup(field)
@@ -77,6 +80,8 @@ def read_field(id: str, form: Form, posted: Posted) -> Raw:
             return posted.get(MOVE + id, posted.get(name) or untouched)
         case NumberForm() | WordForm() | PickForm() | TextForm():
             return posted.get(name, "").replace("\r\n", "\n")
+        case CodeForm():
+            return ""  # Results come from the terminal.
     assert_never(form)
 
 

@@ -14,6 +14,7 @@ from courseware.course.fields import Expression, Sentence, walk
 from courseware.course.fixtures.parameters import Parameters
 from courseware.course.forms import (
     BoardForm,
+    CodeForm,
     GridForm,
     NumberForm,
     OrderForm,
@@ -93,7 +94,7 @@ class Key(Generic[Q]):
         match form := question.form:
             case PickForm() | GridForm() | OrderForm():
                 yield from (word.casefold() for option in form.options for word in option)
-            case NumberForm() | WordForm() | TextForm() | BoardForm():
+            case NumberForm() | WordForm() | TextForm() | BoardForm() | CodeForm():
                 pass
             case _:
                 assert_never(form)

@@ -1,7 +1,7 @@
 """Sends actions to the source one at a time, shows the page that follows, and saves drafts."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import TypeVar
@@ -10,6 +10,7 @@ from textual.timer import Timer
 
 from courseware.course.forms import TextForm
 from courseware.course.tasks.base import Raw
+from courseware.figures import Figure, Progress
 from courseware.files import Fault, InputError
 from courseware.flow.events import Action, Check, Draft, Predict, Restart
 from courseware.flow.session import Refused
@@ -44,6 +45,9 @@ class Controller:
         self._saved: dict[str, Raw] = {}
         self._pause: Timer | None = None
         self._thread = ThreadPoolExecutor(1)
+        # For code tasks: told of each page and whether it is new, and of an experiment's figures.
+        self.shown: Callable[[bool], None] = lambda _: None
+        self.add_to: Callable[[Sequence[Figure], Progress], Sequence[Figure]] = lambda x, _: x
 
     def call(self, function: Callable[..., T], *arguments: object) -> "asyncio.Future[T]":
         return asyncio.wrap_future(self._thread.submit(function, *arguments))
@@ -76,8 +80,13 @@ class Controller:
         """Open another source, or a cleared one. With `keep`, the typing and the focus stay."""
         page = await self.call(source.view, place)
         self.source, self._typed, self._saved = source, {}, {}
-        self.layout.figures.use(source.run)
+        self.layout.figures.use(self.run)
         self._show(page, keep=keep)
+
+    def run(
+        self, experiment: str, settings: Mapping[str, str], progress: Progress
+    ) -> Sequence[Figure]:
+        return self.add_to(self.source.run(experiment, settings, progress), progress)
 
     async def open(self, place: Place, *actions: Action, keep: bool = False) -> None:
         """Send these actions, and show this place as it then is."""
@@ -102,6 +111,7 @@ class Controller:
             layout.call_after_refresh(layout.bring_into_view)
         if isinstance(dialog := layout.app.screen, Hints) and isinstance(page.body, Work):
             dialog.follow(page.body)
+        self.shown(not keep)
 
     async def go(self, place: Place, *actions: Action) -> None:
         await self.open(place, *actions)

@@ -206,7 +206,7 @@ class Layout(Widget):
         if item and self.field:
             if item.sort == "prediction":
                 return "Choose" if self.field.blank else "Commit", item
-            return "Keep" if isinstance(item.form, TextForm) else "Check", item
+            return "Keep" if isinstance(item.form, TextForm) else self.field.on_enter, item
         if item and (later := self.pending(after=item)):
             return "Continue", later[0]
         if not item and self.lines_below > 1 and page.place.stage != "carry":

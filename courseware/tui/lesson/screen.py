@@ -3,17 +3,17 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.screen import Screen
 
-from courseware.course.forms import TextForm
+from courseware.course.forms import CodeForm, TextForm
 from courseware.files import InputError
 from courseware.flow.events import Carry, Stage
 from courseware.flow.session import Refused
-from courseware.tui.app import WIDE
+from courseware.tui.app import WIDE, BaseApp
 from courseware.tui.keys import KeyBar, key, say
 from courseware.tui.lesson.controller import Controller
 from courseware.tui.lesson.dialogs import Hints, StartOver, help_dialog
@@ -22,6 +22,9 @@ from courseware.tui.text import line, plain
 from courseware.view.downloads import save
 from courseware.view.page import Page, Place, Work
 from courseware.view.source import Source
+
+if TYPE_CHECKING:
+    from courseware.tui.lesson.coding import Coding
 
 
 class LessonScreen(Screen[None]):
@@ -69,6 +72,8 @@ class LessonScreen(Screen[None]):
         self.first_source, self.notices, self.from_map = source, notices, from_map
         self.panels = Layout(title, "Back to the map" if from_map else "Finish")
         self.controller = Controller(self.panels, self.fail, lab=lab)
+        self.controller.shown = self._follow_code
+        self.coding: Coding | None = None  # Until a page has a code task.
         self._showing_notices = False
 
     def compose(self) -> ComposeResult:
@@ -86,6 +91,22 @@ class LessonScreen(Screen[None]):
             if not self.work:  # Whoever is at work has read them already, and needs the lines.
                 self._showing_notices = True
                 self.panels.show_banner([line(text, "$warning", "! ") for text in texts if text])
+
+    @property
+    def folder(self) -> Path:
+        return self.app.folder if isinstance(self.app, BaseApp) else Path()
+
+    def _follow_code(self, is_new: bool) -> None:
+        if self.work and any(isinstance(task.form, CodeForm) for task in self.work.tasks):
+            from courseware.tui.lesson.coding import Coding
+
+            self.coding = self.coding or Coding(self.controller, self.folder)
+            self.controller.add_to = self.coding.with_curve
+            self.coding.follow(is_new=is_new)
+
+    def on_unmount(self) -> None:
+        if self.coding:
+            self.coding.stop()
 
     def on_resize(self) -> None:
         self.panels.lay_out()
@@ -157,7 +178,9 @@ class LessonScreen(Screen[None]):
         assert field
         ready = field.prepare()
         panels.on_edited()
-        if not ready:
+        if self.coding and isinstance(item.form, CodeForm):
+            self.coding.ask()
+        elif not ready:
             controller.edited()
         elif field.blank and not isinstance(item.form, TextForm):
             words = "Choose one first" if item.sort == "prediction" else "Nothing to check yet"
@@ -208,11 +231,11 @@ class LessonScreen(Screen[None]):
     def action_download(self) -> None:
         if self.work:
             try:
-                names = [save(each, Path()).name for each in self.work.downloads]
+                names = [save(each, self.folder).name for each in self.work.downloads]
             except InputError as error:
                 self.fail(error)
             else:
-                say(self, f"Saved {', '.join(names)} in {Path.cwd()}")
+                say(self, f"Saved {', '.join(names)} in {self.folder.absolute()}")
 
     async def action_again(self) -> None:
         await self.controller.perform(self.controller.go_again)

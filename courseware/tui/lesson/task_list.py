@@ -11,6 +11,7 @@ from textual.widget import Widget
 
 from courseware.course.forms import (
     BoardForm,
+    CodeForm,
     Form,
     GridForm,
     NumberForm,
@@ -25,6 +26,7 @@ from courseware.tui.keys import key, say
 from courseware.tui.lesson.bodies import Blocks, Item
 from courseware.tui.lesson.fields.base import Edited, Field
 from courseware.tui.lesson.fields.boards import BoardField, Cuts, Splits
+from courseware.tui.lesson.fields.code import CodeField
 from courseware.tui.lesson.fields.grid import Grid
 from courseware.tui.lesson.fields.line import CARET, LineField, NumberBox, box_width
 from courseware.tui.lesson.fields.options import Choice, Options, Prediction, Several
@@ -57,6 +59,8 @@ def field_for(form: Form, raw: Raw, *, binding: bool) -> Field:
             return Splits(board, raw) if isinstance(board, SplitBoard) else Cuts(board, raw)
         case TextForm():
             return TextField(raw)
+        case CodeForm():
+            return CodeField(raw)
     assert_never(form)
 
 
@@ -119,7 +123,9 @@ class TaskList(Text, can_focus=True):
         before, fields, held = self.items if keep else {}, self.fields, self.field
         self.body, self.items, self.fields = body, {item.id: item for item in body.items}, {}
         for id, item in self.items.items():
-            if item.form and id in before and before[id].form == item.form:
+            if isinstance(item.form, CodeForm):  # Its answer changes without any typing.
+                self.fields[id] = CodeField(item.typed)
+            elif item.form and id in before and before[id].form == item.form:
                 self.fields[id] = fields[id]
             elif item.form:
                 raw = typed.get(id, item.typed)
@@ -152,10 +158,11 @@ class TaskList(Text, can_focus=True):
         self.styles.width = width
         self._head, self._foot = self._wrapped_at(head), self._wrapped_at(self.body.foot)
 
-    def redraw(self) -> None:
+    def redraw(self, changed: str = "") -> None:
+        """Draw the item in hand again, and any other that has changed."""
         before, lines = self._lines, list(self._head)
         for id, item in self.items.items():
-            if id not in self._drawn or item is self.held:
+            if id not in self._drawn or item is self.held or id == changed:
                 self._drawn[id] = self._draw(item)
             lines += [EMPTY, *self._drawn[id]]
             self.rows[id] = range(len(lines) - len(self._drawn[id]), len(lines))

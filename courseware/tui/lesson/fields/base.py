@@ -19,6 +19,8 @@ class Edited(Message):
 
 
 class Field:
+    on_enter = "Check"  # What Enter is said to do.
+
     @property
     @abstractmethod
     def raw(self) -> Raw: ...

@@ -1,0 +1,117 @@
+"""What the judges share: a variant's own data sets, and trees as learners write them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from courseware.course.calls import Call
+from courseware.course.draws import Draws
+from courseware.course.quantities.base import Slip
+from courseware.course.runs import Stop
+from courseware.course.tasks.code import CodeQuestion, stamp_of
+from courseware.subject.tasks.tree_code import TreeCodeTask
+
+Rows = list[list[int]]
+Tree = Any  # A label, or (feature, zero_branch, one_branch).
+
+EDITION = 1  # Raise it if any call changes, so that old results are seen to be for other calls.
+# By how a crash is worded: the bug that is nearly always behind it, in any of these functions.
+CRASHES = {
+    "log-of-zero": (
+        ("math domain error", "expected a positive input"),
+        "That takes the logarithm of 0. A class with no rows adds nothing to the entropy.",
+    ),
+    "leaf-as-split": (
+        ("non-iterable int", "'int' object is not subscriptable", "'int' has no len"),
+        "A number is being taken apart. A tree may be a bare label: do you test for that first?",
+    ),
+    "no-return": (
+        ("NoneType' object is not", "non-iterable NoneType"),
+        "Something is None. Does each function return a value, on every way through it?",
+    ),
+}
+
+
+class Data(NamedTuple):
+    X: Rows
+    y: list[int]
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return len(self.y), len(self.X[0])
+
+
+class TreeQuestion(CodeQuestion):
+    task: TreeCodeTask
+
+    def draws(self) -> Draws:
+        return self.scope.problem.draws(self.task.name)
+
+    @cached_property
+    def stamp(self) -> str:
+        """Found without making the calls, since a class's deals need one for each learner."""
+        return stamp_of(f"{EDITION} {self.task.part} {self.draws().whole(0, 2**64)}")
+
+    def call(self, *arguments: object, **keywords: object) -> Call:
+        return Call(self.task.stub.name, arguments, [*keywords.items()])
+
+    def slip_in_stop(self, call: Call, stop: Stop) -> Slip | None:
+        if "IndexError" in stop.text and "21" in stop.text.partition("`")[2]:
+            return Slip("fixed-width", "These rows do not have 21 features. How long is a row?")
+        for id, (signs, feedback) in CRASHES.items():
+            if any(sign in stop.text for sign in signs):
+                return Slip(id, feedback)
+        return None
+
+
+def data_from(text: str) -> Data:
+    """From words such as "01:1", each a row and its label."""
+    pairs = [word.split(":") for word in text.split()]
+    return Data([[*map(int, row)] for row, _ in pairs], [int(label) for _, label in pairs])
+
+
+def bits(draws: Draws, count: int) -> list[int]:
+    """Up to 200 fair coins."""
+    return [*map(int, f"{draws.whole(0, 2**count - 1):0{count}b}")]
+
+
+def random_data(draws: Draws, count: int, width: int) -> Data:
+    """Both labels occur, and rows repeat, sometimes with different labels."""
+    cells, y = bits(draws, count * width), bits(draws, count)
+    y[0] = 1 - y[-1]
+    return Data([cells[start : start + width] for start in range(0, len(cells), width)], y)
+
+
+def disguised(draws: Draws, data: Data) -> Data:
+    """The same problem, with rows and features reordered, and some 0s and 1s changed over."""
+    count, width = data.size
+    order, columns = draws.shuffled(range(count)), draws.shuffled(range(width))
+    *flips, flip = bits(draws, width + 1)
+    X = [[data.X[row][column] ^ flips[column] for column in columns] for row in order]
+    return Data(X, [data.y[row] ^ flip for row in order])
+
+
+def smallest_first(calls: Iterable[Call]) -> list[Call]:
+    """Each call once, by the size of its X."""
+    distinct = {repr(call): call for call in calls}.values()
+    return sorted(distinct, key=lambda call: Data(*call.arguments[-2:]).size)
+
+
+def is_split(tree: Tree) -> bool:
+    return isinstance(tree, tuple | list)
+
+
+def subtrees(tree: Tree) -> Iterator[Tree]:
+    yield tree
+    for branch in tree[1:] if is_split(tree) else ():
+        yield from subtrees(branch)
+
+
+def predict(tree: Tree, row: Sequence[int]) -> Any:
+    while is_split(tree):
+        tree = tree[1 + row[tree[0]]]
+    return tree
+
+
+def mirrored(tree: Tree) -> Tree:
+    return (tree[0], mirrored(tree[2]), mirrored(tree[1])) if is_split(tree) else tree

@@ -1,0 +1,247 @@
+"""The process in which a learner's file runs. It reports what happens, in lines of JSON.
+
+Its limits guard against mistakes. They are no sandbox: the file is the learner's own.
+"""
+
+import builtins
+import faulthandler
+import io
+import json
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from types import FrameType, FunctionType, ModuleType
+from typing import Any, NoReturn
+
+from courseware.course.calls import Call, Seeded, TooLarge, as_json, read_calls, result_data
+from courseware.workshop.source import Source
+
+MEMORY, OUTPUT = 1 << 30, 5_000_000  # Bytes, and the characters that one task may print.
+KEPT_OUTPUT = 160  # Characters, of what one call prints.
+GUARD = 'Put trials of your own under `if __name__ == "__main__":`.'
+
+
+class Halt(BaseException):
+    """It passes through the learner's `except Exception`. It holds why, and what to say."""
+
+
+class Output(io.TextIOBase):
+    """Keeps the start of what is printed, and the line that printed it."""
+
+    encoding = "utf-8"
+
+    def __init__(self, source: Source) -> None:
+        self.source, self.total, self.text, self.line = source, 0, "", 0
+
+    def write(self, text: str) -> int:
+        if not self.text:
+            self.line = next(self.source.lines_in(sys._getframe()), 0)
+        if len(self.text) <= KEPT_OUTPUT:
+            self.text += text[: KEPT_OUTPUT + 1]
+        self.total += len(text)
+        if self.total > OUTPUT:
+            raise Halt(
+                "too-much-output", f"printed over {OUTPUT:,} characters, and was stopped", ""
+            )
+        return len(text)
+
+    def take(self) -> str:
+        text, self.text = self.text, ""
+        words = " ⏎ ".join(text[:KEPT_OUTPUT].strip().splitlines())
+        return words and f"Line {self.line} printed: {words}{' …' * (len(text) > KEPT_OUTPUT)}"
+
+
+def _no_input(*_: object) -> NoReturn:
+    cure = "A function gets all that it needs from its arguments."
+    raise Halt("asks-for-input", "waited for typing, and nobody types during a check", cure)
+
+
+class Input(io.TextIOBase):
+    read = readline = _no_input
+
+
+class Program:
+    def __init__(self, source: Source, report: Callable[..., None]) -> None:
+        self.source, self.report, self.output = source, report, Output(source)
+        self.module = sys.modules[source.module] = ModuleType(source.module)
+        vars(self.module).update(__file__=source.path, __broken__=source.broken)
+        sys.stdout = sys.stderr = self.output
+        sys.stdin, builtins.input, sys.breakpointhook = Input(), _no_input, _no_input
+
+    def load(self, functions: list[str]) -> bool:
+        try:
+            exec(self.source.compiled(functions), vars(self.module))
+        except SyntaxError as error:
+            self.report(stop=["unloadable", self.source.syntax_fault(error)])
+        except BaseException as error:  # noqa: BLE001 - whatever the learner's code raises.
+            text = self._stop_for(error)[1]
+            advice = "" if isinstance(error, ImportError) else f" {GUARD}"
+            self.report(stop=["unloadable", f"Before any call, your file {text}{advice}"])
+        else:
+            self.report(loaded=self.output.take())
+            return True
+        return False
+
+    def run(self, calls: list[Call]) -> None:
+        """Make the calls in turn, until one gives no result."""
+        self.output.total, defaults, remarked = 0, self._defaults(), False
+        for call in calls:
+            try:
+                arguments = self._arguments(call)
+                result = result_data(self._call(call, arguments))
+            except BaseException as error:  # noqa: BLE001 - whatever the learner's code raises.
+                self.report(printed=self.output.take(), stop=self._stop_for(error))
+                break
+            self.report(printed=self.output.take(), result=result)
+            if not remarked and _changed(call, arguments):
+                self.report(remark=self._change_in(call))
+                remarked = True
+        for function, after in self._defaults().items():
+            if after != defaults.get(function, after):
+                where = self.source.quote(function.__code__.co_firstlineno)
+                self.report(remark=f"A default value keeps what earlier calls put in it, {where}.")
+
+    def _function(self, name: str) -> Any:
+        if error := self.source.broken.get(name):
+            raise Halt("unloadable", self.source.syntax_fault(error))
+        if not callable(function := vars(self.module).get(name)):
+            raise Halt("unwritten", f"Your file has no function {name}. Add one with that name.")
+        # So that a server cannot call a library's function that the file happens to import.
+        home = getattr(sys.modules.get(getattr(function, "__module__", "")), "__file__", None)
+        if os.path.dirname(home or "") != self.source.folder and type(function) is not partial:
+            raise Halt("unwritten", f"Your file's {name} is a library's. Write your own.")
+        return function
+
+    def _arguments(self, call: Call) -> list[Any]:
+        arguments: list[Any] = []
+        for each in call.arguments:
+            value = self._value(each)
+            arguments += value if type(each) is Call and each.spread else [value]
+        return arguments
+
+    def _value(self, argument: Any) -> Any:
+        if type(argument) is Call:
+            return self._call(argument, self._arguments(argument))
+        if type(argument) is Seeded:
+            from random import Random
+
+            return Random(argument.seed)
+        if type(argument) is list:
+            return [self._value(x) if type(x) is list else x for x in argument]
+        return argument
+
+    def _call(self, call: Call, arguments: list[Any]) -> Any:
+        return self._function(call.function)(*arguments, **dict(call.keywords))
+
+    def _stop_for(self, error: BaseException) -> list[str]:
+        """Why a call gave no result, and what to say after the call."""
+        frames = self.source.frames_of(error)
+        where, detail = self.source.quote(frames[-1][1]) if frames else "", str(error)[:200]
+        error.__traceback__ = None  # A hog's memory goes with its frames.
+        match error:
+            case Halt(args=[why, text]):
+                return [why, text]
+            case Halt(args=[why, what, cure]):
+                pass
+            case NotImplementedError() if frames:
+                return [
+                    "unwritten",
+                    f"{frames[-1][0]} is not written yet: see line {frames[-1][1]}.",
+                ]
+            case SyntaxError() if error in self.source.broken.values():
+                return ["unloadable", self.source.syntax_fault(error)]
+            case RecursionError() if frames:
+                name, line = max(frames, key=frames.count)
+                why, what = "endless-recursion", f"never came back: {name} kept calling itself"
+                where, cure = self.source.quote(line), "Does each call get a smaller problem?"
+            case MemoryError():
+                why, what = "too-much-memory", f"needed over {MEMORY >> 30} GB of memory"
+                cure = "Does something grow without end?"
+            case SystemExit():
+                why, what, cure = "exits", "ended the program", "To leave a function, use return."
+            case TooLarge():
+                why, what = "result-too-large", "returned something far too large or too deep"
+                cure = ""
+            case _:
+                why, what, cure = "crash", f"raised {type(error).__name__}", ""
+                what += f" ({detail})" if detail else ""
+        return [why, f"{what}{', ' if where else ''}{where}. {cure}".strip()]
+
+    def _change_in(self, call: Call) -> str:
+        """Make the call again, watching for the line that changes an argument."""
+        arguments, lines = self._arguments(call), [0]
+
+        def watch(frame: FrameType, *_: object) -> Any:
+            if _changed(call, arguments):
+                sys.settrace(None)
+            elif frame.f_code.co_filename == self.source.name:
+                is_leaving = _[0] == "return" and frame.f_back
+                lines.append(next(self.source.lines_in(frame.f_back if is_leaving else frame), 0))
+            return watch
+
+        sys.settrace(watch)
+        with suppress(Exception, Halt):
+            self._call(call, arguments)
+        sys.settrace(None)
+        self.output.take()
+        where = f", {self.source.quote(lines[-1])}" if lines[-1] else ""
+        return (
+            f"{call.function} changes its argument{where}. The caller may need it: change a copy."
+        )
+
+    def _defaults(self) -> dict[FunctionType, object]:
+        """Each function's default values that can change, as they are now."""
+        found: dict[FunctionType, object] = {}
+        for each in [*vars(self.module).values()]:
+            if type(each) is FunctionType and each.__module__ == self.source.module:
+                held = (x for x in each.__defaults__ or () if type(x) in (list, set, dict))
+                found[each] = [len(x) for x in held]
+        return found
+
+
+def _changed(call: Call, arguments: list[Any]) -> bool:
+    try:
+        return any(
+            type(x) is list and x != y for x, y in zip(call.arguments, arguments, strict=False)
+        )
+    except ValueError:  # An array has been put in it.
+        return True
+
+
+def main() -> NoReturn:
+    order = json.load(sys.stdin)
+    # The reports get a channel of their own, which nothing that the file prints can reach.
+    channel, nowhere = os.dup(1), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 1)
+    os.dup2(nowhere, 2)
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(ValueError):  # The limit is lower already.
+            resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
+    faulthandler.enable(channel, all_threads=False)
+
+    def report(**fields: object) -> None:
+        os.write(channel, f"{as_json(fields)}\n".encode())
+
+    def allow(seconds: float) -> None:
+        """This needs no help from the interpreter, so it ends even one endless sum."""
+        faulthandler.dump_traceback_later(seconds, exit=True, file=channel)
+
+    source = Source(order["file"])
+    sys.path.append(source.folder)
+    sys.dont_write_bytecode = True
+    program = Program(source, report)
+    allow(order["load_seconds"])
+    if program.load(order["functions"]):
+        for calls in order["tasks"]:
+            allow(order["seconds"])
+            program.run(read_calls(calls))
+            report(done=True)
+    os._exit(0)  # The file may have left a thread running.
+
+
+if __name__ == "__main__":
+    main()

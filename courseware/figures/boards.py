@@ -170,7 +170,9 @@ class CutBoard:
         return plane._replace(cuts=plane.cuts[:-1])
 
     def score(self, plane: Plane) -> Fraction:
-        return Fraction(errors(plane), len(plane.points)) + self.price * len(leaves(plane))
+        ends, cases, (top, bottom) = leaves(plane), len(plane.points), self.price.as_integer_ratio()
+        wrong = sum([leaf.errors for leaf in ends])
+        return Fraction(wrong * bottom + top * len(ends) * cases, cases * bottom)
 
     def readings(self, plane: Plane) -> list[tuple[str, str]]:
         wrong, size, cases = errors(plane), len(leaves(plane)), len(plane.points)

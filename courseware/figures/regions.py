@@ -3,7 +3,7 @@
 The whole plane is region A. Each split makes the next two letters: first its yes side, then its no.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache
 from string import ascii_uppercase
@@ -125,16 +125,14 @@ def _vote(points: Sequence[Dot], otherwise: int) -> tuple[int, int]:
 
 def leaves(plane: Plane) -> list[Region]:
     """The regions that its splits and cuts leave, in the tree's order from left to right."""
-    regions = all_regions(plane)
-
-    def under(region: Region) -> Iterator[Region]:
+    regions, found, waiting = all_regions(plane), [], ["A"]
+    while waiting:
+        region = regions[waiting.pop()]
         if not region.children or region.name in plane.cuts:
-            yield region
+            found.append(region)
         else:
-            for child in region.children:
-                yield from under(regions[child])
-
-    return list(under(regions["A"]))
+            waiting += reversed(region.children)
+    return found
 
 
 def question(plane: Plane, split: Split) -> str:

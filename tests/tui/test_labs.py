@@ -154,10 +154,10 @@ async def test_a_large_screen_shows_the_table_under_the_picture():
 
 
 @driven
-async def test_a_close_up_joins_its_experiment_at_the_knobs_that_were_turned():
+async def test_a_close_up_stays_on_the_marked_run_while_knobs_turn():
     async with in_a_real_lab(Store(None)) as me:
         await me.sees("(your marked run)")
         await me.press("f7", "down", "right")
         await me.sees("Not marked: Labels flipped 0.3")
         await me.press("enter", "tab")
-        await me.sees("Close up. Not marked: Labels flipped 0.3")
+        await me.sees("Close up. Error by depth limit (your marked run)")

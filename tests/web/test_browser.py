@@ -197,7 +197,7 @@ def test_a_knob_runs_the_experiment_again(join, served, scripts):
     box(tab, "train-rises").fill("77")
     tab.get_by_role("combobox", name="Depth limit").select_option("3")
     if not scripts:
-        press(tab, "Run")
+        press(tab, "Run: Error")
     expect(tab.locator("figcaption", has_text="The tree at depth limit 3")).to_be_visible()
     box(tab, "train-rises").press("Enter")
     expect(tab.locator("#item-train-rises")).to_contain_text("1 attempt: 77")

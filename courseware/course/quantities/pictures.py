@@ -46,11 +46,11 @@ def numbers(fixture: Record) -> Table | Live:
 
 @Quantity
 def close_up(experiment: Record, line: str) -> Live:
-    """One line of an experiment's plot, enlarged. Its highest quarter is left off at each end."""
+    """One line of an experiment's plot at its starting settings, less any high ends."""
     if not experiment.draw or not isinstance(figure := experiment.draw(), Live):
         raise FormulaError("close_up needs an experiment. Name a fixture of the kind lab.")
-    run = figure.run
-    return figure._replace(run=lambda knobs, progress: [_enlarged(run(knobs, progress)[0], line)])
+    title, _, run, note = figure
+    return Live(f"Close up. {title}", [], lambda _, told: [_enlarged(run({}, told)[0], line)], note)
 
 
 def _enlarged(plot: Figure, name: str) -> Figure:
@@ -66,9 +66,8 @@ def _enlarged(plot: Figure, name: str) -> Figure:
         title=f"Close up. {plot.title}",
         x=plot.x._replace(names=plot.x.names[kept]),
         series=[line._replace(x=x, y=line.y[kept], low=line.low[kept], high=line.high[kept])],
-        markers=[
-            m._replace(x=m.x - shift) for m in plot.markers if min(x) <= m.x - shift <= max(x)
-        ],
+        markers=(),
+        note="",
     )
 
 

@@ -31,7 +31,7 @@ class Grid(NamedTuple):
     pitch: float
 
     def pixel(self, x: Fraction | int, y: Fraction | int) -> Point:
-        return LEFT + float(x - HALF) * self.pitch, self.bottom - float(y - HALF) * self.pitch
+        return LEFT + (float(x) - 0.5) * self.pitch, self.bottom - (float(y) - 0.5) * self.pitch
 
 
 def grid_of(plane: Plane, width: int) -> Grid:

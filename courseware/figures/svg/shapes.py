@@ -1,6 +1,7 @@
 """SVG elements, styled by attributes alone so that they can sit inside any page."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -38,6 +39,7 @@ def text_width(words: str, size: int = 12) -> int:
     return round(width_of(one_line(words)) * size * 0.6)
 
 
+@lru_cache(4096, typed=True)  # The variants of one picture share most of their shapes.
 def shape(name: str, /, *children: str, **attributes: str | float) -> Markup:
     """An element whose lengths are rounded to a hundredth of a pixel."""
     rounded = {
@@ -56,11 +58,11 @@ def rect(x: float, y: float, width: float, height: float, fill: str, **style: st
 
 
 def line(points: Iterable[Point], stroke: str, **style: str | float) -> str:
-    return element("polyline", points=_listed(points), fill="none", stroke=stroke, **style)
+    return shape("polyline", points=_listed(points), fill="none", stroke=stroke, **style)
 
 
 def polygon(points: Iterable[Point], fill: str, **style: str | float) -> str:
-    return element("polygon", points=_listed(points), fill=fill, **style)
+    return shape("polygon", points=_listed(points), fill=fill, **style)
 
 
 def _listed(points: Iterable[Point]) -> str:

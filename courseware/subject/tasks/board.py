@@ -1,8 +1,8 @@
 """What the two hands-on tasks share: the answer is a tree, and any as good as the key passes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import inf
 from typing import Generic, Self, TypeVar
 
@@ -78,6 +78,11 @@ class BoardQuestion(Question[str], Generic[B]):
         return self.written(self.board.read(text))
 
     @cached_property
+    def plane_of(self) -> Callable[[str], Plane]:
+        """Marking and diagnosis read the same answer."""
+        return lru_cache(32)(self.board.read)
+
+    @cached_property
     def key_plane(self) -> Plane:
         return self.board.read(self.key)
 
@@ -88,7 +93,7 @@ class BoardQuestion(Question[str], Generic[B]):
     def accepts(self, answer: str) -> bool:
         if self.formula not in (self.task.key, self.task.follows):  # A slip is one tree.
             return answer == self.key
-        return self.board.score(self.board.read(answer)) <= self.key_score
+        return self.board.score(self.plane_of(answer)) <= self.key_score
 
     def branches(self, answer: str) -> bool:
         return answer != self.key
@@ -97,7 +102,7 @@ class BoardQuestion(Question[str], Generic[B]):
         return tree_of(self.board.read(answer))
 
     def diagnose(self, answer: str, raw: Raw) -> Slip | None:
-        return super().diagnose(answer, raw) or self.slip_in(self.board.read(answer))
+        return super().diagnose(answer, raw) or self.slip_in(self.plane_of(answer))
 
     def slip_in(self, plane: Plane) -> Slip | None:
         raise NotImplementedError

@@ -63,8 +63,8 @@ class CutsQuestion(BoardQuestion[CutBoard]):
         return self.board.write(plane._replace(cuts=cuts))
 
     def slip_in(self, plane: Plane) -> Slip:
-        board, size = self.board, len(leaves(plane))
-        better = [x for x in board.moves(plane).values() if board.score(x) < board.score(plane)]
+        board, size, score = self.board, len(leaves(plane)), self.board.score(plane)
+        better = [x for x in board.moves(plane).values() if board.score(x) < score]
         if not (losses := [size - len(leaves(x)) for x in better if len(leaves(x)) < size]):
             return TOO_MUCH
         return TOO_LITTLE if 1 in losses else BOTTOM_ONLY

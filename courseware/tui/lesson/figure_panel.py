@@ -77,13 +77,8 @@ class FigurePanel(Widget, can_focus=True):
             for lab in before:
                 if lab not in self.labs:
                     lab.stop()
-            staying = [(lab, x) for lab in before if lab in self.labs for x in lab.experiment.knobs]
-            for lab in (lab for lab in self.labs if lab not in before):
-                # A knob that is already on show turns the newcomer too.
-                turned = [
-                    lab.turn(x, old.place(x)) for old, x in staying if x in lab.experiment.knobs
-                ]
-                if any(turned) or not lab.figures:
+            for lab in self.labs:
+                if lab not in before and not lab.figures:
                     self._start(lab)
         self.shown, self.room, self.flowing, self.whole = shown, room, flowing, whole
         self.lay_out()

@@ -13,7 +13,7 @@ from courseware.figures.layout import leaves_text
 from courseware.subject.labs.drawing import NodeText, Sketch, rows_text
 from courseware.trees.training import REGRESSION
 
-START = re.compile(r"\|-{1,40}+ +(?:weights:|class:|value:|[^\n|]{1,200}<= +[-\di])")
+START = re.compile(r"\|-{1,40}+ ++(?:weights:|class:|value:|[^\n|]{1,200}<= +[-\di])")
 # A line has a bar for each level, and dashes after the last.
 BARS = re.compile(r"\|(?: *+\|)*+(-++ +)?")
 SPLIT = re.compile(r"(.*\S) +(<=|>) +(-?(?:[\d.]+|inf))")

@@ -14,6 +14,7 @@ SIGNS = re.compile(
     rb"1\)_root_\d+_\d|node\),_split,_n,|CP_nsplit_rel|Root_node_error:"
     rb"|\|-{1,40}+_(?:weights:|class:|value:|[^\n|]{1,200}<=_[-\di])".replace(b"_", SPACE)
 )
+COLOUR_CODE = r"\x1b\[[\d;]{0,20}m"
 NOT_USED = "Options for growing a tree are not used: this one has been grown already."
 
 
@@ -26,7 +27,7 @@ def read_printout(file: str, content: bytes, settings: Settings | None = None) -
     """Of a tree and a cp table, the tree is read, since it gives the exact path."""
     if len(content) > MAX_BYTES:
         refuse(file, None, f"This is over the limit of {MAX_BYTES >> 20} MB. Print a smaller tree.")
-    text = re.sub(r"\r\n?", "\n", text_of(content))
+    text = re.sub(r"\r\n?", "\n", re.sub(COLOUR_CODE, "", text_of(content)))
     text = re.sub(r"[^\S\n ]|[\u200b\ufeff]", " ", text)
     unused = settings = settings or Settings()
     if export_text.START.search(text):

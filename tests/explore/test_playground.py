@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
+from courseware.explore.data_file import read_data
 from courseware.explore.model import (
     Settings,
     fit,
@@ -74,3 +75,34 @@ def test_the_models_are_scored_on_the_same_held_out_rows():
     stump = compare(pruning, len(pruning.steps) - 1, ensembles)
     assert all("beats" in text and "more than two" in text for text in stump.verdicts)
     assert "--holdout" in why_not_comparable(fit(data, Settings(holdout=0)).fit)
+
+
+def test_a_reader_who_follows_the_drawn_questions_puts_missing_values_where_the_tree_does():
+    def says_yes(question, row):
+        name, sign, rest = question.split(" ", 2)
+        if (cell := row[name]) == "NA":
+            return rest == "missing" or rest.endswith("or missing")
+        if sign == "≤":
+            return float(cell) <= float(rest.split()[0])
+        return rest == "not missing" or cell in rest.split(" or ")
+
+    random = np.random.default_rng(0)
+    kinds = {"x": list(map(str, range(30))), "two": [*"pq"], "four": [*"pqrs"]}
+    columns = [
+        np.where(random.random(500) < 0.05, "NA", random.choice(x, 500)) for x in kinds.values()
+    ]
+    rows = [row for row in zip(*columns, strict=True) if row != ("NA",) * 3]
+    lines = ["x,two,four,y", *(",".join([*row, random.choice([*"ab"])]) for row in rows)]
+    data = read_data("d.csv", "y", content="\n".join(lines).encode())
+    pruning = fit(data, Settings(folds=2, holdout=0.85))
+    words, reached = pruning.sketch().words, []
+    for row in rows:
+        node = 0
+        while (asked := words[node]).question:
+            node = (
+                asked.yes
+                if says_yes(asked.question, dict(zip(kinds, row, strict=True)))
+                else asked.no
+            )
+        reached.append(node)
+    assert reached == pruning.fit.path.grown.apply(data.X).tolist()

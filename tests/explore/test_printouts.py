@@ -43,7 +43,7 @@ def read(content, **settings):
 def saved_ways(text):
     yield from (text, text.strip("\n"), text * 2, text.replace(" ", "\u00a0"))
     yield from (text.replace("\n", "\r\n").encode("utf-16"), f"> show(it)\n{text}> q()\n")
-    for form in ["## {}", "#> {}\n", '[{1}] "{0}"', "12:00:{1} (r) {0}"]:
+    for form in ["## {}", "#> {}\n", '[{1}] "{0}"', "12:00:{1} (r) {0}", "\x1b[32m{}\x1b[0m"]:
         yield "".join(form.format(line, n) + "\n" for n, line in enumerate(text.splitlines()))
 
 

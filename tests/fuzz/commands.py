@@ -3,6 +3,7 @@
 import shutil
 
 from tests.classroom.term import ADA, BO, ROSTER, canvas, form, run, work, zipped
+from tests.explore.test_printouts import TABLE, TREE
 from tests.explore.test_rpart import FIT
 from tests.fuzz.mutation import mutate
 
@@ -10,7 +11,7 @@ DATA = "age,shop,spend,kind\n" + "".join(
     f"{'' if n == 7 else 20 + n},{'ABC'[n % 3]},{n * n % 17}.5,{'yes' if n % 5 < 2 else 'no'}\n"
     for n in range(30)
 )
-PRINTOUTS = [FIT]
+PRINTOUTS = [FIT, TABLE, TREE]
 SETTINGS = """\
 format = 1
 title = "ML"

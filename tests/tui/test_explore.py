@@ -1,8 +1,10 @@
+import re
 import threading
 from contextlib import asynccontextmanager
 
 import pytest
 
+from courseware.explore.data_file import read_data
 from courseware.explore.model import Settings, fit
 from courseware.explore.printouts import read_printout
 from courseware.figures.layout import count_leaves
@@ -10,6 +12,7 @@ from courseware.subject.labs.data import penguins
 from courseware.tui.app import BaseApp
 from courseware.tui.explore import screen as module
 from courseware.tui.explore.screen import Playground
+from tests.explore.test_printouts import TABLE
 from tests.tui.driving import Person, driven
 
 
@@ -130,6 +133,26 @@ async def test_a_printout_has_a_path_and_no_knobs_and_its_text_stays_text(size, 
         assert "depth" not in seen(pilot)
         await press(pilot, "]", "c", "?", "escape")
         assert screen.prune.step == 1
+
+
+@driven
+async def test_a_cp_table_stands_in_for_the_tree_and_has_its_own_choices():
+    async with playing(read_printout("f", TABLE.encode())) as (pilot, screen):
+        await press(pilot, "o", "w", "l", "c")
+        assert re.search(r"▶ +0.04 +4 +1-SE", seen(pilot))
+        await press(pilot, "b")
+        assert screen.prune.step == 0
+
+
+@driven
+async def test_rows_with_gaps_reach_every_picture():
+    # No row has both features, so the regions have no point to draw.
+    rows = (f"{n % 7},NA,{n % 7 > 2}\nNA,{'pqr'[n % 3]},{n % 3 > 0}" for n in range(20))
+    data = read_data("d.csv", "y", ["a", "b"], content="\n".join(["a,b,y", *rows]).encode())
+    async with playing(data, (160, 45)) as (pilot, _):
+        assert all(text in seen(pilot) for text in ("b = p", "Regions", "grown on 28 rows"))
+        await press(pilot, "2")
+        assert "Forest, 100 trees" in seen(pilot)
 
 
 @driven

@@ -23,9 +23,9 @@ def run(args: Namespace) -> int:
     course = Course(args.course)
     lessons, faults = course.contents
     store = Store(default_path())
-    learnings = [learning_in(lesson, store) for lesson in lessons]
-    entries = course_map(lessons, {each.lesson.id: each.progress for each in learnings})
-    faults = [*faults, *(fault for each in learnings for fault in each.faults)]
+    learnings = {lesson.id: learning_in(lesson, store) for lesson in lessons}
+    entries = course_map(lessons, {id: each.progress for id, each in learnings.items()})
+    faults = [*faults, *(fault for each in learnings.values() for fault in each.faults)]
     if args.format == "json":
         print(json.dumps({"lessons": [_data(entry) for entry in entries]}, indent=2))
     else:

@@ -63,6 +63,7 @@ class Exercise(Model):
     tasks: list[Annotated[Task, TASKS]] = Field(min_length=1, description="The questions.")
     hints: list[Hint] = Field([], description="The ladder: questions first, and then the answer.")
     reveals: list[Reveal] = Field([], description="What opens as tasks are accepted.")
+    practice: bool = Field(True, description="Whether practice may bring it back.")
 
     @field_validator("download")
     @classmethod
@@ -93,6 +94,7 @@ class Lesson(Model):
     optional: bool = Field(
         False, description="Mark it on the course map as one that may be skipped."
     )
+    practice: bool = Field(True, description="Whether practice may bring back any of it.")
     brief: Prose = Field(description="Markdown, with {formula} placeholders.")
     show: list[Formula] = Field([], description="Fixtures or pictures beside the brief.")
     verdict: Prose = Field([], description="Markdown: what the outcome means.")

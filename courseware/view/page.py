@@ -15,6 +15,16 @@ from courseware.view.downloads import Download
 from courseware.view.tasks import Task
 
 
+class Place(NamedTuple):
+    stage: Stage = "brief"
+    exercise: int = 0
+
+
+class Link(NamedTuple):
+    label: str
+    place: Place
+
+
 class Experiment(NamedTuple):
     """Figures that take time and change with knobs. The lesson's source runs it by its id."""
 
@@ -93,6 +103,7 @@ class Work:
     hints_in_view: bool = False  # Those of finished work are there only on request.
     hint_waiting: bool = False  # An unread hint is open, and some task has resisted an attempt.
     downloads: tuple[Download, ...] = ()
+    example: Link | None = None  # In practice, to the same exercise worked on other numbers.
 
     @property
     def tasks(self) -> list[WorkedTask]:
@@ -165,17 +176,24 @@ class Carry:
     hand_in: str
 
 
-Body = Brief | Commit | Work | Verdict | Gate | Carry
-
-
-class Place(NamedTuple):
-    stage: Stage = "brief"
-    exercise: int = 0
-
-
-class Link(NamedTuple):
-    label: str
+class Outcome(NamedTuple):
+    title: str
+    lesson: str  # Its title.
+    went_well: bool | None  # None if it is not done.
+    words: str
     place: Place
+
+
+@dataclass(frozen=True)
+class Summary:
+    """How the exercises of a sitting of practice stand."""
+
+    headline: str
+    remark: str
+    rows: tuple[Outcome, ...]
+
+
+Body = Brief | Commit | Work | Verdict | Gate | Carry | Summary
 
 
 class Step(NamedTuple):
@@ -185,6 +203,11 @@ class Step(NamedTuple):
     done: bool
     why_shut: str | None
     place: Place  # Where choosing it leads.
+    label: str = ""  # In place of the stage's own name.
+
+    @property
+    def name(self) -> str:
+        return self.label or self.stage.capitalize()
 
 
 class Tally(NamedTuple):
@@ -198,7 +221,7 @@ class Tally(NamedTuple):
 
 @dataclass(frozen=True)
 class Page:
-    lesson: str
+    lesson: str  # Its id or, in practice, the sitting's.
     title: str
     variant: str | None
     standing: Standing
@@ -213,3 +236,10 @@ class Page:
     body: Body
     marks: str = ""  # Where they count: those so far, and the assignment's terms.
     is_closed: bool = False  # The work can be read, and not changed.
+    practice: Literal["", "sitting", "test"] = ""  # A test is one that is not handed in yet.
+    handing_in: Visit | None = None  # Send this before going onward.
+
+    @property
+    def tallied(self) -> str:
+        """What the tallies count."""
+        return "answered" if self.practice == "test" else "accepted"

@@ -19,6 +19,7 @@ from courseware.web.api import Api
 from courseware.web.guards import guarded
 from courseware.web.learners import Learners
 from courseware.web.pages import Pages, html
+from courseware.web.practice import PracticePages
 from courseware.web.site import Site
 
 FAULT = "The server could not do that, and has said why in its log. Your saved work is safe."
@@ -28,7 +29,12 @@ def make_app(learners: Learners, url: str) -> ASGIApp:
     """`url` is the scheme, host and port at which learners reach it."""
     site = Site(learners, url)
     app = Starlette(
-        routes=[*Api(site).routes, *Pages(site).routes, *assets.ROUTES],
+        routes=[
+            *Api(site).routes,
+            *Pages(site).routes,
+            *PracticePages(site).routes,
+            *assets.ROUTES,
+        ],
         exception_handlers=dict.fromkeys([HTTPException, Refused, InputError, 500], _error),
     )
     app.router.redirect_slashes = False  # Behind a proxy it would lead to plain HTTP.

@@ -20,6 +20,7 @@ from courseware.flow.events import Action
 from courseware.flow.progress import Progress
 from courseware.flow.state import Rules
 from courseware.view.page import Page, Place
+from courseware.view.practice import Practice
 from courseware.web import seats
 from courseware.web.overview import Overview, summaries
 from courseware.web.processes import Process
@@ -29,6 +30,8 @@ T = TypeVar("T")
 
 
 class ServedClass:
+    practice: Practice | None = None  # It would show the keys of work that is marked.
+
     def __init__(self, room: Classroom) -> None:
         self.room, self.title, self.zone = room, room.settings.title, room.settings.timezone
         self.policies = [Policy(x, self.zone, {}) for x in room.served()]

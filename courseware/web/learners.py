@@ -9,8 +9,10 @@ from typing import Protocol, Self
 from courseware.course.catalog import BUNDLED, Course, no_lessons
 from courseware.course.lesson import Lesson
 from courseware.files import InputError
-from courseware.flow.progress import Progress, progress_in
+from courseware.flow.practice.learning import learning_in
+from courseware.flow.progress import Progress
 from courseware.flow.store import Store
+from courseware.view.practice import Practice
 from courseware.view.source import LocalSource, Source
 from courseware.web.overview import Overview
 
@@ -33,6 +35,7 @@ class Learner(Protocol):
 
 class Learners(Protocol):
     title: str
+    practice: Practice | None
 
     def find(self, token: str) -> Learner | None:
         """Asked at every request, on the event loop, so it must be quick."""
@@ -42,6 +45,7 @@ class OnePerson:
     """The whole course, on this machine's own progress. They are their own list of learners."""
 
     id, title = "", "Course map"
+    practice: Practice | None
 
     def __init__(self, course: Course, store: Store, token: str) -> None:
         lessons, faults = course.contents
@@ -49,6 +53,7 @@ class OnePerson:
             raise InputError(*faults or [no_lessons(course.folder)])
         store.variants(lessons[0].id)  # A damaged store is reported before anything is served.
         self._lessons = {lesson.id: lesson for lesson in lessons}
+        self.practice = Practice(lessons, store)
         self._store, self._token = store, token.encode()
         self._options: Sequence[str] = (
             [] if course.folder == BUNDLED else [f"--course={course.folder}"]
@@ -61,7 +66,7 @@ class OnePerson:
         return self._lessons
 
     def progress(self, lesson: Lesson) -> Progress:
-        return progress_in(lesson, self._store)
+        return learning_in(lesson, self._store).progress
 
     def source(self, lesson: Lesson) -> Source:
         variant = next(iter(self._store.variants(lesson.id)), None)

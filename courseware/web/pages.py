@@ -5,7 +5,9 @@ less those figures, or else by the address to go to.
 """
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from urllib.parse import parse_qsl, quote, urlencode
 
 from starlette.exceptions import HTTPException
@@ -80,7 +82,9 @@ class Pages:
             values = {"title": title, "overviews": overviews, "counted": counted, "marks": marks}
             return await asyncio.to_thread(html, "web/class.html", 200, **values)
         entries = await self.site.sources.course_map(learner)
-        return html("web/map.html", title=title, entries=entries)
+        return html(
+            "web/map.html", title=title, entries=entries, practice=self.site.learners.practice
+        )
 
     async def glossary(self, request: Request) -> Response:
         terms = glossary_of(self._learner(request))
@@ -89,29 +93,38 @@ class Pages:
     async def resume(self, request: Request) -> Response:
         lesson = self.site.open(self._learner(request), request.path_params["lesson"])
         page = await lesson.use(lambda source: source.view())
-        return RedirectResponse(address(page.lesson, page.place), 303)
+        return RedirectResponse(address(page, page.place), 303)
 
     async def lesson(self, request: Request) -> Response:
         learner, id = self._learner(request), request.path_params["lesson"]
-        place = place_in(request.path_params) or Place()
-        if request.method != "POST":
-            variant = request.query_params.get("variant")
-            return await _show(self.site.open(learner, id, variant), place, request)
-        body = (await read_body(request)).decode(errors="replace")
-        posted = dict(parse_qsl(body, keep_blank_values=True))
-        lesson = self.site.open(learner, id, posted.get("variant", ""))
-        if "again" in posted:
-            with suppress(Refused):  # The second of a double click.
-                await lesson.go_again()
-            return _send_on(f"/lessons/{id}", posted)
-        return await lesson.use(lambda source: _take(source, place, posted))
+        return await respond(request, partial(self.site.open, learner, id))
 
     def _learner(self, request: Request) -> Learner:
         return self.site.admit(request.cookies.get(self.site.cookie, ""))
 
 
-def address(lesson: str, place: Place) -> str:
-    return f"/lessons/{lesson}/{place.stage}" + (f"/{place.exercise}" if place.exercise else "")
+async def respond(request: Request, open_on: Callable[[str | None], OpenLesson]) -> Response:
+    """Show a place, or take what was posted to it. `open_on` is given the page's variant."""
+    place = place_in(request.path_params) or Place()
+    if request.method != "POST":
+        return await _show(open_on(request.query_params.get("variant")), place, request)
+    body = (await read_body(request)).decode(errors="replace")
+    posted = dict(parse_qsl(body, keep_blank_values=True))
+    lesson = open_on(posted.get("variant", ""))
+    if "again" in posted:
+        with suppress(Refused):  # The second of a double click.
+            await lesson.go_again()
+        return _send_on("/".join(request.url.path.split("/")[:3]), posted)
+    return await lesson.use(lambda source: _take(source, place, posted))
+
+
+def address(page: Page, place: Place) -> str:
+    start = f"/{'practice' if page.practice else 'lessons'}/{page.lesson}/{place.stage}"
+    return start + (f"/{place.exercise}" if place.exercise else "")
+
+
+def _home(page: Page) -> str:
+    return "/practice" if page.practice else "/"
 
 
 async def _show(lesson: OpenLesson, place: Place, request: Request) -> Response:
@@ -126,7 +139,7 @@ async def _show(lesson: OpenLesson, place: Place, request: Request) -> Response:
 
     page, query = await lesson.use(visit), request.query_params
     if page.place != place:
-        return RedirectResponse(address(page.lesson, page.place), 303)
+        return RedirectResponse(address(page, page.place), 303)
     if name := query.get("download"):
         return _download(page, name)
     if not (ran := query.get("run")):
@@ -164,13 +177,13 @@ def _send_on(following: str, posted: Posted) -> Response:
 def _following(page: Page, posted: Posted) -> str:
     """The address to show after a post."""
     if "restart" in posted:
-        return address(page.lesson, Place())
+        return address(page, Place())
     if "predict" in posted:
-        return address(page.lesson, Place("work"))
+        return address(page, Place("work"))
     if "go" in posted:
         stage, _, exercise = posted["go"].partition("/")
         place = place_in({"stage": stage, "exercise": exercise} if stage else {})
-        return address(page.lesson, place) if place else "/"
+        return address(page, place) if place else _home(page)
     query = {}
     if ran := posted.get("run") or posted.get("ran"):
         knobs = (name for name in posted if name.startswith(f"{ran}:{KNOB}"))
@@ -178,19 +191,20 @@ def _following(page: Page, posted: Posted) -> str:
     moved = (name.removeprefix(MOVE) for name in posted if name.startswith(MOVE))
     task = posted.get("check", next(moved, TAKEAWAY))
     target = posted.get("hint") or posted.get("run") or f"item-{task}"
-    return f"{address(page.lesson, page.place)}?{urlencode(query)}".rstrip("?") + f"#{target}"
+    return f"{address(page, page.place)}?{urlencode(query)}".rstrip("?") + f"#{target}"
 
 
 def _draw(page: Page, status: int = 200, **more: object) -> Response:
     values = {"notice": "", "typed": {}, "ran": "", "drawn": set(), "kept": (), **more}
     ids: dict[int, str] = {}  # By identity, as a figure stands beside each of its tasks.
     return html(
-        f"web/{page.place.stage}.html",
+        f"web/{type(page.body).__name__.lower()}.html",
         status,
         page=page,
         body=page.body,
+        home=_home(page),
         figure_id=lambda each: ids.get(id(each)) or ids.setdefault(id(each), figure_id(each)),
-        link=lambda *place: address(page.lesson, Place(*place)),
+        link=lambda *place: address(page, Place(*place)),
         **FOR_TEMPLATES,
         **values,
     )

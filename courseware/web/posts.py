@@ -8,7 +8,7 @@ from courseware.flow import events
 from courseware.flow.events import Action, Check, Draft, Predict, Restart
 from courseware.flow.session import Refused
 from courseware.grading.marking import is_blank
-from courseware.view.page import TAKEAWAY, Carry, Commit, Hint, Page, Work
+from courseware.view.page import TAKEAWAY, Carry, Commit, Hint, Link, Page, Work
 from courseware.web.fields import Posted, fingerprint, read_field
 
 
@@ -47,6 +47,8 @@ def _pressed(page: Page, posted: Posted, typed: dict[str, Raw]) -> Iterator[Acti
     match page.body:
         case _ if "restart" in posted:
             yield Restart()
+        case _ if page.handing_in and page.onward and posted.get("go") == _named(page.onward):
+            yield page.handing_in
         case Commit(task=task, predicted=predicted) if "predict" in posted:
             option = str(read_field(task.id, task.form, posted))
             if not predicted or predicted != dict(getattr(task.form, "options", ())).get(option):
@@ -63,6 +65,10 @@ def _pressed(page: Page, posted: Posted, typed: dict[str, Raw]) -> Iterator[Acti
             yield events.Carry(str(read_field(TAKEAWAY, TextForm(), posted)))
         case _ if posted.keys() & {"predict", "check", "hint", "carry"}:
             raise Refused("The lesson was started over in another window, so that was not taken.")
+
+
+def _named(link: Link) -> str:
+    return f"{link.place.stage}/{link.place.exercise}"
 
 
 def hint_id(hint: Hint) -> str:

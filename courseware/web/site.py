@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import partial
 from urllib.parse import urlsplit
 
 from starlette.exceptions import HTTPException
@@ -34,7 +35,8 @@ class Site:
     def open(self, learner: Learner, lesson: str, variant: str | None = None) -> OpenLesson:
         if not (found := learner.lessons().get(lesson)):
             raise HTTPException(404, "You have no lesson with this id.")
-        return OpenLesson(self.sources, learner, found, variant)
+        source, is_slow = partial(learner.source, found), bool(found.slow)
+        return OpenLesson(self.sources, learner.id, lesson, source, variant, is_slow=is_slow)
 
 
 def glossary_of(learner: Learner) -> list[Term]:

@@ -9,7 +9,6 @@ from functools import lru_cache
 from threading import Event
 from typing import TypeVar
 
-from courseware.course.lesson import Lesson
 from courseware.figures import Figure
 from courseware.flow.events import Visit
 from courseware.flow.session import Refused
@@ -45,16 +44,16 @@ class Sources:
         self.experiment_turns = defaultdict[str, asyncio.Lock](asyncio.Lock)
         self.map_turns = defaultdict[str, asyncio.Lock](asyncio.Lock)
 
-    async def call(self, lesson: Lesson, job: Callable[..., T], *arguments: object) -> T:
+    async def call(self, is_slow: bool, job: Callable[..., T], *arguments: object) -> T:
         """Pencil work is done at once: handing it to a thread would cost more than doing it."""
-        if not lesson.slow:
+        if not is_slow:
             return job(*arguments)
         return await asyncio.wrap_future(self.labs.submit(job, *arguments))
 
     async def course_map(self, learner: Learner) -> list[Entry]:
         lessons = list(learner.lessons().values())
         async with self.map_turns[learner.id]:
-            progress = {each.id: await self.call(each, learner.progress, each) for each in lessons}
+            progress = {x.id: await self.call(bool(x.slow), learner.progress, x) for x in lessons}
         return course_map(lessons, progress)
 
 
@@ -62,16 +61,24 @@ class OpenLesson:
     """A request's way to a source. With a `variant`, it refuses to work on other numbers."""
 
     def __init__(
-        self, sources: Sources, learner: Learner, lesson: Lesson, variant: str | None
+        self,
+        sources: Sources,
+        learner: str,
+        lesson: str,
+        make: Callable[[], Source],
+        variant: str | None = None,
+        *,
+        is_slow: bool,
     ) -> None:
-        self.sources, self.learner, self.lesson, self.variant = sources, learner, lesson, variant
-        self.slot: Slot = sources.slot(learner.id, lesson.id)
+        self.sources, self.learner, self.make, self.variant = sources, learner, make, variant
+        self.is_slow = is_slow
+        self.slot: Slot = sources.slot(learner, lesson)
 
     async def use(self, job: Callable[[Source], T]) -> T:
         """Run a job, with the source to itself."""
 
         def run() -> T:
-            source = self.slot.source = self.slot.source or self.learner.source(self.lesson)
+            source = self.slot.source = self.slot.source or self.make()
             if self.variant is not None:
                 if self.slot.variant is None:
                     self.slot.variant = source.view(Place()).variant or ""
@@ -83,7 +90,7 @@ class OpenLesson:
             async with self.sources.opening:
                 await asyncio.sleep(0)
         async with self.slot.turn:
-            return await self.sources.call(self.lesson, run)
+            return await self.sources.call(self.is_slow, run)
 
     async def go_again(self) -> Page:
         """The first page, on new numbers."""
@@ -117,7 +124,7 @@ class OpenLesson:
                 raise Refused("The experiment was stopped.")
 
         source = await self.use(shown)
-        async with self.sources.experiment_turns[self.learner.id]:
+        async with self.sources.experiment_turns[self.learner]:
             job = self.sources.experiments.submit(source.run, experiment, settings, progress)
             figures = asyncio.wrap_future(job)
             try:

@@ -79,6 +79,16 @@ def term(tmp_path):
     return Class(tmp_path / "class")
 
 
+def test_a_class_has_no_practice_to_show_its_keys(term):
+    with term.running():
+        term.begin()
+        term.send("check", answers=term.keys())
+        assert "/practice" not in term.ask("/").text
+        for path in ("/practice", "/practice/slips", "/practice/1/work"):
+            assert term.ask(path).status == 404
+        assert term.ask("/practice", f"begin=drill+{LESSON}").status == 404
+
+
 def test_work_is_graded_while_the_server_runs(term):
     with term.running():
         term.begin(who=BO)

@@ -10,7 +10,6 @@ from courseware.view.data import as_data, from_data
 from courseware.view.page import Page, Place
 from courseware.view.source import LocalSource
 from courseware.web.figures import prose
-from courseware.web.pages import address
 from tests.cli.test_no_keys import VARIANTS, keys_in
 from tests.samples import RIGHT
 from tests.view.test_views import LESSONS, STAGES, secret, shut_texts, steps, texts
@@ -36,7 +35,7 @@ def responses(served, source):
     seen = []
     for place in places:
         data = served.ask(f"/api/lessons/{id}?stage={place.stage}&exercise={place.exercise}").json
-        page = served.ask(address(id, place))
+        page = served.ask(f"/lessons/{id}/{place.stage}/{place.exercise}")
         assert page.status == (200 if from_data(Page, data).place == place else 303)
         assert " style=" not in page.text
         seen += [*texts(data), words(page.text)]

@@ -75,10 +75,10 @@ def _answers(question: Question[Any], slip: str) -> Iterator[Any]:
     """The wrong answers to try, among which is any that the slip leads to."""
     key = question.key
     if isinstance(key, Fraction):
-        for each, value in question.slips:
+        # The first is the slip by itself. Others have a second mistake on top.
+        for value in [value for each, value in question.slips if each.id == slip][:1]:
             near = key + (value - key) / CLEAR_TOLERANCES
-            is_far = abs(value - key) >= CLEAR_SHARE * abs(key) and not question.accepts(near)
-            if each.id == slip and is_far:
+            if abs(value - key) >= CLEAR_SHARE * abs(key) and not question.accepts(near):
                 yield value
         return
     yield from (value for each, value in question.slips if each.id == slip)

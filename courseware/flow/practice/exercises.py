@@ -1,7 +1,7 @@
 """Which exercises a lesson gives to practice."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from hashlib import sha256
 from math import isinf, prod
 from typing import Any
@@ -10,10 +10,12 @@ from courseware.course.background import Background, Recalled
 from courseware.course.catalog import practice_file
 from courseware.course.forms import NumberForm
 from courseware.course.lesson import Lesson
-from courseware.course.loading import load_lesson
+from courseware.course.loading import lesson_from, parse_lesson
 from courseware.course.problem import Problem
 from courseware.course.tasks.base import Question, Task
+from courseware.files.documents import read_text
 
+BOARDS = ("splits", "cuts")
 UNCOUNTED_ODDS, MOST_ODDS = 10, 100  # Of a board or a word, and of any set of options.
 
 
@@ -58,8 +60,9 @@ class PracticeExercise:
     def recalled(self) -> Recalled:
         """What it builds on in the brief and in other exercises."""
         tasks = self.source.exercises[self.number].tasks
-        places = [place for place, task in enumerate(tasks) if task.graded]
-        found = Background(self.source).of(self.number + 1, places)
+        # A board holds all that it needs.
+        places = [n for n, task in enumerate(tasks) if task.graded and task.kind not in BOARDS]
+        found = Background(self.source).of(self.number + 1, places) if places else {}
         return {section: x for section, x in found.items() if section != self.number + 1}
 
     def keys(self, problem: Problem) -> dict[str, str]:
@@ -88,9 +91,9 @@ def _odds(question: Question[Any]) -> int:
 
 def exercises_of(lesson: Lesson) -> list[PracticeExercise]:
     """The lesson's own, each giving way to any that shares a task's id, and then the rest."""
-    own = _offered(lesson, lesson)
+    own = _offered(lesson, lesson) if lesson.practice else []
     path = practice_file(lesson.folder, lesson.id)
-    extra = _offered(lesson, load_lesson(path)) if path.is_file() else []
+    extra = _offered(lesson, _loaded(str(path), read_text(str(path)))) if path.is_file() else []
     places = {task.id: n for n, each in enumerate(lesson.exercises) for task in each.tasks}
     replaced = {places[id] for each in extra for id in each.inherited}
     found = [each for each in own if each.number not in replaced] + extra
@@ -101,7 +104,14 @@ def exercises_of(lesson: Lesson) -> list[PracticeExercise]:
     return [replace(each, scheduled=each in scheduled) for each in found]
 
 
+@lru_cache(64)
+def _loaded(file: str, text: str) -> Lesson:
+    return lesson_from(parse_lesson(file, text))
+
+
 def _offered(lesson: Lesson, source: Lesson) -> list[PracticeExercise]:
-    found = (PracticeExercise(lesson, source, n) for n, x in enumerate(source.exercises))
+    found = (
+        PracticeExercise(lesson, source, n) for n, x in enumerate(source.exercises) if x.practice
+    )
     # Code is checked outside the lesson's screens, and has no new numbers.
     return [x for x in found if x.tasks and all(task.kind != "code" for task in x.tasks)]

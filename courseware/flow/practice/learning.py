@@ -1,15 +1,15 @@
 """Where a learner stands in a lesson, with its practice: all of it worked out from the log."""
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache, partial
-from typing import Any, NamedTuple
+from collections.abc import Sequence, Set
+from functools import partial
+from typing import NamedTuple
 
 from courseware.course.lesson import Lesson
 from courseware.course.variants import Poser
 from courseware.files import Fault, InputError
 from courseware.flow.events import Reviewed
 from courseware.flow.practice.exercises import PracticeExercise, exercises_of
-from courseware.flow.practice.memory import KnownSlip, Memory, day_of, memory_of
+from courseware.flow.practice.memory import Memory, day_of, memory_of
 from courseware.flow.practice.reviews import Replay, Review
 from courseware.flow.practice.summaries import summary
 from courseware.flow.progress import Progress, progress_of
@@ -17,120 +17,91 @@ from courseware.flow.session import last_deal, resumed
 from courseware.flow.state import State
 from courseware.flow.store import PRACTISED, Store
 
-LONG = 200  # Fewer events than this are replayed as fast as a summary is checked.
-
-Exercises = Callable[[], Sequence[PracticeExercise]]
-
 
 class Learning(NamedTuple):
-    lesson: Lesson
     progress: Progress = Progress()
     memories: Sequence[Memory] = ()  # Of the exercises that are open to practice.
-    faults: Sequence[Fault] = ()  # Those of its practice file.
+    faults: Sequence[Fault] = ()  # Those of the lesson's practice file.
+
+
+class Opened(NamedTuple):
+    """An exercise that is open to practice, with how it went in the lesson."""
+
+    name: str
+    title: str
+    scheduled: bool
+    reviews: Sequence[Review]
 
 
 class LessonWork(NamedTuple):
     progress: Progress
-    reviews: Mapping[str, Sequence[Review]]  # By each exercise that is open to practice.
     passed_at: float
+    opened: Sequence[Opened]
+    faults: Sequence[Fault]
 
 
 def learning_in(lesson: Lesson, store: Store) -> Learning:
     """Slow for a lab whose answers have changed, since marking them runs its experiments."""
-    if not (log := store.extent(lesson.id))[0]:
-        return Learning(lesson)
-    faults: list[Fault] = []
+    if not (worked := store.extent(lesson.id))[0]:
+        return Learning()
 
-    @cache
-    def exercises() -> Sequence[PracticeExercise]:
-        try:
-            return exercises_of(lesson)
-        except InputError as error:  # That is no reason to hide the lesson's own progress.
-            faults.extend(error.faults)
-            return []
+    def replay() -> Learning:
+        work = summary(store, lesson, LessonWork, worked, partial(_lesson_work, lesson, store))
+        return _with_practice(work, lesson, store)
 
-    work = partial(_lesson_work, lesson, store, exercises)
-    if lesson.slow or log[0] > LONG:
-        work = partial(summary, store, lesson, "lesson", log, work)
-
-    def replay() -> Any:
-        progress, reviews, passed_at = work()
-        memories = _memories(lesson, store, exercises, reviews, passed_at)
-        return progress, memories, faults
-
-    latest = store.latest(PRACTISED + lesson.id, None)
-    is_long = log[0] > LONG or latest[0] > LONG
-    found = summary(store, lesson, "practice", [log, latest], replay) if is_long else replay()
-    memories = [Memory(*x[:-1], [KnownSlip(*slip) for slip in x[-1]]) for x in found[1]]  # type: ignore[call-arg]
-    scheduled, today = [each for each in memories if each.scheduled], day_of(store.clock())
-    progress = Progress(*found[0])
-    progress = progress._replace(
-        mastered=progress.done and bool(scheduled) and all(each.mastered for each in scheduled),
-        due=sum(each.is_due(today) for each in memories),
-    )
-    return Learning(lesson, progress, memories, [Fault(*each) for each in found[2]])
+    practised = store.latest(PRACTISED + lesson.id, None)
+    learning = summary(store, lesson, Learning, [worked, practised], replay)
+    today = day_of(store.clock())
+    due = sum(each.is_due(today) for each in learning.memories)
+    return learning._replace(progress=learning.progress._replace(due=due))
 
 
-def _lesson_work(lesson: Lesson, store: Store, exercises: Exercises) -> LessonWork:
+def _lesson_work(lesson: Lesson, store: Store) -> LessonWork:
     poser, replays = Poser(lesson), []
     for variant in store.variants(lesson.id):
         history = store.history(lesson.id, variant)
         problem = resumed(poser, variant, last_deal(event for _, event in history))
         replays.append(Replay(State(problem, dealer=poser.dealer), history))
-    passed_at = min((x.passed_at for x in replays if x.passed_at is not None), default=0)
     progress = progress_of([each.state for each in replays])
+    passed_at = min((each.passed_at for each in replays if each.passed_at), default=0)
     accepted = {id for each in replays for id in each.state.marks if each.has_accepted(id)}
-    if progress.done:
-        accepted |= {task.id for task in lesson.tasks if task.required}
-    reviews = {
-        each.name: [review for replay in replays if (review := replay.review(each))]
-        for each in (exercises() if accepted else ())
-        if _is_open(each, accepted, passed=progress.done)
-    }
-    return LessonWork(progress, reviews, passed_at)
-
-
-def _is_open(exercise: PracticeExercise, accepted: set[str], *, passed: bool) -> bool:
-    """Whether practising it could give away nothing that is still to be done in the lesson."""
-    lesson, inherited = exercise.lesson, {*exercise.inherited}
-    if not inherited:
-        return passed
-    needed = [
-        task
-        for each in lesson.exercises
-        if any(task.id in inherited for task in each.tasks)
-        for task in each.tasks
-        if task.graded and (task.required or task.id in inherited or not passed)
+    try:
+        exercises = exercises_of(lesson) if accepted or progress.done else []
+    except InputError as error:  # That is no reason to hide the lesson's own progress.
+        return LessonWork(progress, passed_at, (), error.faults)
+    opened = [
+        Opened(x.name, str(x.title), x.scheduled, [*filter(None, (y.review(x) for y in replays))])
+        for x in exercises
+        if _is_open(x, accepted, passed=progress.done)
     ]
+    return LessonWork(progress, passed_at, opened, ())
+
+
+def _is_open(exercise: PracticeExercise, accepted: Set[str], *, passed: bool) -> bool:
+    """Whether it is finished, and could give away nothing that is still to be done."""
+    lesson, inherited = exercise.lesson, {*exercise.inherited}
+    if not inherited or (passed and any(x.required for x in lesson.tasks if x.id in inherited)):
+        return passed
+    needed: list[str] = []
+    for each in lesson.exercises:
+        if any(task.id in inherited for task in each.tasks):
+            needed += (task.id for task in each.tasks if task.graded)
+            needed += (id for reveal in each.reveals for id in reveal.after)
     for section, places in exercise.recalled.items() if exercise.source is lesson else ():
-        needed += (lesson.exercises[section - 1].tasks[place] for place in places)
-    required = passed and any(task.required for task in needed if task.id in inherited)
-    return required or all(task.id in accepted for task in needed if task.graded)
+        if section:
+            earlier = lesson.exercises[section - 1]
+            needed += [*earlier.after, *(earlier.tasks[n].id for n in places)]
+    return accepted >= {task.id for task in lesson.tasks if task.graded and task.id in needed}
 
 
-def _memories(
-    lesson: Lesson,
-    store: Store,
-    exercises: Exercises,
-    from_lesson: Mapping[str, Sequence[Any]],
-    passed_at: float,
-) -> list[Memory]:
-    if not from_lesson:
-        return []
+def _with_practice(work: LessonWork, lesson: Lesson, store: Store) -> Learning:
     history = store.history(PRACTISED + lesson.id, None)
     # A later word on the same numbers takes the place of an earlier.
     latest = {x.variant: Review(time, x) for time, x in history if isinstance(x, Reviewed)}
-    return [
-        memory_of(
-            each.name,
-            str(each.title),
-            each.scheduled,
-            [
-                *(Review(time, Reviewed(*went)) for time, went in from_lesson[each.name]),
-                *(review for review in latest.values() if review.went.exercise == each.name),
-            ],
-            day_of(passed_at),
-        )
-        for each in exercises()
-        if each.name in from_lesson
-    ]
+    memories = []
+    for name, title, scheduled, from_lesson in work.opened:
+        reviews = [*from_lesson, *(x for x in latest.values() if x.went.exercise == name)]
+        memories.append(memory_of(name, title, scheduled, reviews, day_of(work.passed_at)))
+    needed = [each.mastered for each in memories if each.scheduled]
+    mastered = work.progress.done and bool(needed) and all(needed)
+    return Learning(work.progress._replace(mastered=mastered), memories, work.faults)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, date, datetime, time
 from typing import NamedTuple
 
+from courseware.course.variants import PRACTICE
 from courseware.flow.events import Reviewed
 from courseware.flow.practice.reviews import Review
 
@@ -67,11 +68,11 @@ def memory_of(
     clean_days, odds = 0, 1
     slips: dict[tuple[str, str], KnownSlip] = {}
     for place, (day, went) in enumerate(days):
-        # Only a day's first try counts, or one could go on until luck came.
-        is_first = place > 0 and day > days[place - 1][0]
+        # Only a day's first try counts, or one could go on until luck came. Learning it does not.
+        is_first = day > days[place - 1][0] if place else went.variant.startswith(PRACTICE)
         if went.result != "clean":
             clean_days, odds = 0, 1
-        elif is_first and went.keys != days[place - 1][1].keys:
+        elif is_first and (not place or went.keys != days[place - 1][1].keys):
             clean_days, odds = clean_days + 1, min(odds * went.odds, MASTERY_ODDS)
         for key, slip in slips.items() if is_first else ():
             if slip.task in went.unaided and not slip.gone:

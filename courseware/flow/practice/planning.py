@@ -3,46 +3,51 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from courseware.course.draws import Draws
+from courseware.course.lesson import Lesson
 from courseware.course.variants import PRACTICE, Poser
 from courseware.flow.events import Began
 from courseware.flow.practice.aiming import aimed
-from courseware.flow.practice.exercises import PracticeExercise, exercises_of
-from courseware.flow.practice.learning import Learning
+from courseware.flow.practice.exercises import BOARDS, PracticeExercise, exercises_of
+from courseware.flow.practice.learning import learning_in
 from courseware.flow.practice.memory import Memory, day_of
 from courseware.flow.session import Refused
 from courseware.flow.store import PRACTISED, Store
 
 # Guesses at the seconds that it takes to read an exercise, and to do a task.
 SITTING_SECONDS, READING_SECONDS, TASK_SECONDS = 600, 30, 40
-SLOW_TASKS = {"grid": 80, "ordering": 60, "cuts": 90, "splits": 90}
+SLOW_TASKS = {"grid": 80, "ordering": 60} | dict.fromkeys(BOARDS, 90)
 RECENT_VARIANTS = 3  # The keys of this many of the learner's own runs of a lesson are shunned.
 
 Kind = Literal["due", "drill", "test"]
-Choice = tuple[Learning, Memory]
+NOTHING: dict[Kind, str] = {
+    "due": "Nothing is due.",
+    "drill": "Only an exercise that you have finished in its lesson can be drilled.",
+    "test": "A test is of the lessons that you have passed. Pass one first.",
+}
 
 
-def plan(
-    kind: Kind, learnings: Sequence[Learning], store: Store, lesson: str = "", exercise: str = ""
-) -> Began:
-    """A drill is of one lesson, or one of its exercises. Raises Refused if there is nothing."""
+class Choice(NamedTuple):
+    lesson: Lesson
+    memory: Memory
+
+
+def plan(kind: Kind, lessons: Sequence[Lesson], store: Store, exercise: str = "") -> Began:
+    """A drill may name one exercise. Raises Refused if there is nothing to ask."""
     seed = f"{PRACTICE}{store.clock():.0f}-{store.last(PRACTISED, None)}"
-    choices = _choices(kind, learnings, day_of(store.clock()), Draws(seed), lesson, exercise)
-    lessons = {each.lesson.id: each.lesson for each in learnings}
-    exercises = cache(lambda id: {each.name: each for each in exercises_of(lessons[id])})
-    chosen: list[tuple[PracticeExercise, Memory]] = []
-    seconds = 0
-    for learning, memory in choices:
-        found = exercises(learning.lesson.id)[memory.exercise]
-        if seconds + seconds_for(found) / 2 > SITTING_SECONDS and chosen:
-            break
-        seconds += seconds_for(found)
-        chosen.append((found, memory))
-    items, posers = [], {id(each.source): Poser(each.source) for each, _ in chosen}
-    for place, (found, memory) in enumerate(_mixed(chosen)):
-        poser, shunned = posers[id(found.source)], []
+    if kind == "due":
+        choices = due_in(lessons, store)
+    elif kind == "test":
+        choices = _in_turns(Draws(seed).shuffled(_testable(lessons, store)))
+    else:
+        choices = _to_drill(lessons, store, exercise)
+    if not choices:
+        raise Refused(NOTHING[kind])
+    items = []
+    for place, (found, memory) in enumerate(_mixed(_that_fit(choices))):
+        poser, shunned = Poser(found.source), []
         if found.source is found.lesson and not found.is_lab:
             variants = store.variants(found.lesson.id)[:RECENT_VARIANTS]
             shunned = [found.keys(poser.pose(variant)) for variant in variants]
@@ -52,57 +57,62 @@ def plan(
     return Began(kind, items)
 
 
-def seconds_for(exercise: PracticeExercise) -> int:
-    return READING_SECONDS + sum(SLOW_TASKS.get(x.kind, TASK_SECONDS) for x in exercise.tasks)
-
-
-def due_in(learnings: Sequence[Learning], today: int) -> list[Choice]:
+def due_in(lessons: Sequence[Lesson], store: Store) -> list[Choice]:
     """Slips first, then the longest overdue. Among equals, the lessons take turns."""
-    due = [(x, m) for x in learnings for m in x.memories if m.is_due(today)]
-    return sorted(_in_turns(due), key=lambda x: (not x[1].is_slipping, not x[1].aims, x[1].due))
+    today = day_of(store.clock())
+    every = (Choice(x, memory) for x in lessons for memory in learning_in(x, store).memories)
+    due = _in_turns([each for each in every if each.memory.is_due(today)])
+    return sorted(due, key=lambda x: (not x.memory.is_slipping, not x.memory.aims, x.memory.due))
 
 
-def _choices(
-    kind: Kind, learnings: Sequence[Learning], today: int, draws: Draws, lesson: str, exercise: str
-) -> list[Choice]:
-    every = [(learning, memory) for learning in learnings for memory in learning.memories]
-    if kind == "due":
-        found, why = due_in(learnings, today), "Nothing is due."
-    elif kind == "test":
-        passed = [(x, memory) for x, memory in every if x.progress.done and memory.scheduled]
-        found, why = (
-            _in_turns(draws.shuffled(passed)),
-            "A test needs a lesson that you have passed.",
-        )
-    else:
-        own = [(x, memory) for x, memory in every if x.lesson.id == lesson]
-        wanted = [
-            (x, m) for x, m in own if m.exercise == exercise or (m.scheduled and not exercise)
-        ]
-        found = sorted(wanted, key=lambda pair: (pair[1].mastered, pair[1].due))
-        why = "Only an exercise that you have finished in its lesson can be drilled."
-    if not found:
-        raise Refused(why)
-    return found
+def _testable(lessons: Sequence[Lesson], store: Store) -> list[Choice]:
+    learnings = ((lesson, learning_in(lesson, store)) for lesson in lessons)
+    passed = ((lesson, each.memories) for lesson, each in learnings if each.progress.done)
+    return [Choice(lesson, x) for lesson, memories in passed for x in memories if x.scheduled]
+
+
+def _to_drill(lessons: Sequence[Lesson], store: Store, exercise: str) -> list[Choice]:
+    every = [Choice(x, memory) for x in lessons for memory in learning_in(x, store).memories]
+    if exercise:
+        return [each for each in every if each.memory.exercise == exercise]
+    wanted = [each for each in every if each.memory.returns] or every
+    return sorted(wanted, key=lambda each: (each.memory.mastered, each.memory.due))
 
 
 def _in_turns(choices: Sequence[Choice]) -> list[Choice]:
     """The first of each lesson, then the second of each, and so on."""
-    counts, turns = Counter[str](), []
-    for learning, _ in choices:
-        counts[learning.lesson.id] += 1
-        turns.append(counts[learning.lesson.id])
-    return [choice for _, choice in sorted(zip(turns, choices, strict=True), key=lambda x: x[0])]
+    counts = Counter[str]()
+
+    def turn(choice: Choice) -> int:
+        counts[choice.lesson.id] += 1
+        return counts[choice.lesson.id]
+
+    return sorted(choices, key=turn)
 
 
-def _mixed(
-    chosen: Sequence[tuple[PracticeExercise, Memory]],
-) -> list[tuple[PracticeExercise, Memory]]:
+def _that_fit(choices: Sequence[Choice]) -> list[tuple[PracticeExercise, Memory]]:
+    """As many of the first as come nearest to filling a sitting."""
+    lessons = {each.lesson.id: each.lesson for each in choices}
+    exercises = cache(lambda id: {each.name: each for each in exercises_of(lessons[id])})
+    chosen: list[tuple[PracticeExercise, Memory]] = []
+    seconds = 0
+    for lesson, memory in choices:
+        found = exercises(lesson.id)[memory.exercise]
+        if chosen and seconds + seconds_for(found) / 2 > SITTING_SECONDS:
+            break
+        seconds += seconds_for(found)
+        chosen.append((found, memory))
+    return chosen
+
+
+def seconds_for(exercise: PracticeExercise) -> int:
+    return READING_SECONDS + sum(SLOW_TASKS.get(x.kind, TASK_SECONDS) for x in exercise.tasks)
+
+
+def _mixed(left: list[tuple[PracticeExercise, Memory]]) -> list[tuple[PracticeExercise, Memory]]:
     """In their order, except that none follows one of its own lesson while another waits."""
-    left, mixed = [*chosen], list[tuple[PracticeExercise, Memory]]()
+    mixed = [left.pop(0)]
     while left:
-        others = (
-            n for n, (x, _) in enumerate(left) if not mixed or x.lesson is not mixed[-1][0].lesson
-        )
+        others = (n for n, (x, _) in enumerate(left) if x.lesson is not mixed[-1][0].lesson)
         mixed.append(left.pop(next(others, 0)))
     return mixed

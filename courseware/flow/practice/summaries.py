@@ -1,4 +1,4 @@
-"""Results of slow replays, kept beside the store. Removing them loses nothing."""
+"""Results of replays, kept beside the store. Removing them loses nothing."""
 
 import json
 import time
@@ -7,7 +7,9 @@ from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
 
 import courseware
 from courseware.course.catalog import practice_file
@@ -16,20 +18,23 @@ from courseware.files import InputError
 from courseware.files.writing import replacing
 from courseware.flow.store import Store
 
+T = TypeVar("T")
 
-def summary(store: Store, lesson: Lesson, name: str, log: object, replay: Callable[[], Any]) -> Any:
-    """What `replay` gives, as JSON. It runs only if the log, lesson or program has changed."""
+_reader: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+def summary(store: Store, lesson: Lesson, kind: type[T], log: object, replay: Callable[[], T]) -> T:
+    """What `replay` gives. It runs only if the `log`, the lesson or the program has changed."""
     if not store.path:
         return replay()
-    data = [
-        path for each in lesson.fixtures.values() for path in each.files(lesson.folder).values()
-    ]
-    data.append(practice_file(lesson.folder, lesson.id))
-    changed = [*map(_changed, data), _program_changed()]
-    stamp = sha256(ascii([log, lesson.document.text, changed, time.tzname]).encode()).hexdigest()
-    path = store.path.with_name("summaries") / f"{lesson.id}.{name}.json"
+    files = [x for each in lesson.fixtures.values() for x in each.files(lesson.folder).values()]
+    files.append(practice_file(lesson.folder, lesson.id))
+    causes = log, lesson.document.text, [*map(_changed, files)], _program_changed(), time.tzname
+    stamp = sha256(ascii(causes).encode()).hexdigest()
+    path = store.path.with_name("summaries") / f"{lesson.id}.{kind.__name__.lower()}.json"
     with suppress(OSError, ValueError, LookupError, TypeError):
-        return json.loads(path.read_bytes())[stamp]
+        kept: T = _reader(kind).validate_python(json.loads(path.read_bytes())[stamp])
+        return kept
     result = replay()
     with suppress(OSError, InputError):
         path.parent.mkdir(exist_ok=True)
@@ -44,4 +49,4 @@ def _changed(path: Path) -> int:
 
 @cache
 def _program_changed() -> int:
-    return max(map(_changed, Path(courseware.__file__).parent.glob("*/**/*.py")))
+    return max(map(_changed, Path(courseware.__file__).parent.rglob("*.py")))

@@ -11,13 +11,14 @@ PIPS = 12  # With more exercises than this, only the count is shown.
 
 def strip(page: Page, width: int, *, wide: bool) -> Block:
     steps = []
-    for stage, done, shut, place in page.steps:
+    for each in page.steps:
+        stage, done, shut, place, _ = each
         if stage == page.place.stage:
-            step = plain(f" {stage.title()} ", "bold reverse $primary")
+            step = plain(f" {each.name} ", "bold reverse $primary")
         elif done:
-            step = plain("✓ ", "$success") + plain(stage.title())
+            step = plain("✓ ", "$success") + plain(each.name)
         else:
-            step = plain(f"{'·' if shut else '○'} {stage.title()}", "$muted" if shut else "")
+            step = plain(f"{'·' if shut else '○'} {each.name}", "$muted" if shut else "")
         steps.append(clickable(step, f"screen.go({stage!r}, {place.exercise})"))
     title = plain(" ".join(page.title.split()), "bold")
     variant = plain(f" · {page.variant}", "$accent") if page.variant else EMPTY
@@ -37,7 +38,7 @@ def status(page: Page, action: str, flash: Content, more: str, width: int) -> Bl
         tally = page.tallies[page.place.exercise]
         if tally.tasks and not tally.shut:
             ink = "$success" if tally.accepted == tally.tasks else ""
-            parts.append(plain(f"{tally.accepted} of {tally.tasks} accepted", ink))
+            parts.append(plain(f"{tally.accepted} of {tally.tasks} {page.tallied}", ink))
         if page.body.hint_waiting:
             parts.append(clickable(plain("◈ F2: hint open", "bold $accent"), "screen.hints"))
         elif tally.runs and not flash:

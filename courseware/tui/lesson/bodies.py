@@ -16,6 +16,7 @@ from courseware.view.page import (
     Page,
     Reveal,
     Shown,
+    Summary,
     Verdict,
     Work,
     WorkedTask,
@@ -34,6 +35,8 @@ class Item(NamedTuple):
     checked: Raw | None = None  # The answer that the feedback is about.
     feedback: Sequence[Block] = ()
     footnote: str = ""
+    unmarked: bool = False  # Its answer is kept, and not checked,
+    kept: bool = False  # and it has been.
 
 
 class Blocks(NamedTuple):
@@ -59,6 +62,8 @@ def blocks_of(page: Page) -> Blocks:
             return Blocks(spaced(_marks(page), _gate(body)))
         case Carry():
             return _carry(body, page.can_go_again)
+        case Summary():
+            return Blocks(_summary(body))
     assert_never(body)
 
 
@@ -78,6 +83,10 @@ def _work(work: Work) -> Blocks:
         return Blocks(spaced([title], [line(work.why_shut, "$warning", "◇ ")]))
     items = [_reveal(item) if isinstance(item, Reveal) else _task(item) for item in work.items]
     foot = hint_ladder(work) if work.hints_in_view else []
+    if work.example:
+        offer = plain(f"{work.example.label} is open. It counts as a hint. ")
+        offer += button("^O: Open", "screen.example", "$accent")
+        foot = [Block(offer, plain("◈ ", "$accent")), *foot]
     head = [title, *prose(work.intro)]
     if work.downloads:
         names = ", ".join(each.name for each in work.downloads)
@@ -112,7 +121,8 @@ def _task(task: WorkedTask) -> Item:
     blocks = [prompt, *pictures(task.prompt)]
     item = Item(task.id, "task", blocks, task.figures, task.form, task.typed, task.checked)
     footnote = " · ".join(filter(None, [task.worth, task.history]))
-    return item._replace(feedback=feedback, footnote=footnote)
+    unmarked, kept = task.weight is None, task.status == "kept"
+    return item._replace(feedback=feedback, footnote=footnote, unmarked=unmarked, kept=kept)
 
 
 def _reveal(reveal: Reveal) -> Item:
@@ -187,7 +197,9 @@ def _gate(gate: Gate) -> list[Block]:
 def _carry(carry: Carry, can_go_again: bool) -> Blocks:
     kept = [line("Kept. It is on your course map.", "$success", "✓ ")]
     prompt = [line(carry.prompt, "bold")]
-    item = Item(TAKEAWAY, "task", prompt, (), TextForm(), carry.typed, carry.kept, kept)
+    item = Item(
+        TAKEAWAY, "task", prompt, (), TextForm(), carry.typed, carry.kept, kept, unmarked=True
+    )
     if carry.kept is None:
         return Blocks(items=[item])
     again = button("a: Again, on new numbers", "screen.again", "$accent")
@@ -195,6 +207,19 @@ def _carry(carry: Carry, can_go_again: bool) -> Blocks:
     return Blocks(
         items=[item], foot=spaced(ending, _hand_in(carry), [Block(again)] if can_go_again else [])
     )
+
+
+def _summary(summary: Summary) -> list[Block]:
+    rows = []
+    for title, lesson, went_well, words, place in summary.rows:
+        glyph, style = {True: ("✓", "$success"), False: ("✗", "$warning"), None: ("○", "")}[
+            went_well
+        ]
+        name = clickable(plain(title, "bold"), f"screen.go('work', {place.exercise})")
+        name += plain(f" · {lesson}", "$muted")
+        rows += [Block(name, plain(f"{glyph} ", style)), line(words, lead="  ")]
+    remark = [line(summary.remark, "$accent")] if summary.remark else []
+    return spaced([line(summary.headline, "bold $primary"), *remark], rows)
 
 
 def _marks(page: Page) -> list[Block]:

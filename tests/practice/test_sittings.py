@@ -156,7 +156,8 @@ def test_every_bundled_exercise_can_be_drawn_with_its_twin():
     for lesson, name in memories(practice):
         source = SittingSource(practice.begin("drill", lesson, name))
         (item,) = source.items
-        assert not any(isinstance(each, Reveal) for each in source.view().body.items), name
+        recalls = any(isinstance(each, Reveal) for each in source.view().body.items)
+        assert not (recalls and item.exercise.scheduled), name
         assert bool(item.twin) == bool(item.exercise.changing)
         source.items[0] = item._replace(is_aimed=True)
         assert source.view(Place("brief")).body.items

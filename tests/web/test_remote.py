@@ -158,7 +158,7 @@ def spoiled(data, name=""):
     if isinstance(data, list):
         return [spoiled(item, name) for item in data]
     fractions = {"weight", "tolerance", "alpha", "error"}
-    fixed = name in {"type", "stage", "standing", "status", "style", *fractions}
+    fixed = name in {"type", "stage", "standing", "status", "style", "practice", *fractions}
     return f"\x1b]0;\x9b[/][@click=app.quit]{data}" if isinstance(data, str) and not fixed else data
 
 

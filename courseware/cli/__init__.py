@@ -18,6 +18,7 @@ PASSED, FAILED, BROKEN = 0, 1, 2
 COMMANDS = {
     "learn": "open a lesson, or resume it",
     "code": "run your own code for a lesson, and save its results",
+    "practice": "practise what is due: finished exercises, on new numbers",
     "serve": "serve the course to a browser",
     "list": "list the lessons and your progress",
     "show": "print a lesson's problems, without keys",

@@ -19,5 +19,5 @@ def lesson_screen(
         LocalSource(lesson, variant, store, address),
         lambda: [remark, unmet_prerequisites(lesson, course, store)],
         lab=bool(lesson.slow),
-        from_map=from_map,
+        back_to="map" if from_map else "",
     )

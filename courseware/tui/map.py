@@ -16,7 +16,7 @@ from textual.screen import Screen
 from courseware.course.catalog import Course, no_lessons
 from courseware.course.lesson import Lesson
 from courseware.files import Fault, InputError
-from courseware.flow.progress import Progress, progress_in
+from courseware.flow.progress import Progress
 from courseware.flow.store import Store
 from courseware.tui.app import WIDE
 from courseware.tui.dialog import Dialog, key_table
@@ -29,13 +29,14 @@ from courseware.view.course_map import Entry, course_map
 KEYS = [
     ("↑↓  1-9", "Choose a lesson"),
     ("Enter", "Open it, or resume it"),
+    ("p", "Practice: finished exercises come back, on new numbers"),
     ("PgUp  PgDn", "Scroll your takeaways"),
     ("i", "Glossary: what a term means"),
     ("d", "Light or dark"),
     ("q", "Quit"),
 ]
 MARKS = (
-    "✓ passed   ◐ started   ○ open   · not yet. Any lesson can be opened. "
+    "★ mastered   ✓ passed   ◐ started   ○ open   · not yet. Any lesson can be opened. "
     "A pass is assisted if you read an answer first; passing on new numbers clears that."
 )
 
@@ -49,6 +50,7 @@ class BaseMap(Screen[None]):
         key("k,shift+tab", "step(-1)"),
         key("j,tab", "step(1)"),
         key("enter", "open", "open"),
+        key("p", "practice", "practice"),
         key("pageup", "page(-1)"),
         key("pagedown", "page(1)"),
         key("d", "app.flip_theme", "light or dark"),
@@ -127,6 +129,9 @@ class BaseMap(Screen[None]):
     def action_page(self, step: int) -> None:
         self.panel.scroll_relative(y=step * max(self.panel.size.height - 1, 1), animate=False)
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "practice" or hasattr(self, "action_practice")
+
     def load(self) -> None:
         """Find the entries, if there are none yet: a key may come before the second frame."""
 
@@ -184,16 +189,22 @@ class MapScreen(BaseMap):
     def load(self) -> None:
         if self.entries:
             return
-        self.unknown = {each.id for each in self.lessons if self.store.variants(each.id)}
+        self.unknown = {each.id for each in self.lessons if self.store.extent(each.id)[0]}
         self._show()
         begun = [lesson for lesson in self.lessons if lesson.id in self.unknown]
         self.run_worker(self._work_out(begun))
 
     async def _work_out(self, lessons: list[Lesson]) -> None:
+        if not lessons:
+            return
+        from courseware.flow.practice.learning import learning_in
+
         # Marking a lab's answers runs its experiments, so the labs come last.
         for lesson in sorted(lessons, key=lambda lesson: bool(lesson.slow)):
             try:
-                self.progress[lesson.id] = await asyncio.to_thread(progress_in, lesson, self.store)
+                learning = await asyncio.to_thread(learning_in, lesson, self.store)
+                self.progress[lesson.id] = learning.progress
+                self.failed[lesson.id] = tuple(learning.faults)
             except InputError as error:
                 self.failed[lesson.id] = error.faults
             self.unknown.discard(lesson.id)
@@ -216,5 +227,14 @@ class MapScreen(BaseMap):
     async def catch_up(self, number: int) -> None:
         lesson = self.lessons[number]
         self.unknown.add(lesson.id)
-        self.failed.pop(lesson.id, None)
         await self._work_out([lesson])
+
+    async def action_practice(self) -> None:
+        from courseware.tui.practice import PracticeScreen
+        from courseware.view.practice import Practice
+
+        def come_back(_: None) -> None:
+            self.run_worker(self._work_out([x for x in self.lessons if x.id in self.progress]))
+
+        screen = PracticeScreen(Practice(self.lessons, self.store), from_map=True)
+        await self.app.push_screen(screen, come_back)

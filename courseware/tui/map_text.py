@@ -25,7 +25,10 @@ from courseware.view.course_map import Entry
 def heading(entries: Sequence[Entry]) -> Block:
     passed = sum(entry.progress.done for entry in entries)
     bar = progress_bar(passed / len(entries), min(2 * len(entries), 24), "$success")
-    return Block(plain("Course map", "bold"), tail=bar + f" {passed} of {len(entries)} passed")
+    tail = bar + f" {passed} of {len(entries)} passed"
+    if due := sum(entry.progress.due for entry in entries):
+        tail = button(f"p: Practise {due} due", "screen.practice", "$accent") + "  " + tail
+    return Block(plain("Course map", "bold"), tail=tail)
 
 
 def outline(folder: Path, *, roomy: bool) -> list[Block]:
@@ -49,6 +52,8 @@ def outline(folder: Path, *, roomy: bool) -> list[Block]:
 def _state(entry: Entry) -> tuple[str, str, str]:
     """A glyph, the words, and their style."""
     progress = entry.progress
+    if progress.mastered:
+        return "★", "mastered", "bold $success"
     if progress.standing == "passed":
         return "✓", "passed", "$success"
     if progress.standing == "assisted":
@@ -74,7 +79,9 @@ def row(entry: Entry, number: int, *, chosen: bool, known: bool, roomy: bool) ->
         if applies
     ]
     title += plain(f" {', '.join(kinds)}", "$muted")
-    tail = plain("→ next  " if entry.next else "", "bold $accent") + plain(f"{words} ", style)
+    tail = plain("→ next  " if entry.next else "", "bold $accent")
+    tail += plain(f"{entry.progress.due} due  " if entry.progress.due else "", "$accent")
+    tail += plain(f"{words} ", style)
     blocks = [
         Block(clickable(title, action), clickable(lead, action), tail=clickable(tail, action))
     ]

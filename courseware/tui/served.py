@@ -25,7 +25,7 @@ class ServedMap(BaseMap):
             RemoteSource(self.server, entry.id),
             lambda: [] if entry.open else [entry.reason],
             lab=entry.lab,
-            from_map=True,
+            back_to="map",
         )
 
     async def catch_up(self, number: int) -> None:

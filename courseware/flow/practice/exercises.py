@@ -13,6 +13,7 @@ from courseware.course.lesson import Lesson
 from courseware.course.loading import lesson_from, parse_lesson
 from courseware.course.problem import Problem
 from courseware.course.tasks.base import Question, Task
+from courseware.course.tasks.code import CodeTask
 from courseware.files.documents import read_text
 
 BOARDS = ("splits", "cuts")
@@ -113,5 +114,5 @@ def _offered(lesson: Lesson, source: Lesson) -> list[PracticeExercise]:
     found = (
         PracticeExercise(lesson, source, n) for n, x in enumerate(source.exercises) if x.practice
     )
-    # Code is checked outside the lesson's screens, and has no new numbers.
-    return [x for x in found if x.tasks and all(task.kind != "code" for task in x.tasks)]
+    # Code is checked outside the lesson's screens, and is written once.
+    return [x for x in found if x.tasks and not any(isinstance(y, CodeTask) for y in x.tasks)]

@@ -134,14 +134,14 @@ class Controller:
                 tasks.fields[id].offer_retry()
         if not (item := tasks.held) or item.id != task:
             return  # The learner has moved on in the meantime.
-        unmarked = isinstance(item.form, TextForm)
-        if item.form and not unmarked:
+        if item.form and not item.kept:
             layout.visit(item)
             return
-        layout.flash = plain("✓ Kept" if unmarked else "✓ Right", "bold $success")
-        still_open = (x for x in tasks.reachable if x.form and not isinstance(x.form, TextForm))
+        layout.flash = plain("✓ Kept" if item.kept else "✓ Right", "bold $success")
+        unanswered = (x for x in tasks.reachable if x.form and not x.kept)
+        still_open = (x for x in unanswered if not isinstance(x.form, TextForm))
         # With nothing left after words that are kept, none is in hand, so that Enter goes on.
-        layout.visit(next(iter([*layout.pending(item), *still_open]), None if unmarked else item))
+        layout.visit(next(iter([*layout.pending(item), *still_open]), None if item.kept else item))
 
     async def go_again(self) -> None:
         await self.save_drafts()

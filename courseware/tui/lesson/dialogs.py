@@ -19,6 +19,7 @@ KEYS = [
     ("n  ^N", "Next stage or exercise"),
     ("p  ^P", "Previous stage or exercise"),
     ("h  F2", "Hints, for the task in hand and its exercise"),
+    ("o  ^O", "In practice, after a slip: a worked example on other numbers"),
     ("i  ^T", "Glossary: what a term means"),
     ("t  F3", "Flip between a picture and its table"),
     ("f  F4", "Next figure"),

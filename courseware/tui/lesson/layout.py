@@ -7,7 +7,7 @@ from textual.content import Content
 from textual.geometry import Size
 from textual.widget import Widget
 
-from courseware.course.forms import BoardForm, TextForm
+from courseware.course.forms import BoardForm
 from courseware.course.tasks.base import Raw
 from courseware.tui.app import WIDE
 from courseware.tui.lesson.bars import status, strip
@@ -16,7 +16,7 @@ from courseware.tui.lesson.fields.base import Field
 from courseware.tui.lesson.figure_panel import FigurePanel
 from courseware.tui.lesson.task_list import TaskList
 from courseware.tui.text import EMPTY, GAP, Block, Text, height_of, line
-from courseware.view.page import Page, Place, Shown
+from courseware.view.page import Brief, Gate, Page, Place, Shown, Summary, Verdict
 
 READABLE = 92  # The longest line of prose.
 BOARD_WIDTH = 140
@@ -128,7 +128,7 @@ class Layout(Widget):
             return
         width, height = self.app.size
         wide, figures, body = width >= WIDE, self.shown, self.tasks.body
-        reading = page.place.stage in ("brief", "verdict", "gate")
+        reading = isinstance(page.body, Brief | Verdict | Gate | Summary)
         mode = "beside" if wide else "flowing" if reading and not self.zoomed else "pinned"
         height -= 3 + min(height_of(self.banner.blocks, width - 2), BANNER_LINES)
         side = width
@@ -206,7 +206,7 @@ class Layout(Widget):
         if item and self.field:
             if item.sort == "prediction":
                 return "Choose" if self.field.blank else "Commit", item
-            return "Keep" if isinstance(item.form, TextForm) else self.field.on_enter, item
+            return "Keep" if item.unmarked else self.field.on_enter, item
         if item and (later := self.pending(after=item)):
             return "Continue", later[0]
         if not item and self.lines_below > 1 and page.place.stage != "carry":

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
@@ -26,6 +26,8 @@ from courseware.view.source import Source
 if TYPE_CHECKING:
     from courseware.tui.lesson.coding import Coding
 
+ENDINGS = {"": "Finish", "map": "Back to the map", "practice": "Back to practice"}
+
 
 class LessonScreen(Screen[None]):
     AUTO_FOCUS = ""
@@ -37,13 +39,15 @@ class LessonScreen(Screen[None]):
         key("a", "again", "again, on new numbers"),
         key("k,f7", "knobs", "knobs"),
         key("h,f2", "hints", "hints"),
+        key("o,ctrl+o", "example", "example"),
         key("w,ctrl+s", "download", "data"),
         key("t,f3", "figures('table')", "table"),
         key("t,f3", "figures('picture')", "picture"),
         key("f,f4", "figures('next_tab')", "figure"),
         key("n,ctrl+n", "step(1)", "next"),
         key("z,f5", "zoom", "zoom"),
-        key("escape", "close", "map"),
+        key("escape", "close('map')", "map"),
+        key("escape", "close('practice')", "leave"),
         key("p,ctrl+p", "step(-1)", "previous"),
         key("s,f6", "figures('save')", "save"),
         key("ctrl+r", "restart", "start over"),
@@ -62,15 +66,15 @@ class LessonScreen(Screen[None]):
         notices: Callable[[], Sequence[str]] = tuple,
         *,
         lab: bool = False,
-        from_map: bool = False,
+        back_to: Literal["", "map", "practice"] = "",
     ) -> None:
         """`notices` gives lines to stand above the first page, and may be slow.
 
         With no source, the screen waits for its controller to be given one.
         """
         super().__init__()
-        self.first_source, self.notices, self.from_map = source, notices, from_map
-        self.panels = Layout(title, "Back to the map" if from_map else "Finish")
+        self.first_source, self.notices, self.back_to = source, notices, back_to
+        self.panels = Layout(title, ENDINGS[back_to])
         self.controller = Controller(self.panels, self.fail, lab=lab)
         self.controller.shown = self._follow_code
         self.coding: Coding | None = None  # Until a page has a code task.
@@ -134,8 +138,10 @@ class LessonScreen(Screen[None]):
         await self.controller.save_drafts()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "close":
+            return parameters == (self.back_to,)
         if not (page := self.panels.page):
-            return action == "help" or (action == "close" and self.from_map)
+            return action == "help"
         figures = self.panels.figures
         match action:
             case "figures":
@@ -144,6 +150,10 @@ class LessonScreen(Screen[None]):
                 return (page.next if parameters == (1,) else page.previous) is not None
             case "hints":
                 return bool(self.work and self.work.hints)
+            case "example":
+                return bool(self.work and self.work.example)
+            case "restart":
+                return not page.practice
             case "download":
                 return bool(self.work and self.work.downloads)
             case "knobs":
@@ -154,7 +164,7 @@ class LessonScreen(Screen[None]):
                 return page.can_go_again
             case "back":
                 return self.panels.figures.held
-        return action != "close" or self.from_map
+        return True
 
     async def action_onward(self) -> None:
         if self.controller.jobs:
@@ -164,12 +174,14 @@ class LessonScreen(Screen[None]):
             await self._submit()
         elif target == self.page.place:
             self.panels.turn_page(1)
+        elif self.page.handing_in:
+            await self.controller.perform(self.controller.go, target, self.page.handing_in)
         elif isinstance(target, Place):
             await self.action_go(*target)
         elif target or self.panels.figures.held:
             self.panels.visit(target)
         else:
-            await (self.action_close() if self.from_map else self.app.action_quit())
+            await (self.action_close(self.back_to) if self.back_to else self.app.action_quit())
 
     async def _submit(self) -> None:
         panels, controller = self.panels, self.controller
@@ -199,7 +211,7 @@ class LessonScreen(Screen[None]):
             self.panels.show_banner([])
 
     async def action_go(self, stage: Stage, exercise: int) -> None:
-        if reason := next(step.why_shut for step in self.page.steps if step.stage == stage):
+        if reason := next((x.why_shut for x in self.page.steps if x.stage == stage), None):
             say(self, reason)
         else:
             self._clear_notices()
@@ -209,7 +221,7 @@ class LessonScreen(Screen[None]):
         if place := self.page.next if step > 0 else self.page.previous:
             await self.action_go(*place)
 
-    async def action_close(self) -> None:
+    async def action_close(self, _label: str) -> None:
         async def close() -> None:
             await self.leave()
             self.dismiss()
@@ -223,6 +235,10 @@ class LessonScreen(Screen[None]):
             hints = Hints(self.work, held.id if held else "", self.action_read)
             await self.app.push_screen(hints)
             await hints.action_next(answer=False)
+
+    async def action_example(self) -> None:
+        if self.work and self.work.example:
+            await self.action_go(*self.work.example.place)
 
     async def action_read(self, number: int) -> None:
         if self.work:

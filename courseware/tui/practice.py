@@ -65,7 +65,7 @@ class PracticeScreen(Screen[None]):
         """With a `first` sitting, that is opened at once."""
         super().__init__()
         self.practice, self.first, self.from_map = practice, first, from_map
-        self.overview: Overview | None = None  # None while it is being worked out.
+        self.overview: Overview | None = None  # None until it is first worked out.
         self.rows: list[Row] = []
         self.cursor = 0
         self.text = Text([line("Working out what is due…", "$muted")])
@@ -89,11 +89,14 @@ class PracticeScreen(Screen[None]):
             except InputError as error:
                 self.text.show(troubles(error.faults)[1:])
             else:
-                self.rows, self.cursor = self._rows(overview), 0
+                # The ways to begin come and go. An exercise that was drilled stays chosen.
+                from_end, ways = len(self.rows) - self.cursor, self.rows[: self.cursor + 1]
+                self.rows = self._rows(overview)
+                drilled = any(row.heading for row in ways)
+                self.cursor = max(len(self.rows) - from_end, 0) if drilled else 0
                 self.redraw()
             self.refresh_bindings()
 
-        self.overview = None
         self.run_worker(work_out())
 
     def _rows(self, overview: Overview) -> list[Row]:

@@ -130,7 +130,7 @@ def _slip_rows(learnings: Sequence[tuple[Lesson, Learning]]) -> tuple[SlipRow, .
         slips = [slip for _, slip in made]
         latest, times = max(slips, key=lambda x: x.last), sum(each.times for each in slips)
         often = {1: "once", 2: "twice"}.get(times, f"{times} times")
-        words = f"{lesson}: {', '.join(dict.fromkeys(title for title, _ in made))}. "
+        words = f"{' · '.join([*dict.fromkeys(title for title, _ in made), lesson])} · "
         words += f"Made {often}, {'last ' if times > 1 else ''}on {_date(latest.last)}."
         if gone := all(each.gone for each in slips):
             words += f" Gone since {_date(max(each.clear[-1] for each in slips))}."

@@ -131,7 +131,7 @@ class SittingSource:
             body,
             items=tuple(items),
             hints=tuple(_hint(hint, number, body.hints_in_view) for hint in body.hints),
-            example=Link("A worked example, on other numbers", Place("brief", number))
+            example=Link("A worked example on other numbers", Place("brief", number))
             if offered
             else None,
         )

@@ -13,6 +13,8 @@ from courseware.markup.rich import Rich, Verbatim, join, pieces_of, rich
 from courseware.view.page import Reveal, Shown, Work
 from courseware.view.work import Figures, feedback_on, in_words
 
+RIGHT, MISSED = "Right:", "Missed:"
+
 
 def recollections(problem: Problem, recalled: Recalled, figures: Figures) -> Iterator[Reveal]:
     """The earlier parts of the lesson that an exercise builds on, with their answers."""
@@ -43,11 +45,11 @@ def worked(
     for task in exercise.tasks:
         question = problem.questions[task.id]
         sign, lines = _marking(question, marked) if marked else ("", [])
-        if sign != "✓":
+        if sign != RIGHT:
             lines += filter(None, question.solution())
         shown = (*_board(question), *figures([*task.show, *whole.show]))
         title = join(" ", filter(None, [sign, question.prompt]))
-        text = join("\n\n", map(_as_text, lines))
+        text = join("  \n", map(_as_text, lines))
         items.append(Reveal(f"worked {task.id}", title, None, text, _distinct(shown)))
     title = problem.exercise_title(exercise.number)
     return Work(
@@ -62,14 +64,14 @@ def worked(
 def _marking(question: Question[Any], state: State) -> tuple[str, list[str]]:
     mark, typed = state.marks[question.id], state.answers.get(question.id, "")
     if not typed:
-        return "✗", ["You gave no answer."]
-    given = ", ".join([typed] if isinstance(typed, str) else typed)
+        return MISSED, ["You gave no answer."]
+    given = ", ".join([typed] if isinstance(typed, str) else filter(None, typed))
     said = rich(
         ["You answered: ", given if mark.answer is None else in_words(question, mark.answer)]
     )
     if mark.status == "correct":
-        return "✓", [said]
-    return "✗", [said, feedback_on(state, question.id)]
+        return RIGHT, [said]
+    return MISSED, [said, feedback_on(state, question.id)]
 
 
 def _board(question: Question[Any]) -> Shown:

@@ -143,8 +143,8 @@ def test_a_test_tells_nothing_until_it_is_handed_in():
     source.send(last.handing_in)
     source.send(Visit("verdict"))
     assert source.view().body.headline.startswith("1 of ")
-    titles = [each.title[0] for each in source.view(place).body.items]
-    assert titles.count("✓") == 1
+    titles = [each.title.split()[0] for each in source.view(place).body.items]
+    assert titles.count("Right:") == 1
     with pytest.raises(Refused, match="handed in"):
         source.send(Check({task.id: key}))
     assert practice.overview().due >= len(source.items) - 1  # A blank counts as not known.

@@ -58,11 +58,11 @@ def plan(kind: Kind, lessons: Sequence[Lesson], store: Store, exercise: str = ""
 
 
 def due_in(lessons: Sequence[Lesson], store: Store) -> list[Choice]:
-    """Slips first, then the longest overdue. Among equals, the lessons take turns."""
+    """Slips first. Otherwise the lessons take turns, each with its longest overdue."""
     today = day_of(store.clock())
     every = (Choice(x, memory) for x in lessons for memory in learning_in(x, store).memories)
-    due = _in_turns([each for each in every if each.memory.is_due(today)])
-    return sorted(due, key=lambda x: (not x.memory.is_slipping, not x.memory.aims, x.memory.due))
+    due = sorted((x for x in every if x.memory.is_due(today)), key=lambda x: x.memory.due)
+    return sorted(_in_turns(due), key=lambda x: (not x.memory.is_slipping, not x.memory.aims))
 
 
 def _testable(lessons: Sequence[Lesson], store: Store) -> list[Choice]:

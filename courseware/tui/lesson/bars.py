@@ -34,7 +34,7 @@ def strip(page: Page, width: int, *, wide: bool) -> Block:
 def status(page: Page, action: str, flash: Content, more: str, width: int) -> Block:
     """One line: what does not fit is dropped from the end."""
     parts = [button(f"Enter: {action}", "screen.onward"), flash]
-    if isinstance(page.body, Work):
+    if isinstance(page.body, Work) and page.place.stage == "work":
         tally = page.tallies[page.place.exercise]
         if tally.tasks and not tally.shut:
             ink = "$success" if tally.accepted == tally.tasks else ""

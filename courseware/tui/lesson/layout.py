@@ -81,7 +81,8 @@ class Layout(Widget):
         held = tasks.held.id if tasks.held and keep else None
         tasks.load(blocks_of(page), typed, keep=keep)
         items = tasks.reachable
-        choices = [x for x in items if x.id == held] or [x for x in items if x.form] or items[-1:]
+        done = items if all(x.sort == "reveal" for x in items) else items[-1:]
+        choices = [x for x in items if x.id == held] or [x for x in items if x.form] or done
         if not keep:
             self._measured = False
             for each in (self.column, self.body):

@@ -42,8 +42,12 @@ class Store:
     def __init__(
         self, path: Path | None, *, served: bool = False, clock: Callable[[], float] | None = None
     ) -> None:
-        """A `served` store is for its owner only, and reading it holds up no writer."""
+        """A `served` store is for its owner only, and reading it holds up no writer.
+
+        What it saves outlives a kill at once, and a power cut only after `flush`.
+        """
         self.path, self._served, self.clock = path, served, clock or time.time
+        self._log = f"{path.resolve()}-wal" if path and served else None
         self._connection: sqlite3.Connection | None = None
         self._lock = RLock()
         self._is_ready = False  # A served store is so busy that its version is checked only once.
@@ -114,6 +118,15 @@ class Store:
                 connection.execute("INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?)", row)
         return True
 
+    def flush(self) -> None:
+        """Put on disk all that any process has saved. It holds up no reader or writer."""
+        if self._log:
+            try:
+                with open(self._log, "r+b", buffering=0) as log:
+                    os.fsync(log)
+            except OSError as error:
+                raise self._unusable(error) from None
+
     def close(self) -> None:
         """It opens again at its next use."""
         with self._lock:
@@ -123,7 +136,7 @@ class Store:
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
-        """Holds other writers off. What was appended is on disk when the outermost block ends."""
+        """Holds other writers off. What was appended is saved when the outermost block ends."""
         with self._using() as connection:
             if connection.in_transaction:
                 yield connection
@@ -176,7 +189,7 @@ class Store:
             self.path or ":memory:", WAIT_SECONDS, isolation_level=None, check_same_thread=False
         )
         if self._served:  # No WAL otherwise: a lab's home folders are often on a network.
-            connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")
+            connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
         return connection
 
     def _unusable(self, error: sqlite3.OperationalError | OSError) -> StoreError:

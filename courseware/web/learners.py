@@ -35,6 +35,7 @@ class Learner(Protocol):
 
 class Learners(Protocol):
     title: str
+    store: Store
     practice: Practice | None
 
     def find(self, token: str) -> Learner | None:
@@ -54,7 +55,7 @@ class OnePerson:
         store.variants(lessons[0].id)  # A damaged store is reported before anything is served.
         self._lessons = {lesson.id: lesson for lesson in lessons}
         self.practice = Practice(lessons, store)
-        self._store, self._token = store, token.encode()
+        self.store, self._token = store, token.encode()
         self._options: Sequence[str] = (
             [] if course.folder == BUNDLED else [f"--course={course.folder}"]
         )
@@ -66,11 +67,11 @@ class OnePerson:
         return self._lessons
 
     def progress(self, lesson: Lesson) -> Progress:
-        return learning_in(lesson, self._store).progress
+        return learning_in(lesson, self.store).progress
 
     def source(self, lesson: Lesson) -> Source:
-        variant = next(iter(self._store.variants(lesson.id)), None)
-        return LocalSource(lesson, variant, self._store, [lesson.id, *self._options])
+        variant = next(iter(self.store.variants(lesson.id)), None)
+        return LocalSource(lesson, variant, self.store, [lesson.id, *self._options])
 
     def overviews(self) -> None:
         return None

@@ -18,7 +18,7 @@ from courseware.web.sources import OpenLesson, Sources
 
 class Site:
     def __init__(self, learners: Learners, url: str) -> None:
-        self.learners, self.sources = learners, Sources()
+        self.learners, self.sources = learners, Sources(learners.store)
         self.secure = url.startswith("https:")
         # Cookies ignore ports, so each server on a machine needs a name of its own.
         self.cookie = f"{'__Host-' if self.secure else ''}courseware{urlsplit(url).port or ''}"

@@ -12,10 +12,12 @@ from typing import TypeVar
 from courseware.figures import Figure
 from courseware.flow.events import Visit
 from courseware.flow.session import Refused
+from courseware.flow.store import Store
 from courseware.view.course_map import Entry, course_map
 from courseware.view.data import Writer
 from courseware.view.page import Page, Place
 from courseware.view.source import Source
+from courseware.web.flushing import Flusher
 from courseware.web.learners import Learner
 
 T = TypeVar("T")
@@ -35,7 +37,8 @@ class Slot:
 
 
 class Sources:
-    def __init__(self) -> None:
+    def __init__(self, store: Store) -> None:
+        self.flusher = Flusher(store.flush)
         self.slot = lru_cache(KEPT)(lambda learner, lesson: Slot())
         # Apart, so that a lab's check never waits for an experiment on show.
         self.labs, self.experiments = ThreadPoolExecutor(4), ThreadPoolExecutor(4)
@@ -75,7 +78,7 @@ class OpenLesson:
         self.slot: Slot = sources.slot(learner, lesson)
 
     async def use(self, job: Callable[[Source], T]) -> T:
-        """Run a job, with the source to itself."""
+        """Run a job, with the source to itself. What it saved is then on disk."""
 
         def run() -> T:
             source = self.slot.source = self.slot.source or self.make()
@@ -90,7 +93,9 @@ class OpenLesson:
             async with self.sources.opening:
                 await asyncio.sleep(0)
         async with self.slot.turn:
-            return await self.sources.call(self.is_slow, run)
+            outcome = await self.sources.call(self.is_slow, run)
+            await self.sources.flusher.wait()
+        return outcome
 
     async def go_again(self) -> Page:
         """The first page, on new numbers."""

@@ -202,13 +202,18 @@ def cpu_seconds(pid):
     return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
 
 
+def seconds_held_up(pid):
+    """How long it has waited for a core, which shows when the machine was not its own."""
+    return int(Path(f"/proc/{pid}/schedstat").read_text().split()[1]) / 1e9
+
+
 class Bare(Client):
     async def check(self, line, number):
         await line.ask(self.token, PENCIL, check(TASK, number))
 
 
 async def rate(folder):
-    tokens = new_class(folder, 512 + 256 + 64)
+    tokens = new_class(folder, 512 + 192 + 64)
 
     async def a_round(process, port, learners):
         """Checks a second, and the server's CPU time for each."""
@@ -253,6 +258,7 @@ async def crowd(folder, kind=Client):
         end = time.perf_counter() + 71
         await asyncio.gather(*(attend(port, token) for token in tokens))
         use = f"{megabytes(process.pid)} MB, {cpu_seconds(process.pid):.0f} s of CPU"
+        use += f", {seconds_held_up(process.pid):.0f} s waiting for a core"
     return f"{len(checks):,} checks: {spread(checks)}. Opening: {spread(openings)}. {use}"
 
 

@@ -4,9 +4,14 @@ import asyncio
 import csv
 import io
 import json
+import os
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from queue import Queue
+from threading import Semaphore
 
 import pytest
 
@@ -271,6 +276,29 @@ def test_faults_name_their_cure(term):
     Term.set(term)
     with pytest.raises(InputError, match="No assignment is served"):
         ServedClass(Classroom(term.folder))
+
+
+def test_nothing_is_acknowledged_until_a_flush_that_began_after_it(term, monkeypatch):
+    began, may_end = Queue(), Semaphore(0)
+
+    def fsync(log):
+        began.put(Path(log.name).name)
+        assert may_end.acquire(timeout=20)
+
+    with term.running(), ThreadPoolExecutor(2) as threads:
+        term.begin(), term.begin(who=BO)
+        monkeypatch.setattr(os, "fsync", fsync)
+        first = threads.submit(term.send, "check", answers={"price-1": "9"})
+        assert began.get(timeout=20) == "served.sqlite-wal"
+        second = threads.submit(term.send, "check", who=BO, answers={"price-1": "9"})
+        assert term.ask("/glossary").status == 200
+        assert not wait([first, second], timeout=0.1).done
+        may_end.release()
+        assert first.result().status == 200
+        began.get(timeout=20)
+        assert not second.done()
+        may_end.release()
+        assert second.result().status == 200
 
 
 def test_a_kill_under_load_loses_nothing_that_was_acknowledged(tmp_path):

@@ -124,4 +124,5 @@ def _task_result(question: Question[Any], raw: Raw, mark: Mark) -> TaskResult:
         task.required,
         question.echo(mark.answer) if mark.status == "wrong" else None,
         question.prompt,
+        question.in_reports,
     )

@@ -71,7 +71,8 @@ def verdict(task: TaskResult) -> str:
     part = ""
     if task.status == "wrong" and task.score:
         part = f" It earns {marks(task.score)} of {marks(task.max_score)}."
-    return f"{task.status}{given}. {task.feedback}{part}{optional}"
+    feedback = task.feedback.replace("\n", " ")
+    return f"{task.status}{given}. {feedback}{part}{optional}"
 
 
 def own_account(account: Account) -> str:

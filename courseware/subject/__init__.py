@@ -13,6 +13,7 @@ FIXTURES = [
 
 TASKS = [
     ("cuts", f"{__name__}.tasks.cuts:CutsTask"),
+    ("tree-code", f"{__name__}.tasks.tree_code:TreeCodeTask"),
     ("splits", f"{__name__}.tasks.splits:SplitsTask"),
 ]
 

@@ -238,6 +238,7 @@ class Page:
     is_closed: bool = False  # The work can be read, and not changed.
     practice: Literal["", "sitting", "test"] = ""  # A test is one that is not handed in yet.
     handing_in: Visit | None = None  # Send this before going onward.
+    in_a_terminal: str = ""  # The command that opens this work. In a class, a personal link does.
 
     @property
     def tallied(self) -> str:

@@ -61,7 +61,7 @@ class LocalSource:
         basis = self.session.last, state.rules, place
         if not self._latest or self._latest[0] != basis:
             figures = partial(self._drawings.of, state.problem)
-            self._latest = basis, page(state, place, figures, self._hand_in)
+            self._latest = basis, page(state, place, figures, self._arguments)
         return self._latest[1]
 
     def send(self, action: Action) -> None:
@@ -77,8 +77,8 @@ class LocalSource:
         return type(self)(self.lesson, variant, self.store, self.address, self.rules)
 
     @property
-    def _hand_in(self) -> str:
+    def _arguments(self) -> str:
+        """What names this work on a command line."""
         # One word, so that a variant that starts with a dash is not taken for an option.
         variant = [f"--variant={self.variant}"] if self.variant else []
-        words = [*self.address, *variant, "--output", f"{self.lesson.id}-answers.toml"]
-        return f"courseware answers {shlex.join(words)}"
+        return shlex.join([*self.address, *variant])

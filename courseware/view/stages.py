@@ -37,9 +37,11 @@ ASSISTED = "This pass is assisted: you read an answer."
 CARRY = "What will you carry away? Keep these words, or write your own."
 
 
-def page(state: State, place: Place, figures: Figures, hand_in: str = "") -> Page:
+def page(state: State, place: Place, figures: Figures, arguments: str = "") -> Page:
     """The view of this place or, if that is shut, of the nearest open one before it."""
     lesson = state.lesson
+    arguments = "" if state.rules.costs else arguments  # Where marks count, the variant is secret.
+    hand_in = arguments and f"courseware answers {arguments} --output {lesson.id}-answers.toml"
     wanted = place.stage if place.stage in state.stages else "brief"
     stage = next(each for each in (wanted, "work", "commit") if not state.why_shut(each))
     last = len(lesson.exercises) - 1
@@ -75,9 +77,10 @@ def page(state: State, place: Place, figures: Figures, hand_in: str = "") -> Pag
         following,
         _onward(stage, following, undone),
         stage in ("gate", "carry") and not state.why_shut("carry") and state.rules.may_go_again,
-        _body(state, place, figures, "" if state.rules.costs else hand_in),
+        _body(state, place, figures, hand_in),
         state.marks_so_far,
         state.rules.is_closed,
+        in_a_terminal=arguments and f"courseware learn {arguments}",
     )
 
 

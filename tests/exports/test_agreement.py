@@ -17,7 +17,8 @@ from tests.exports import readers
 from tests.exports.samples import EVERY_KIND, exported
 from tests.samples import lesson_with
 
-LESSONS = sorted(path.stem for path in BUNDLED.glob("*.toml"))
+# No quiz can mark code.
+LESSONS = sorted({path.stem for path in BUNDLED.glob("*.toml")} - {"build-a-tree"})
 
 
 def edges(key, tolerance):

@@ -18,7 +18,7 @@ def soup(data):
 @pytest.mark.parametrize("id", sorted(path.stem for path in BUNDLED.glob("*.toml")))
 def test_every_task_is_on_the_sheet_and_in_the_key(id):
     data, batch = exported("worksheet", Course().find(id), ["1"])
-    wanted = ["prediction", *(task.id for task in batch.lesson.tasks)]
+    wanted = [task.id for task in (batch.lesson.prediction, *batch.lesson.tasks) if task]
     for page in map(soup, (data, worked_key(batch))):
         assert [label.text for label in page.select(".id")] == wanted
         assert not page.select("script, link, img, [src]")

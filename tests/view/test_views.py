@@ -46,7 +46,7 @@ def shut_texts(state):
         for hint, rung in zip(exercise.hints, state.rungs(number), strict=True):
             yield "" if rung.read else text(hint.question)
         yield from (text(each.text) for each in exercise.reveals if state.why_waiting(each))
-        if state.why_waiting(exercise) or state.prediction is None:
+        if state.why_waiting(exercise) or state.why_shut("work"):
             yield text(exercise.intro)
         yield from (
             f"Answer: {state.problem.questions[t.id].echo(state.problem.questions[t.id].key)}\n"
@@ -65,7 +65,8 @@ def steps(source):
     """Works a lesson as a learner would, wrong before right, and stops at each step."""
     state = source.session.state
     yield "opened"
-    source.send(Predict(next(iter(state.problem.prediction.options))))
+    if state.problem.prediction:
+        source.send(Predict(next(iter(state.problem.prediction.options))))
     for number, exercise in enumerate(state.lesson.exercises):
         ids = [task.id for task in exercise.tasks if task.graded]
         wrong, keys = bad_answers(state.problem)[0], key_answers(state.problem)

@@ -12,6 +12,7 @@ TASKS = Kinds(
             ("several", f"{__name__}.several:SeveralTask"),
             ("ordering", f"{__name__}.ordering:OrderingTask"),
             ("grid", f"{__name__}.grid:GridTask"),
+            ("function", f"{__name__}.function:FunctionTask"),
             ("text", f"{__name__}.text:TextTask"),
         ],
         subject_list="TASKS",

@@ -1,6 +1,6 @@
 """What every code task does. The answer is a program's results, so marking runs nobody's code."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from hashlib import sha256
 from math import inf
@@ -64,6 +64,8 @@ class CodeQuestion(Question[str]):
 
     task: CodeTask
     wrong_answers = inf
+    in_reports = "a program's results"
+    room: ClassVar[int] = 300  # The most characters of a result to show.
 
     @cached_property
     def calls(self) -> Sequence[Call]:
@@ -161,9 +163,7 @@ class CodeQuestion(Question[str]):
         if not failure.fault:
             assert run.stop
             if not (slip := self.slip_in_stop(self.calls[failure.number], run.stop)):
-                return (
-                    None if run.stop.why == "crash" else Slip(run.stop.why, self.feedback(answer))
-                )
+                return Slip(run.stop.why, self.feedback(answer))
         elif run.results[failure.number] is None:
             slip = PRINTS if str(failure.number) in run.printed else NO_RETURN
         elif not (slip := self.slip(failure.number, run.results)):
@@ -180,7 +180,8 @@ class CodeQuestion(Question[str]):
         assert failure
         number, fault = failure
         if fault:
-            outcome = f"returned {printable(shown(run.results[number]))}. {fault}"
+            result = printable(shown(run.results[number], self.room))
+            outcome = f"returned {result}{'' if result.endswith('…') else '.'} {fault}"
         else:
             assert run.stop
             outcome = run.stop.text
@@ -209,21 +210,3 @@ def is_near(value: Any, right: Any, tolerance: float = 1e-6) -> bool:
             pairs and len(value) == len(right) and all(is_near(*x, tolerance) for x in pairs)
         )
     return is_number(value) and is_number(right) and abs(value - right) <= tolerance
-
-
-def first_that_fits(
-    bugs: Iterable[tuple[Slip, Callable[..., Any]]],
-    calls: Sequence[Call],
-    results: Sequence[Any],
-    wrong: int,
-) -> Slip | None:
-    """The first bug that gives every one of these results, of which one is known to be wrong."""
-
-    def gives(function: Callable[..., Any], number: int) -> bool:
-        try:
-            return is_near(results[number], function(*calls[number].arguments))
-        except (ArithmeticError, LookupError, ValueError):
-            return False
-
-    numbers = [wrong, *range(len(results))]
-    return next((slip for slip, bug in bugs if all(gives(bug, n) for n in numbers)), None)

@@ -1,20 +1,23 @@
 """What the judges share: a variant's own data sets, and trees as learners write them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from itertools import islice
+from typing import Any, NamedTuple, TypeVar
 
 from courseware.course.calls import Call
 from courseware.course.draws import Draws
 from courseware.course.quantities.base import Slip
 from courseware.course.runs import Stop
-from courseware.course.tasks.code import CodeQuestion, stamp_of
+from courseware.course.tasks.code import CodeQuestion, is_near, stamp_of
 from courseware.subject.tasks.tree_code import TreeCodeTask
 
+B = TypeVar("B")
 Rows = list[list[int]]
 Tree = Any  # A label, or (feature, zero_branch, one_branch).
 
 EDITION = 1  # Raise it if any call changes, so that old results are seen to be for other calls.
+NOT_A_NUMBER = Slip("not-a-number", "One number is wanted. What does your function return?")
 # By how a crash is worded: the bug that is nearly always behind it, in any of these functions.
 CRASHES = {
     "log-of-zero": (
@@ -55,6 +58,33 @@ class TreeQuestion(CodeQuestion):
     def call(self, *arguments: object, **keywords: object) -> Call:
         return Call(self.task.stub.name, arguments, [*keywords.items()])
 
+    def likeliest(
+        self,
+        bugs: Iterable[tuple[Slip, B]],
+        gives: Callable[[B, int], bool],
+        results: Sequence[Any],
+    ) -> Slip | None:
+        """The bug that gives the first wrong result and the most others, if it gives nearly all.
+
+        A few may differ, since a learner's floats break ties and boundaries in their own way.
+        """
+
+        def misses(bug: B, number: int) -> bool:
+            try:
+                return not gives(bug, number)
+            except (ArithmeticError, LookupError, TypeError, ValueError):
+                return True
+
+        wrong = [number for number in range(len(results)) if self.fault(number, results)]
+        numbers = [*dict.fromkeys([*wrong, *range(len(results))])]
+        best, allowed = None, len(wrong) // 6
+        for slip, bug in bugs if wrong else ():
+            if allowed >= 0 and not misses(bug, wrong[0]):
+                missed = [*islice((n for n in numbers if misses(bug, n)), allowed + 1)]
+                if len(missed) <= allowed:
+                    best, allowed = slip, len(missed) - 1
+        return best
+
     def slip_in_stop(self, call: Call, stop: Stop) -> Slip | None:
         if "IndexError" in stop.text and "21" in stop.text.partition("`")[2]:
             return Slip("fixed-width", "These rows do not have 21 features. How long is a row?")
@@ -62,6 +92,29 @@ class TreeQuestion(CodeQuestion):
             if any(sign in stop.text for sign in signs):
                 return Slip(id, feedback)
         return None
+
+
+class ExactQuestion(TreeQuestion):
+    """Each call has one right result, and a bug is a function that gives the learner's."""
+
+    def reference(self, *arguments: Any) -> Any:
+        raise NotImplementedError
+
+    @cached_property
+    def right_results(self) -> list[Any]:
+        return [self.reference(*call.arguments) for call in self.calls]
+
+    def fault(self, number: int, results: Sequence[Any]) -> str | None:
+        right = is_near(results[number], self.right_results[number])
+        return None if right else self.should_be(number)
+
+    def behind(
+        self, results: Sequence[Any], bugs: Iterable[tuple[Slip, Callable[..., Any]]]
+    ) -> Slip | None:
+        def gives(bug: Callable[..., Any], number: int) -> bool:
+            return is_near(results[number], bug(*self.calls[number].arguments))
+
+        return self.likeliest(bugs, gives, results)
 
 
 def data_from(text: str) -> Data:

@@ -8,8 +8,8 @@ from typing import Any
 from courseware.course.calls import Call
 from courseware.course.quantities.base import Slip
 from courseware.course.runs import Stop
-from courseware.course.tasks.code import first_that_fits, is_near, is_number
-from courseware.subject.code.base import TreeQuestion
+from courseware.course.tasks.code import is_near, is_number
+from courseware.subject.code.base import NOT_A_NUMBER, ExactQuestion
 
 Labels = list[int]
 Term = Callable[[float], float]
@@ -101,8 +101,12 @@ WRITTEN: list[tuple[str, str, list[Callable[[Labels], float]]]] = [
     ),
     (
         "swapped-weights",
-        "Each logarithm is multiplied by the other class's share. Which share goes with it?",
-        [_summed(lambda p: -(1 - p) * log2(p))],
+        "A logarithm is multiplied by the other class's share. Which share goes with it?",
+        [
+            _summed(lambda p: -(1 - p) * log2(p)),
+            lambda y: -log2(_share(y)),
+            lambda y: -log2(_share(y, 0)),
+        ],
     ),
     (
         "counts",
@@ -155,6 +159,24 @@ WRITTEN: list[tuple[str, str, list[Callable[[Labels], float]]]] = [
         [lambda y: entropy([*y, 0, 1])],
     ),
     (
+        "wrong-base",
+        "The logarithm has the wrong base. Which base gives bits?",
+        [lambda y: entropy(y) / log2(max(len(y), 2)), lambda y: entropy(y) * log(2) ** 2],
+    ),
+    (
+        "log-arguments-swapped",
+        "That takes the logarithm of 2. In math.log, does the number come first or the base?",
+        [_summed(lambda p: -p * log(2, p))],
+    ),
+    (
+        "labels-for-shares",
+        "That uses the labels themselves. What share of them does each class have?",
+        [
+            lambda y: sum(surprise(label / len(y)) for label in y),
+            lambda y: sum(surprise(label / len(y)) for label in set(y)),
+        ],
+    ),
+    (
         "always-zero",
         "Every result is 0. Does // stand for /, or is the sum never added to?",
         [lambda _: 0],
@@ -172,13 +194,16 @@ BUGS = [
     for version in (bug, _unless_pure(bug))
 ]
 LOG_OF_ZERO = Slip("log-of-zero", "That comes of 0 × log 0. A class with no rows adds nothing.")
-PURE = Slip("pure-labels", "Only labels that are all alike go wrong. How uncertain are they?")
+PURE = Slip("pure-labels", "These labels are all alike. How uncertain are they?")
 NUDGED = Slip("nudged", "That is slightly out. Is a small number added inside the logarithm?")
-NOT_A_NUMBER = Slip("not-a-number", "One number is wanted. What does your function return?")
 SCALED = Slip("scaled", "Every result is out by the same factor. Is the logarithm to base 2?")
+OFFSET = Slip("offset", "Every result is out by the same amount. What does the sum start at?")
+OUT_OF_RANGE = Slip(
+    "out-of-range", "Two classes have 0 to 1 bits, and some of your results do not."
+)
 
 
-class Judge(TreeQuestion):
+class Judge(ExactQuestion):
     @cached_property
     def calls(self) -> list[Call]:
         draws = self.draws()
@@ -190,18 +215,13 @@ class Judge(TreeQuestion):
         rare[draws.whole(0, 100)] = 1
         return [self.call(labels) for labels in [*lists, rare]]
 
-    @cached_property
-    def right_results(self) -> list[float]:
-        return [entropy(*call.arguments) for call in self.calls]
-
-    def fault(self, number: int, results: Sequence[Any]) -> str | None:
-        right = is_near(results[number], self.right_results[number])
-        return None if right else self.should_be(number)
+    def reference(self, *arguments: Any) -> Any:
+        return entropy(*arguments)
 
     def slip(self, number: int, results: Sequence[Any]) -> Slip | None:
         if not is_number(results[number]):
             return LOG_OF_ZERO if results[number] in ("nan", "inf", "-inf") else NOT_A_NUMBER
-        if slip := first_that_fits(BUGS, self.calls, results, number):
+        if slip := self.behind(results, BUGS):
             return slip
         rights = self.right_results[: len(results)]
         if is_near(results, rights, 0.03):
@@ -209,7 +229,13 @@ class Judge(TreeQuestion):
         if all(is_near(x, right) for x, right in zip(results, rights, strict=True) if right):
             return PURE
         factor = results[number] / (rights[number] or 1)
-        return SCALED if is_near(results, [factor * right for right in rights]) else None
+        if is_near(results, [factor * right for right in rights]):
+            return SCALED
+        if is_near(results, [results[0] + right for right in rights]):
+            return OFFSET
+        if not all(0 <= x <= 1 + 1e-6 for x in results if is_number(x)):
+            return OUT_OF_RANGE
+        return None if rights[number] else PURE
 
     def slip_in_stop(self, call: Call, stop: Stop) -> Slip | None:
         failed = any(sign in stop.text for sign in ("ZeroDivisionError", "KeyError", "IndexError"))

@@ -8,12 +8,13 @@ from courseware.course.calls import Call, Seeded, write_calls
 from courseware.course.draws import Draws
 from courseware.course.forms import Curve
 from courseware.course.quantities.base import Slip
-from courseware.course.tasks.code import first_that_fits, is_near, is_number
+from courseware.course.tasks.code import is_number
 from courseware.subject.code.base import (
+    NOT_A_NUMBER,
     Data,
+    ExactQuestion,
     Rows,
     Tree,
-    TreeQuestion,
     data_from,
     is_split,
     mirrored,
@@ -131,6 +132,8 @@ WRITTEN: list[tuple[str, str, list[Error]]] = [
         [
             _of_pairs(lambda x: x.count((1, 0)) / len(x)),
             _of_pairs(lambda x: x.count((0, 1)) / len(x)),
+            _of_pairs(lambda x: 1 - x.count((1, 1)) / len(x)),
+            _of_pairs(lambda x: x.count((0, 1)) / max(x.count((0, 1)) + x.count((1, 1)), 1)),
         ],
     ),
     (
@@ -176,14 +179,49 @@ WRITTEN: list[tuple[str, str, list[Error]]] = [
         [_one_way(0), _one_way(1)],
     ),
     (
+        "brackets",
+        "The 1 is divided too. Which is taken from 1, the count or the share?",
+        [_of_pairs(lambda x: (1 - len(x) + _wrong(x)) / len(x))],
+    ),
+    (
+        "square-root",
+        "That is a root mean square. The plain share is wanted.",
+        [_of_pairs(lambda x: _share(x) ** 0.5)],
+    ),
+    (
+        "every-pair",
+        "Every prediction is held against every label. Do the two arrays have one shape?",
+        [_of_pairs(lambda x: _share([(a, b) for a, _ in x for _, b in x]))],
+    ),
+    (
+        "repeats-dropped",
+        "Rows that repeat count only once. Is there a set or a dict of rows?",
+        [
+            lambda tree, X, y: (
+                sum(predict(tree, x) != b for x, b in {*zip(map(tuple, X), y, strict=True)})
+                / len(y)
+            )
+        ],
+    ),
+    (
+        "constant",
+        "Every result is the same. What is each prediction compared with?",
+        [lambda *_: 0, lambda *_: 1],
+    ),
+    (
         "tree-not-reset",
         "Later rows start from the first row's leaf. Does each row start at the root?",
         [lambda tree, X, y: error(predict(tree, X[0]), X, y)],
     ),
 ]
 BUGS = [(Slip(id, feedback), bug) for id, feedback, bugs in WRITTEN for bug in bugs]
-NOT_A_NUMBER = Slip("not-a-number", "One number is wanted. What does your function return?")
 BARE_LEAF = Slip("bare-leaf", "Only a tree that is one leaf goes wrong. What does it predict?")
+DEEP_TREES = Slip("deep-trees", "Trees of one split go right. What happens at the second?")
+OUT_OF_RANGE = Slip("out-of-range", "A share runs from 0 to 1, and some of your results do not.")
+
+
+def _depth(tree: Tree) -> int:
+    return 1 + max(map(_depth, tree[1:])) if is_split(tree) else 0
 
 
 def _random_tree(draws: Draws, features: Sequence[int], label: int = 0) -> Tree:
@@ -208,26 +246,24 @@ def _problems(draws: Draws) -> Iterator[tuple[Tree, Data]]:
         yield _random_tree(draws, range(width)), random_data(draws, count, width)
 
 
-class Judge(TreeQuestion):
+class Judge(ExactQuestion):
     @cached_property
     def calls(self) -> list[Call]:
         return smallest_first(self.call(tree, *data) for tree, data in _problems(self.draws()))
 
-    @cached_property
-    def right_results(self) -> list[float]:
-        return [error(*call.arguments) for call in self.calls]
-
-    def fault(self, number: int, results: Sequence[Any]) -> str | None:
-        right = is_near(results[number], self.right_results[number])
-        return None if right else self.should_be(number)
+    def reference(self, *arguments: Any) -> Any:
+        return error(*arguments)
 
     def slip(self, number: int, results: Sequence[Any]) -> Slip | None:
         if not is_number(results[number]):
             return NOT_A_NUMBER
-        if slip := first_that_fits(BUGS, self.calls, results, number):
+        if slip := self.behind(results, BUGS):
             return slip
-        wrong = (self.calls[n] for n in range(len(results)) if self.fault(n, results))
-        return None if any(is_split(call.arguments[0]) for call in wrong) else BARE_LEAF
+        if not all(0 <= x <= 1 for x in results if is_number(x)):
+            return OUT_OF_RANGE
+        trees = [call.arguments[0] for call in self.calls[: len(results)]]
+        depths = {_depth(tree) for n, tree in enumerate(trees) if self.fault(n, results)}
+        return BARE_LEAF if depths == {0} else DEEP_TREES if min(depths) > 1 else None
 
     @property
     def curve(self) -> Curve | None:

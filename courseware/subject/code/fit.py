@@ -21,6 +21,7 @@ from courseware.subject.code.base import (
 )
 from courseware.subject.code.fit_bugs import BUGS, Bug
 from courseware.subject.code.id3 import (
+    RIGHT,
     TIE,
     Flaw,
     Limits,
@@ -43,7 +44,6 @@ DUELS = [
     (4, 1, (2, 0), (1, 0)),  # The children unweighted, or weighted the wrong way round.
     (5, 2, (2, 0), (1, 1)),  # Gain ratio.
     (5, 3, (2, 2), (1, 0)),  # Entropy with one class's term.
-    (5, 2, (2, 0), (1, 1)),
     (7, 2, (1, 0), (2, 1)),  # Gini, and χ².
     (8, 2, (4, 0), (1, 1)),  # Errors.
     (8, 2, (2, 1), (1, 0)),  # The purer child.
@@ -126,21 +126,17 @@ class Judge(TreeQuestion):
         return flaw_in(rules.reading(tree), *self._problems[number], rules)
 
     def fault(self, number: int, results: Sequence[Any]) -> str | None:
-        flaw = self._flaw(number, results[number], Rules())
+        flaw = self._flaw(number, results[number], RIGHT)
         return flaw.text if flaw else None
 
     def slip(self, number: int, results: Sequence[Any]) -> Slip | None:
-        def fits(rules: Rules) -> bool:
-            try:
-                numbers = (number, *range(len(results)))
-                return not any(self._flaw(n, results[n], rules) for n in numbers)
-            except (ArithmeticError, LookupError, TypeError):  # It is not even such a tree.
-                return False
+        def gives(rules: Rules, at: int) -> bool:
+            return not self._flaw(at, results[at], rules)
 
-        for id, feedback, ways in self.bugs:
-            if any(map(fits, ways)):
-                return Slip(id, feedback)
-        flaw = self._flaw(number, results[number], Rules())
+        bugs = ((Slip(id, feedback), rules) for id, feedback, ways in self.bugs for rules in ways)
+        if slip := self.likeliest(bugs, gives, results):
+            return slip
+        flaw = self._flaw(number, results[number], RIGHT)
         assert flaw
         if flaw.id in ("stops-early", "not-best-gain") and all(map(_asks_once, results)):
             asked_twice = not all(map(_asks_once, self.right_results[: len(results)]))
@@ -157,6 +153,10 @@ class Judge(TreeQuestion):
             return None
         if any(sign in stop.text for sign in ("NameError", "AttributeError", "UnboundLocalError")):
             return None
+        if "IndexError" in stop.text and root.rows > len(root.table.columns) == len(separating):
+            return Slip(
+                "index-out-of-range", "X[i][j] is row i's feature j. How many has X of each?"
+            )
         if not separating:
             return Slip(
                 "no-feature-left", "No feature separates these rows. What should happen then?"

@@ -72,6 +72,10 @@ def _from_one(tree: Tree) -> Tree:
     return (tree[0] - 1, _from_one(tree[1]), _from_one(tree[2])) if is_split(tree) else tree
 
 
+def _feature_last(tree: Tree) -> Tree:
+    return (tree[2], _feature_last(tree[0]), _feature_last(tree[1])) if is_split(tree) else tree
+
+
 def _leaves(*labels: Callable[[Node], int]) -> list[Rules]:
     def rules(label: Callable[[Node], int]) -> Rules:
         return Rules(
@@ -96,6 +100,11 @@ BUGS: list[Bug] = [
         "features-from-one",
         "The features are numbered from 1. What is a row's first index?",
         [Rules(reading=_from_one)],
+    ),
+    (
+        "not-a-tree",
+        "The feature stands last in each tuple. It should come first.",
+        [Rules(reading=_feature_last)],
     ),
     (
         "minority-label",

@@ -80,6 +80,8 @@ def counts(X: Rows) -> Iterator[Count]:
 
     yield Count("first", "X0 is 1", columns[0].bit_count(), rows, 0.5)
     for x in LINKED:
+        yield Count("lopsided", f"X{x} is 1", columns[x].bit_count(), rows, 0.5)
+    for x in LINKED:
         yield Count("link", f"X{x} repeats X{x - 1}", same(x), rows, REPEATS)
     every = "Each of X1 to X14 repeats the one before"
     yield Count("links", every, sum(map(same, LINKED)), rows * len(LINKED), REPEATS)
@@ -88,8 +90,6 @@ def counts(X: Rows) -> Iterator[Count]:
         yield Count("coin", f"X{x} is 1", columns[x].bit_count(), rows, 0.5)
     ones = sum(column.bit_count() for column in columns[15:])
     yield Count("coin", "Each of X15 to X20 is 1", ones, 6 * rows, 0.5)
-    for x in LINKED:
-        yield Count("lopsided", f"X{x} is 1", columns[x].bit_count(), rows, 0.5)
     for a, b in combinations(range(WIDTH), 2):
         both, what = (fresh[a] & fresh[b]).bit_count(), f"{events[a]} while {events[b]}"
         yield Count("tied", what, both, rows, chances[a] * chances[b])
@@ -181,6 +181,8 @@ WRONG_LABEL = Slip("wrong-label", "Which features decide a row's label, and is i
 
 
 class Judge(TreeQuestion):
+    room = 68  # A row.
+
     @cached_property
     def calls(self) -> list[Call]:
         first = self.draws().whole(0, 10**6)

@@ -1,7 +1,7 @@
 """Whether ID3 could grow a tree, under any tie-break, by right rules or by buggy ones."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from math import log2
 from typing import Any, NamedTuple
 
@@ -119,6 +119,9 @@ class Rules(NamedTuple):
     reading: Callable[[Tree], Tree] = lambda tree: tree  # What the learner meant by their tree.
 
 
+RIGHT = Rules()
+
+
 class Choices(NamedTuple):
     """What may be done at a node."""
 
@@ -127,6 +130,7 @@ class Choices(NamedTuple):
     why_stop: str = ""  # The id of the flaw in any split here.
 
 
+@lru_cache(20_000)  # Opening a lesson judges each saved run again, and they are much alike.
 def choices(node: Node, limits: Limits, rules: Rules) -> Choices:
     limits = rules.limits(limits, node)
     if node.ones in (0, node.rows):
@@ -150,7 +154,7 @@ def choices(node: Node, limits: Limits, rules: Rules) -> Choices:
 
 def grown(node: Node, limits: Limits) -> Tree:
     """The tree that takes the first of any features that tie, and 0 where labels do."""
-    if not (splits := choices(node, limits, Rules()).splits):
+    if not (splits := choices(node, limits, RIGHT).splits):
         return min(node.majority)
     return splits[0], *(grown(node.child(splits[0], answer), limits) for answer in (0, 1))
 
@@ -188,8 +192,13 @@ def flaw_in(tree: Tree, table: Table, limits: Limits, rules: Rules) -> Flaw | No
         if is_split(part) and part[0] not in allowed.splits:
             return _wrong_split(int(part[0]), node, allowed, limits)
         if not is_split(part) and not allowed.may_stop:
-            text = f"it stops, yet the labels differ and X{allowed.splits[0]} may split them"
-            return Flaw("stops-early", f"{node.place} {text}.")
+            best = allowed.splits[0]
+            text = f"{node.place} it stops, yet the labels differ and X{best} may split them"
+            if not limits.chi_square:
+                return Flaw("stops-early", f"{text}.")
+            return Flaw(
+                "stops-early", f"{text}: its χ² is {chi_square(node.separating[best]):.4g}."
+            )
         if not is_split(part) and part not in rules.leaf(node):
             text = f"it predicts {part}, yet the labels there are {shown(node.labels, 60)}"
             return Flaw("wrong-label", f"{node.place} {text}.")

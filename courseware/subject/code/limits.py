@@ -44,11 +44,11 @@ def _problems(draws: Draws) -> Iterator[tuple[Data, Mapping[str, object]]]:
     for data in map(data_from, ("0:1 0:1 1:0", "0:0 0:0 1:1")):
         yield from ((data, limit) for limit in ({"max_depth": 0}, {"size": 3}, {"chi_square": 5}))
     # Every way of computing these χ² gives exactly 2, 4 and 0, so the boundary can be tested.
-    yield from ((pair, {"chi_square": least}) for least in (1, 2, 3))
+    yield from ((pair, {"chi_square": least}) for least in (0.9, 1.5, 2, 3))
     yield data_from("0:0 0:0 1:1 1:1"), {"chi_square": 4}
     yield from ((both, {"chi_square": least}) for least in (0, 0.5))
     yield both, NO_LIMITS
-    yield from ((data, {"chi_square": 1}) for data in (either, last))
+    yield from ((data, {"chi_square": 0.95}) for data in (either, last))
     for table in (4, 1, (2, 0)), (5, 2, (2, 0)), (7, 3, (2, 1)), (9, 4, (3, 2)):
         data = disguised(draws, fit.duel(*table))
         (sides,) = Table(data).root.separating.values()
@@ -137,6 +137,20 @@ BUGS: list[Bug] = [
         [Rules(limits=lambda *_: Limits())],
     ),
     (
+        "limits-not-passed-on",
+        "The limits are lost on the way down. Does each branch's call get all three, in order?",
+        [
+            Rules(limits=lambda given, node: Limits() if node.path else given),
+            Rules(limits=lambda given, node: Limits() if any(x for _, x in node.path) else given),
+            Rules(limits=lambda given, node: given if all(x for _, x in node.path) else Limits()),
+            Rules(
+                limits=lambda x, node: (
+                    Limits(x.max_depth, int(x.chi_square), x.size) if len(node.path) % 2 else x
+                )
+            ),
+        ],
+    ),
+    (
         "depth-zero-ignored",
         "A max_depth of 0 is taken for no limit. Test it with `is None`.",
         _changed("max_depth", lambda depth, _: depth or None),
@@ -217,6 +231,11 @@ BUGS: list[Bug] = [
         ),
     ),
     (
+        "test-fixed",
+        "It holds χ² against a number of its own. Use the threshold that is passed in.",
+        _changed("chi_square", lambda least, _: least and 3.841, lambda *_: 3.841),
+    ),
+    (
         "test-reversed",
         "It splits where χ² is small, and stops where it is large. Which shows a real tie to y?",
         [
@@ -240,6 +259,13 @@ BUGS: list[Bug] = [
         "test-on-shares",
         "Its χ² comes from shares, and so is too small by the number of rows. Use counts.",
         _tested(lambda sides: chi_square(sides) / sides.rows),
+    ),
+    (
+        "test-scaled",
+        "Its χ² is out by a fixed factor. Add the four cells' terms, and do no more.",
+        _tested(
+            lambda x: chi_square(x) / 4, lambda x: chi_square(x) / 2, lambda x: chi_square(x) * 2
+        ),
     ),
     (
         "test-misses-cells",

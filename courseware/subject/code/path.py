@@ -8,18 +8,18 @@ from typing import Any
 from courseware.course.calls import Call
 from courseware.course.draws import Draws
 from courseware.course.quantities.base import Slip
-from courseware.course.tasks.code import first_that_fits, is_near, is_number
+from courseware.course.tasks.code import is_near, is_number
 from courseware.subject.code.base import (
     Data,
+    ExactQuestion,
     Tree,
-    TreeQuestion,
     data_from,
     is_split,
     random_data,
     smallest_first,
 )
 from courseware.subject.code.id3 import TIE, Limits, Table, grown
-from courseware.subject.code.path_bugs import BUGS, Path, right_path
+from courseware.subject.code.path_bugs import BUGS, merged, right_path
 
 # Each leaf has rows, and their commoner label. The rows number a power of two, so shares are exact
 # as floats, and links that tie do so however they are computed.
@@ -63,6 +63,8 @@ WRONG_PRICES = Slip(
     "wrong-alpha", "The subtrees are right. α is added training error ÷ leaves saved."
 )
 WRONG_SIZES = Slip("wrong-leaves", "The αs are right. How many leaves remain after each cut?")
+NEGATIVE = Slip("sign", "α is never negative. Which has more errors, the leaf or the branch?")
+WRONG_START = Slip("wrong-start", "At α = 0, cut just the branches whose leaves save no errors.")
 
 
 def _is_path(result: Any) -> bool:
@@ -70,43 +72,33 @@ def _is_path(result: Any) -> bool:
     return all(is_split(x) and len(x) == 2 and all(map(is_number, x)) for x in pairs)
 
 
-def _merged(path: Path) -> Path:
-    """With the last of each run of pairs that share an α."""
-    later = [*(alpha for alpha, _ in path[1:]), None]
-    return [pair for pair, alpha in zip(path, later, strict=False) if not is_near(pair[0], alpha)]
-
-
-class Judge(TreeQuestion):
+class Judge(ExactQuestion):
     @cached_property
     def calls(self) -> list[Call]:
         return smallest_first(self.call(tree, *data) for tree, data in _problems(self.draws()))
 
-    @cached_property
-    def right_results(self) -> list[Path]:
-        return [right_path(*call.arguments) for call in self.calls]
-
-    def fault(self, number: int, results: Sequence[Any]) -> str | None:
-        right = is_near(results[number], self.right_results[number])
-        return None if right else self.should_be(number)
+    def reference(self, *arguments: Any) -> Any:
+        return right_path(*arguments)
 
     def slip(self, number: int, results: Sequence[Any]) -> Slip | None:
         if not all(map(_is_path, results)):
             return None if _is_path(results[number]) else NOT_A_PATH
-        if slip := first_that_fits(BUGS, self.calls, results, number):
+        if slip := self.behind(results, BUGS):
             return slip
-        merged, rights = [*map(_merged, results)], self.right_results[: len(results)]
-        if is_near(merged, rights):
+        tidied, rights = [*map(merged, results)], self.right_results[: len(results)]
+        if is_near(tidied, rights):
             return TIES
         # With that mended, another bug may show.
-        wrong = next(n for n, path in enumerate(merged) if not is_near(path, rights[n]))
-        if slip := first_that_fits(BUGS, self.calls, merged, wrong):
+        if slip := self.behind(tidied, BUGS):
             return slip
         given, right = results[number], rights[number]
+        if any(alpha < -TIE for alpha, _ in given):
+            return NEGATIVE
         if any(b[0] < a[0] - TIE for a, b in pairwise(given)):
             return FALLS
-        if len(merged[number]) < len(given):
+        if len(tidied[number]) < len(given):
             return TIES
         for place, slip in (1, WRONG_PRICES), (0, WRONG_SIZES):
             if is_near([pair[place] for pair in given], [pair[place] for pair in right]):
                 return slip
-        return None
+        return None if is_near(given[:1], right[:1]) else WRONG_START

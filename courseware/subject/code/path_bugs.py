@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 from itertools import accumulate, pairwise
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from courseware.course.quantities.base import Slip
+from courseware.course.tasks.code import is_near
 from courseware.pruning import pruning_path
 from courseware.subject.code.base import (
     Data,
@@ -56,28 +58,37 @@ def _buggy(
     among: Callable[[list[Link]], list[Link]] = list,
     choose: Callable[[list[float]], float] = min,
     fresh: bool = True,
+    below: Callable[[Link], float] = attrgetter("below"),
 ) -> Path:
     """Weakest-link pruning, written as a learner would, with one part open to change."""
     root, cut = Table(Data(X, y)).root, set[object]()
 
-    def measure(part: Tree, node: Node, links: list[Link]) -> tuple[float, int]:
+    def measure(part: Tree, node: Node, links: list[Link]) -> Link:
         own = risk(node) / len(y)
         if not is_split(part) or node.path in cut:
-            return own, 1
+            return Link(node, own, own, 1)
         sides = [measure(part[1 + side], node.child(part[0], side), links) for side in (0, 1)]
-        links.append(Link(node, own, sides[0][0] + sides[1][0], sides[0][1] + sides[1][1]))
-        return links[-1].below, links[-1].leaves
+        links.append(Link(node, own, sum(map(below, sides)), sum(side.leaves for side in sides)))
+        return links[-1]
 
-    alpha, found, strengths = 0.0, dict[float, float](), dict[object, float]()
+    links: list[Link] = []
+    measure(tree, root, links)
+    cut |= {link.node.path for link in links if abs(strength(link)) < TIE}
+    alpha, path, strengths = 0.0, Path(), dict[object, float]()
     while True:
-        links: list[Link] = []
-        found[round(alpha, 9)] = measure(tree, root, links)[1]
+        path.append((alpha, measure(tree, root, links := []).leaves))
         if not (links := among(links)):
-            return [*found.items()]
+            return merged(path)
         if fresh or not strengths:
             strengths = {link.node.path: strength(link) for link in links}
         alpha = choose([strengths[link.node.path] for link in links])
         cut |= {x.node.path for x in links if abs(strengths[x.node.path] - alpha) < TIE}
+
+
+def merged(path: Path) -> Path:
+    """With the last of each run of pairs that share an α."""
+    later = [*(alpha for alpha, _ in path[1:]), None]
+    return [pair for pair, alpha in zip(path, later, strict=False) if not is_near(pair[0], alpha)]
 
 
 def _with(**changes: Any) -> Pruner:
@@ -211,6 +222,16 @@ WRITTEN: list[tuple[str, str, list[Pruner]]] = [
             _with(strength=lambda x: _strength(x) * len(x.node.table.data.y) / x.node.rows),
             _with(risk=lambda node: _errors(node) * len(node.table.data.y) / node.rows),
         ],
+    ),
+    (
+        "children-only",
+        "A branch's error is taken from its two children. Which nodes do its rows end in?",
+        [_with(below=attrgetter("risk"))],
+    ),
+    (
+        "branch-error-averaged",
+        "A branch's error is a mean over its leaves. Should they be added?",
+        [_with(strength=lambda x: (x.risk - x.below / x.leaves) / (x.leaves - 1))],
     ),
     (
         "impurity-for-error",

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, assert_never
 
-from courseware.course.forms import Form, TextForm
+from courseware.course.forms import CodeForm, Form, TextForm
 from courseware.course.tasks.base import Raw
 from courseware.tui.prose import pictures, prose
 from courseware.tui.text import EMPTY, Block, button, clickable, line, plain, spaced, unbroken
@@ -118,6 +118,10 @@ def _task(task: WorkedTask) -> Item:
     said = plain(task.feedback, style) + plain(task.remark and f" {task.remark}", "$muted")
     prompt = Block(plain(task.prompt, "bold"), plain("○ ", "$primary"), tail=tag)
     feedback = [Block(said, plain(glyph, style))] if said else []
+    if isinstance(task.form, CodeForm) and task.status == "wrong":
+        call, *rest = task.feedback.split("\n")  # Then what came of it, and then the likely cause.
+        feedback = [Block(plain(call), plain(glyph, style))]
+        feedback += [line(x, "$warning" if at else style, "  ") for at, x in enumerate(rest)]
     blocks = [prompt, *pictures(task.prompt)]
     item = Item(task.id, "task", blocks, task.figures, task.form, task.typed, task.checked)
     footnote = " · ".join(filter(None, [task.worth, task.history]))

@@ -13,7 +13,8 @@ START = re.compile(r"CP +nsplit +rel|Root +node +error:")
 HEADING = re.compile(r'CP +nsplit +rel[ ._]error( +xerror)?( +xstd)?[" ]*$')
 ROOT = re.compile(rf"Root +node +error: +({NUMBER})/({NUMBER})")
 KIND = re.compile(r"(Classification|[Rr]egression) +tree:")
-WEIGHTED = re.compile(r"\b(?:weights|loss|prior|parms) +=")
+# A `parms` that is not written out may hold a prior or a loss.
+WEIGHTED = re.compile(r"\b(?:weights|loss|prior) +=|\bparms +=\s++(?!list\()")
 MAX_LINE = 500
 AGAIN = 'Save the whole of it in R with: writeLines(capture.output(printcp(fit)), "cp.txt")'
 NO_TREE = "A cp table holds no tree to draw. For that, and for the exact path, save print(fit)."

@@ -66,6 +66,7 @@ def test_a_cp_table_says_what_it_lacks():
     unscored = read("\n".join(line[:24] for line in TABLE.splitlines()))
     assert (unscored.choices, unscored.steps[0].cv_error) == ({}, None)
     assert read(TABLE.replace("d)", "d, weights = w)")).measure == "mean loss"
+    assert read(TABLE.replace("d)", 'd, parms = list(split = "gini"))')).measure == "error rate"
     assert read(TABLE.replace("Classification", "Regression")).measure == "mean deviance"
     assert [row[0] for row in tree_at(bare, 1).rows] == ["", "▶", "", ""]
 

@@ -21,8 +21,11 @@ from courseware.grading.marking import mark_one
 from courseware.grading.writing import answer_file
 from courseware.view.downloads import save
 from courseware.view.handout import handout
+from courseware.view.page import Place
+from courseware.view.remote import RemoteSource, Server
 from tests.lessons.pencil import poser
 from tests.samples import pose
+from tests.web.serving import serving
 
 LESSON = "with-your-tools"
 FILE = BUNDLED / f"{LESSON}.toml"
@@ -199,3 +202,11 @@ def test_a_worksheet_carries_the_files_and_does_not_print_the_rows(tmp_path, cap
 def test_points_that_cannot_suit_both_tools_are_refused(old, new, message):
     with pytest.raises(InputError, match=message):
         pose(FILE.read_text("utf-8").replace(old, new)).value("plants")
+
+
+def test_a_terminal_on_a_served_course_gets_the_same_files():
+    with serving() as served:
+        served.send("predict", LESSON, option="same-trees")
+        work = RemoteSource(Server(served.link), LESSON).view(Place("work")).body
+    own = handout(problems()[0]).exercises[0].downloads
+    assert [(x.name, x.content) for x in work.downloads] == [(x.name, x.content) for x in own]

@@ -178,12 +178,12 @@ def stopped(tree: Tree, gain: Fraction) -> Tree:
 def _stopped_working(tree: Tree, gain: Fraction) -> str:
     grown = stopped(tree, gain)
     gains = listed(
-        f"{node.name} gains {plain(tree.gain(node) / tree.root['cases'])}"
+        f"{node.name} saves {plain(tree.gain(node) / tree.root['cases'])}"
         for node in links(tree.rows)
         if node.name in grown
     )
     size = leaves_text(int(grown.root["leaves"]))
-    return f"A split must gain {plain(gain)}. Splitting {gains}, so growth ends with {size}."
+    return f"A split must save {plain(gain)}. Splitting {gains}, so growth ends with {size}."
 
 
 @Quantity

@@ -67,7 +67,9 @@ def _slots(rows: list[tuple[list[Figure], int]], width: int, height: int, most: 
     share = spare // max(sum(stretches(row[0]) for row, _ in rows), 1)
     slots, top = [], 0
     for row, size in rows:
-        if stretches(row[0]):
+        if height > most and (least := _squeezed(row[0])) < size:  # Less to scroll past.
+            size = min(int(least) + 2, size)
+        elif stretches(row[0]):
             size = max(min(size + share, TALLEST, most if height <= most else most * 3 // 4), size)
         each = width // len(row)
         slots += [Slot(x, Region(n * each, top, each, size)) for n, x in enumerate(row)]

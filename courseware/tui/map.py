@@ -29,7 +29,6 @@ from courseware.view.course_map import Entry, course_map
 KEYS = [
     ("↑↓  1-9", "Choose a lesson"),
     ("Enter", "Open it, or resume it"),
-    ("p", "Practice: finished exercises come back, on new numbers"),
     ("PgUp  PgDn", "Scroll your takeaways"),
     ("i", "Glossary: what a term means"),
     ("d", "Light or dark"),
@@ -50,13 +49,13 @@ class BaseMap(Screen[None]):
         key("k,shift+tab", "step(-1)"),
         key("j,tab", "step(1)"),
         key("enter", "open", "open"),
-        key("p", "practice", "practice"),
         key("pageup", "page(-1)"),
         key("pagedown", "page(1)"),
         key("d", "app.flip_theme", "light or dark"),
         *(key(str(digit), f"choose({digit - 1})") for digit in range(1, 10)),
         key("question_mark,f1", "help", "help"),
     ]
+    more_keys: Sequence[tuple[str, str]] = ()
 
     def __init__(self) -> None:
         super().__init__()
@@ -129,9 +128,6 @@ class BaseMap(Screen[None]):
     def action_page(self, step: int) -> None:
         self.panel.scroll_relative(y=step * max(self.panel.size.height - 1, 1), animate=False)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "practice" or hasattr(self, "action_practice")
-
     def load(self) -> None:
         """Find the entries, if there are none yet: a key may come before the second frame."""
 
@@ -158,11 +154,15 @@ class BaseMap(Screen[None]):
         self.run_worker(move_on())
 
     async def action_help(self) -> None:
-        await self.app.push_screen(Dialog("Keys", spaced(key_table(KEYS), [line(MARKS, "$muted")])))
+        keys = key_table([*self.more_keys, *KEYS])
+        await self.app.push_screen(Dialog("Keys", spaced(keys, [line(MARKS, "$muted")])))
 
 
 class MapScreen(BaseMap):
     """A course on this machine."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [key("p", "practice", "practice")]
+    more_keys = (("p", "Practice: finished exercises come back, on new numbers"),)
 
     def __init__(self, course: Course, store: Store) -> None:
         super().__init__()

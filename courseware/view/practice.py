@@ -12,7 +12,7 @@ from courseware.flow.practice.learning import Learning, learning_in
 from courseware.flow.practice.memory import KnownSlip, Memory, day_of
 from courseware.flow.practice.planning import Kind, plan
 from courseware.flow.practice.sitting import Sitting
-from courseware.flow.store import PRACTISED, Store
+from courseware.flow.store import Store
 
 MASTERY = (
     "An exercise is mastered when you get it right on the first run, unaided and on new numbers, "
@@ -75,9 +75,7 @@ class Practice:
         return Sitting.find(self.lessons, self.store, id)
 
     def left(self) -> Sitting | None:
-        """The sitting to resume."""
-        sitting = self.find(self.store.last(PRACTISED, None))
-        return sitting if sitting and sitting.can_be_resumed else None
+        return Sitting.left(self.lessons, self.store)
 
     def overview(self) -> Overview:
         learnings = [learning_in(lesson, self.store) for lesson in self.lessons]

@@ -71,7 +71,8 @@ def _marking(question: Question[Any], state: State) -> tuple[str, list[str]]:
     )
     if mark.status == "correct":
         return RIGHT, [said]
-    return MISSED, [said, feedback_on(state, question.id)]
+    has_more = mark.slip or mark.status != "wrong"  # Than a call to try again.
+    return MISSED, [said, feedback_on(state, question.id)] if has_more else [said]
 
 
 def _board(question: Question[Any]) -> Shown:

@@ -177,6 +177,18 @@ def test_a_slip_brings_back_an_exercise_that_is_otherwise_only_drilled():
     assert [item.exercise.name for item in sit(practice, right).items] == ["pipeline"]
 
 
+def test_a_slip_goes_to_the_stand_in_if_that_has_its_task_and_else_to_the_original():
+    practice = practising(lesson := bundled("fit-diagnosis"))
+    pass_lesson(practice, lesson, Check({"best-depth": "10", "small-gap": "both"}))
+    slips = {
+        x.title: [slip.task for slip in x.slips] for x in memories(practice).values() if x.slips
+    }
+    assert slips == {
+        "Choose a depth": ["best-depth"],
+        "Choose a depth (as in the lesson)": ["small-gap"],
+    }
+
+
 def test_only_what_is_finished_is_offered_and_starting_over_hides_no_wrong_answer():
     practice = practising(lesson := bundled("weakest-link"))
     session = Session(lesson, None, practice.store)

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 from courseware.course.catalog import Course
+from courseware.flow.events import Check
+from tests.practice.learners import pass_lesson, practising
 from tests.samples import RIGHT
 from tests.tui.driving import KINDS
 from tests.web.serving import MAIN, TOKEN, serving
@@ -221,6 +223,23 @@ def test_axe_finds_no_fault(join, served, options):
         assert_accessible(tab)
     tab.goto(served.url)
     assert_accessible(tab)
+
+
+def test_practice_on_a_phone(join):
+    practice = practising(MAIN)
+    pass_lesson(practice, practice.lessons[0], Check({"price-2": "0.026"}))
+    with serving(store=practice.store) as served:
+        tab = join(served, **PHONE)
+        tab.get_by_role("link", name="Practice: 1 due").click()
+        assert_accessible(tab)
+        tab.get_by_role("button", name="Practise what is due").click()
+        tab.get_by_role("textbox").first.fill("0.7")
+        tab.get_by_role("button", name="A worked example").click()
+        tab.get_by_role("button", name="Your turn").click()
+        expect(tab.get_by_role("textbox").first).to_have_value("0.7")
+        tab.get_by_role("button", name="Finish").click()
+        expect(tab.get_by_text("Left for later.")).to_be_visible()
+        assert_accessible(tab)
 
 
 def test_a_word_a_hint_for_one_task_and_a_file_with_no_prediction(join, tmp_path):

@@ -26,6 +26,7 @@ class PracticeExercise:
     source: Lesson  # The file that it stands in: the lesson, or its practice file.
     number: int  # Its place there, from 0.
     scheduled: bool = False  # Otherwise it is drilled only on request.
+    covered: frozenset[str] = frozenset()  # Its tasks that the practice file has taken over.
 
     @cached_property
     def tasks(self) -> list[Task]:
@@ -33,12 +34,13 @@ class PracticeExercise:
 
     @property
     def name(self) -> str:
-        """Its first task's id, which outlasts a rearrangement."""
-        return self.tasks[0].id
+        """The id of its first own task, which outlasts a rearrangement."""
+        return next(task.id for task in self.tasks if task.id not in self.covered)
 
     @property
     def title(self) -> str:
-        return Problem(self.source).exercise_title(self.number)
+        title = Problem(self.source).exercise_title(self.number)
+        return f"{title} (as in the lesson)" if self.covered else str(title)
 
     @cached_property
     def inherited(self) -> list[str]:
@@ -91,17 +93,19 @@ def _odds(question: Question[Any]) -> int:
 
 
 def exercises_of(lesson: Lesson) -> list[PracticeExercise]:
-    """The lesson's own, each giving way to any that shares a task's id, and then the rest."""
-    own = _offered(lesson, lesson) if lesson.practice else []
+    """The lesson's own and its practice file's, in the lesson's order."""
     path = practice_file(lesson.folder, lesson.id)
-    extra = _offered(lesson, _loaded(str(path), read_text(str(path)))) if path.is_file() else []
+    found = _offered(lesson, _loaded(str(path), read_text(str(path)))) if path.is_file() else []
+    taken = frozenset(id for each in found for id in each.inherited)
+    for each in _offered(lesson, lesson) if lesson.practice else ():
+        if not taken.issuperset(each.inherited):
+            found.append(replace(each, covered=taken.intersection(each.inherited)))
     places = {task.id: n for n, each in enumerate(lesson.exercises) for task in each.tasks}
-    replaced = {places[id] for each in extra for id in each.inherited}
-    found = [each for each in own if each.number not in replaced] + extra
     found.sort(key=lambda each: min(map(places.__getitem__, each.inherited), default=len(places)))
     # An experiment is slow, and a fixed key is soon learnt by heart: each is a last resort.
-    changing = [each for each in found if each.changing]
-    scheduled = [each for each in changing if not each.is_lab] or changing or found
+    whole = [each for each in found if not each.covered]
+    changing = [each for each in whole if each.changing]
+    scheduled = [each for each in changing if not each.is_lab] or changing or whole
     return [replace(each, scheduled=each in scheduled) for each in found]
 
 

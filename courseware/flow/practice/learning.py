@@ -70,7 +70,7 @@ def _lesson_work(lesson: Lesson, store: Store) -> LessonWork:
     except InputError as error:  # That is no reason to hide the lesson's own progress.
         return LessonWork(progress, passed_at, (), error.faults)
     opened = [
-        Opened(x.name, str(x.title), x.scheduled, [*filter(None, (y.review(x) for y in replays))])
+        Opened(x.name, x.title, x.scheduled, [*filter(None, (y.review(x) for y in replays))])
         for x in exercises
         if _is_open(x, accepted, passed=progress.done)
     ]

@@ -77,6 +77,7 @@ class Replay:
             return None
         drawn = state.lesson.varying | state.lesson.slow
         changing = [id for id in ids if state.lesson.task_sources[id] & drawn]
+        own = {*ids} - exercise.covered if state.rules.exercise is None else {*ids}
         went = Reviewed(
             exercise.name,
             problem.variant or "",
@@ -84,7 +85,7 @@ class Replay:
             keys_of(problem, ids),
             odds_of(problem, changing) if result == "clean" else 1,
             [id for id in ids if records[id].accepted and id not in {*wrong, *self._helped}],
-            [[*slip] for (id, _), slip in self._slips.items() if id in records],
+            [[*slip] for (id, _), slip in self._slips.items() if id in own],
         )
         return Review(max(self._times.get(id, 0) for id in ids), went)
 

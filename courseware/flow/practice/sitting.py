@@ -26,8 +26,7 @@ class Item(NamedTuple):
 
 class Sitting:
     def __init__(self, lessons: Sequence[Lesson], store: Store, id: int, began: Began) -> None:
-        self.store, self.id, self.kind = store, id, began.kind
-        self.is_test = began.kind == "test"
+        self.store, self.id, self.is_test = store, id, began.kind == "test"
         by_id = {lesson.id: lesson for lesson in lessons}
         exercises = cache(lambda id: {each.name: each for each in exercises_of(by_id[id])})
         self.items: list[Item] = []
@@ -52,15 +51,19 @@ class Sitting:
                 return sitting if (sitting := cls(lessons, store, id, event)).items else None
         return None
 
+    @classmethod
+    def left(cls, lessons: Sequence[Lesson], store: Store) -> Self | None:
+        """The one to resume. A test waits, and others give way to what is due the next day."""
+        id, time = store.latest(PRACTISED, None)
+        if store.last(PRACTISED, str(id)) or not (sitting := cls.find(lessons, store, id)):
+            return None
+        tallies = (item.session.state.tally(item.exercise.number) for item in sitting.items)
+        is_live = day_of(time) == day_of(store.clock()) and any(a < b for a, b in tallies)
+        return sitting if sitting.is_test or is_live else None
+
     @property
     def has_ended(self) -> bool:
         return self.store.last(PRACTISED, str(self.id)) > 0
-
-    @property
-    def can_be_resumed(self) -> bool:
-        """A test waits. Other sittings give way, on the next day, to what is due by then."""
-        _, time = self.store.latest(PRACTISED, None)
-        return not self.has_ended and (self.is_test or day_of(time) == day_of(self.store.clock()))
 
     def send(self, item: Item, action: Action) -> None:
         """Raises Refused. How the exercise has gone is saved at once, so leaving undoes nothing."""

@@ -32,7 +32,7 @@ def summary(store: Store, lesson: Lesson, kind: type[T], log: object, replay: Ca
     causes = log, lesson.document.text, [*map(_changed, files)], _program_changed(), time.tzname
     stamp = sha256(ascii(causes).encode()).hexdigest()
     path = store.path.with_name("summaries") / f"{lesson.id}.{kind.__name__.lower()}.json"
-    with suppress(OSError, ValueError, LookupError, TypeError):
+    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
         kept: T = _reader(kind).validate_python(json.loads(path.read_bytes())[stamp])
         return kept
     result = replay()

@@ -34,7 +34,8 @@ export function setUpFigures() {
     const open = recalled.has(answer.closest(".task").id) ? "open" : "";
     answer.insertAdjacentHTML("beforebegin", `<details class="recall small" ${open}><summary>Show the figures here</summary><div></div></details>`);
   }
-  inHand = one(".task:not(.correct, .kept)") ?? all("[data-figures]").at(-1);
+  const worked = one(".task") ? null : one(".reveal"); // A worked example is read from its top.
+  inHand = one(".task:not(.correct, .kept)") ?? worked ?? all("[data-figures]").at(-1);
   arrange();
 }
 

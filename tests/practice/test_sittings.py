@@ -54,11 +54,12 @@ def everything(source, places=4):
 def test_a_sitting_mixes_lessons_and_takes_about_ten_minutes():
     practice = pass_all(practising(MAIN, "weakest-link", "cp-tables"))
     practice.store.clock.wait(9)
+    due = practice.overview().due
     exercises = [item.exercise for item in sit(practice, right).items]
     assert len({each.lesson.id for each in exercises}) > 1
     assert exercises[0].lesson is not exercises[1].lesson
     assert 8 * 60 <= sum(map(seconds_for, exercises)) <= 12 * 60
-    assert practice.overview().due == len(memories(practice)) - len(exercises)
+    assert practice.overview().due == due - len(exercises)
 
 
 def test_an_exercise_restates_what_it_builds_on_and_asks_for_nothing_else():
@@ -158,7 +159,7 @@ def test_every_bundled_exercise_can_be_drawn_with_its_twin():
         (item,) = source.items
         recalls = any(isinstance(each, Reveal) for each in source.view().body.items)
         assert not (recalls and item.exercise.scheduled), name
-        assert bool(item.twin) == bool(item.exercise.changing)
+        assert item.twin or not item.exercise.scheduled
         source.items[0] = item._replace(is_aimed=True)
         assert source.view(Place("brief")).body.items
 

@@ -1,7 +1,7 @@
 """Gradient boosting (Friedman, 2001) of log-loss or squared error, with early stopping."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import fsum
 from typing import NamedTuple, Unpack
@@ -24,13 +24,14 @@ from courseware.trees.training import (
 )
 
 # Scores have a row for each tree of a round: one in regression and for two classes (the log-odds
-# of the second), and otherwise one a class.
-_SIGNS = np.array([[-1.0], [1.0]])
+# of the second), and otherwise one a class. Their next axis is by learning rate while fitting, and
+# by round while predicting. The last is by row of X.
+_SIGNS = np.array([-1.0, 1.0])[:, None, None]
 
 
 class Round(NamedTuple):
     nodes: Nodes
-    step: Floats  # what each leaf adds to the score
+    step: Floats  # what each leaf adds to the score, at a learning rate of 1
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,6 +41,8 @@ class Boosted:
     schema: Schema
     start: Floats
     stages: list[Round]
+    place: int  # among the models that share these stages
+    learning_rate: float
     training_deviance: Floats
     validation_deviance: Floats | None
     rounds: int  # how many of them `predict` uses
@@ -62,50 +65,45 @@ class Boosted:
         return replace(self, rounds=rounds)
 
     def predict(self, X: ArrayLike) -> Array:
-        return self._decide(self._scores(X))
+        scores = self._scores(X)
+        return scores.ravel() if self.classes is None else self.schema.likeliest(_chances(scores))
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         self.schema.require_classes()
-        return np.exp(_log_chances(self._scores(X))).T
+        return _chances(self._scores(X))
 
     def staged_errors(self, X: ArrayLike, y: ArrayLike) -> Floats:
         """The error rate, or mean squared error, on these rows after every round."""
         matrix = self.schema.matrix(X)
-        if not len(matrix):
+        if not (rows := len(matrix)):
             raise ValueError("a score needs at least one row")
-        target, errors = self.schema.target(y, len(matrix)), []
+        target, errors = self.schema.target(y, rows), []
         for scores in self._staged(matrix, self.stages):
             if self.classes is None:
                 errors += [mean_squared_error(target, each) for each in scores[0]]
             else:
-                guesses = self._decide(scores.reshape(len(scores), -1)).reshape(-1, len(matrix))
-                wrong = self.classes.searchsorted(guesses) != target
-                errors += (wrong.sum(axis=1) / len(matrix)).tolist()
+                guesses = self.classes.searchsorted(self.schema.likeliest(_chances(scores)))
+                errors += (guesses.reshape(-1, rows) != target).mean(axis=1).tolist()
         return np.array(errors)
-
-    def _decide(self, scores: Floats) -> Array:
-        if self.classes is None:
-            return scores.ravel()
-        return self.schema.likeliest(np.exp(_log_chances(scores)).T)
 
     def _scores(self, X: ArrayLike) -> Floats:
         staged = self._staged(self.schema.matrix(X), self.stages[: self.rounds])
-        return deque(staged, maxlen=1)[0][:, -1].copy()
+        return deque(staged, maxlen=1)[0][:, -1:]
 
     def _staged(self, matrix: Array, stages: list[Round]) -> Iterator[Floats]:
-        """Scores by tree, round and row, for as many rounds at a time as make a batch."""
-        scores = self.start.repeat(len(matrix), axis=1)[:, None]
+        """The scores after each round from 0, for as many rounds at a time as make a batch."""
+        scores = self.start.repeat(len(matrix), axis=2)
         yield scores
-        trees, _, rows = scores.shape
         count = max(1, BATCH_ROWS // max(1, scores.size))
         for first in range(0, len(stages), count):
             batch, steps = zip(*stages[first : first + count], strict=True)
             nodes, order = join(batch)
-            added = np.concatenate(steps).take(order).take(nodes.leaves_of(matrix))
-            before, scores = scores[:, -1], added.reshape(len(batch), trees, rows).swapaxes(0, 1)
-            for done in range(len(batch)):
-                scores[:, done] += before
-                before = scores[:, done]
+            own = np.arange(nodes.roots).reshape(len(batch), len(scores), -1)[:, :, self.place]
+            leaves = nodes.leaves_of(matrix, own.T)
+            before, scores = scores[:, -1], np.concatenate(steps).take(order).take(leaves)
+            scores *= self.learning_rate
+            for after in scores.swapaxes(0, 1):
+                before = np.add(before, after, out=after)
             yield scores
 
 
@@ -128,41 +126,62 @@ def boost(
     predict from the best round.
     """
     _check(loss, rounds, learning_rate, validation is not None, patience)
+    training = read_for_boosting(X, y, loss, **options)
+    (model,) = boost_at(training, [learning_rate], rounds, validation, patience, seed, progress)
+    return model
+
+
+def read_for_boosting(
+    X: ArrayLike, y: ArrayLike, loss: str, **options: Unpack[Options]
+) -> TrainingSet:
     options.setdefault("max_depth", 3)
     training = read_training_set(X, y, REGRESSION if loss == REGRESSION else "gini", **options)
-    training = replace(training, rules=replace(training.rules, criterion=REGRESSION))
+    return replace(training, rules=replace(training.rules, criterion=REGRESSION))
+
+
+def boost_at(
+    training: TrainingSet,
+    rates: Sequence[float],
+    rounds: int,
+    validation: tuple[ArrayLike, ArrayLike] | None,
+    patience: int | None,
+    seed: Seed,
+    progress: Progress | None,
+) -> list[Boosted]:
+    """A model for each learning rate, with their trees grown together. Patience is the first's."""
     schema, rows = training.schema, len(training.matrix)
     # Validation rows ride along behind the training rows.
     matrix, target = _with_validation(training, validation)
     wanted, start = _aims(schema, training.target)
-    scores = start.repeat(len(matrix), axis=1)
-    tree, row = np.divmod(np.arange(wanted.size), rows)
+    scores, rate = np.tile(start, (1, len(rates), len(matrix))), np.array(rates, float)[:, None]
+    tree, row = np.divmod(np.arange(len(rates) * wanted.size), rows)
     every_tree, every_row = np.divmod(np.arange(scores.size), len(matrix))
 
     stages: list[Round] = []
     trained, validated, best = [], [], 0
     for done in range(rounds + 1):
         fitted, deviance = _assess(schema, scores, target)
-        trained.append(deviance[:rows].sum() / rows)
+        trained.append(deviance[:, :rows].sum(axis=1) / rows)
         if validation is not None:
-            validated.append(deviance[rows:].sum() / (len(matrix) - rows))
-            best = done if validated[done] < validated[best] else best
+            validated.append(deviance[:, rows:].sum(axis=1) / (len(matrix) - rows))
+            best = done if validated[done][0] < validated[best][0] else best
         if progress is not None:
             progress(done / rounds)
         if done == rounds or done - best == patience:
             break
-        fitted = fitted[:, :rows]
-        residual = (wanted - fitted).ravel()
-        keys = root_keys([(seed, done)], len(scores))
-        nodes = grow_nodes(training, row, tree, residual, keys, None)
+        fitted = fitted[..., :rows]
+        keys = root_keys([(seed, done)], len(scores)).repeat(len(rates))
+        nodes = grow_nodes(training, row, tree, (wanted - fitted).ravel(), keys, None)
         leaves = nodes.descend(matrix, every_row, every_tree).reshape(scores.shape)
-        step = nodes.value if schema.classes is None else _newton(nodes, leaves[:, :rows], fitted)
-        stages.append(Round(nodes, learning_rate * step))
-        scores += stages[-1].step.take(leaves)
+        step = nodes.value if schema.classes is None else _newton(nodes, leaves[..., :rows], fitted)
+        stages.append(Round(nodes, step))
+        scores += rate * step.take(leaves)
     if progress is not None:
         progress(1)
-    curves = np.array(trained), np.array(validated) if validated else None
-    return Boosted(schema, start, stages, *curves, len(stages) if patience is None else best)
+    used = len(stages) if patience is None else best
+    watched = np.transpose(validated) if validated else [None] * len(rates)
+    curves = zip(rates, np.transpose(trained), watched, strict=True)
+    return [Boosted(schema, start, stages, place, *own, used) for place, own in enumerate(curves)]
 
 
 def _check(loss: str, rounds: int, rate: float, validated: bool, patience: int | None) -> None:
@@ -192,11 +211,11 @@ def _with_validation(
 def _aims(schema: Schema, target: Array) -> tuple[Floats, Floats]:
     """What each row of scores should come to predict, and the constant that it starts from."""
     if schema.classes is None:
-        return target[None], np.array([[fsum(target) / len(target)]])
+        return target[None, None], np.full((1, 1, 1), fsum(target) / len(target))
     if len(schema.classes) < 2:
         raise ValueError("boosting needs at least two classes in y")
-    wanted = (target == np.arange(len(schema.classes))[:, None]).astype(float)
-    start = np.log(wanted.mean(axis=1, keepdims=True))
+    wanted = (target == np.arange(len(schema.classes))[:, None, None]).astype(float)
+    start = np.log(wanted.mean(axis=2, keepdims=True))
     return (wanted[1:], start[1:] - start[0]) if len(wanted) == 2 else (wanted, start)
 
 
@@ -209,17 +228,25 @@ def _log_chances(scores: Floats) -> Floats:
     return logs
 
 
+def _chances(scores: Floats) -> Floats:
+    """A column for each class."""
+    logs = _log_chances(scores)
+    return np.exp(logs).reshape(len(logs), -1).T
+
+
 def _assess(schema: Schema, scores: Floats, target: Array) -> tuple[Floats, Floats]:
     """What the scores predict, and each row's deviance."""
     if schema.classes is None:
         return scores, (scores[0] - target) ** 2
     logs = _log_chances(scores)
-    return np.exp(logs[-len(scores) :]), -2 * logs[target, np.arange(len(target))]
+    return np.exp(logs[-len(scores) :]), -2 * np.ascontiguousarray(
+        logs[target, :, np.arange(len(target))].T
+    )
 
 
 def _newton(nodes: Nodes, leaves: Ints, chances: Floats) -> Floats:
     """One Newton step on the log-loss of each leaf."""
     curvature = np.bincount(leaves.ravel(), (chances * (1 - chances)).ravel(), len(nodes.rows))
-    damping = 1 if nodes.roots == 1 else 1 - 1 / nodes.roots
+    damping = 1 if len(chances) == 1 else 1 - 1 / len(chances)
     step: Floats = damping * nodes.value * nodes.rows / np.maximum(curvature, 1e-12)
     return step

@@ -14,7 +14,6 @@ import numpy as np
 
 from courseware.trees.arrays import Array, Floats, Ints, Mask
 from courseware.trees.draws import lots, scramble
-from courseware.trees.gaps import LEFT, RIGHT, UNSEEN
 from courseware.trees.schema import Schema
 from courseware.trees.splits import GAIN_SLACK, Router, Splits
 from courseware.trees.training import REGRESSION, n_log_n
@@ -120,20 +119,18 @@ class Nodes:
             np.minimum(least[at], least.take(self.parent[at]), out=least[at])
         return least
 
-    def router(self, matrix: Array) -> Router:
-        """A split that saw no missing value in training sends them to its larger side."""
-        larger = np.where(self.rows[self.roots :: 2] > self.rows[self.roots + 1 :: 2], LEFT, RIGHT)
-        missing = self.splits.missing.copy()
-        learnt = missing.take(self.inner)
-        missing[self.inner] = np.where(learnt == UNSEEN, larger, learnt)
-        return Router(self.splits._replace(missing=missing), matrix)
+    def larger_right(self, node: Ints) -> Mask:
+        """Whether these nodes split, with no more training rows on the left than on the right."""
+        left = self.left.take(node)
+        larger: Mask = (left >= 0) & (2 * self.rows.take(left) <= self.rows.take(node))
+        return larger
 
     def descend(self, matrix: Array, row: Ints, node: Ints) -> Ints:
         """The leaf that each row reaches from the node that it starts at."""
         onward = np.arange(len(self.rows))
         onward[self.inner] = np.arange(self.roots, len(onward), 2)
         leaf, entry = np.empty_like(node), np.arange(len(node))
-        router = self.router(matrix)
+        router = Router(self.splits, matrix, self.larger_right)
         for depth in range(1, len(self.levels)):
             node = onward.take(node) + router.goes_right(row, node)
             # Rows wait at their leaves, and are set aside only now and then, which is cheaper.
@@ -144,11 +141,11 @@ class Nodes:
         leaf[entry] = node
         return leaf
 
-    def leaves_of(self, matrix: Array) -> Ints:
-        """The leaf of each row (across) in each tree (down)."""
-        rows = len(matrix)
-        node, row = np.divmod(np.arange(self.roots * rows), rows)
-        return self.descend(matrix, row, node).reshape(self.roots, rows)
+    def leaves_of(self, matrix: Array, trees: Ints | None = None) -> Ints:
+        """The leaf of each row (across) in each tree (down), or in each of those given."""
+        trees, rows = np.arange(self.roots) if trees is None else trees, len(matrix)
+        leaves = self.descend(matrix, np.tile(np.arange(rows), trees.size), trees.repeat(rows))
+        return leaves.reshape(*trees.shape, rows)
 
     def losses(self, leaf: Ints, target: Array) -> Floats:
         """Two rows: each node's loss as a leaf on the rows that pass it, and the sum of squares."""

@@ -71,8 +71,11 @@ class Schema:
         if column not in self.categories:
             return _numbers(cells, f"column {self.names[column]}")
         codes = {level: code for code, level in enumerate(self.categories[column])}
-        other = len(codes)
-        return np.array([codes.get(None if _missing(c) else c, other) for c in cells.tolist()])
+        other, place = len(codes), None
+        if cells.dtype.kind != "O":  # These can be sorted, and each value looked up once.
+            cells, place = np.unique(cells, return_inverse=True)
+        coded = np.array([codes.get(None if _missing(c) else c, other) for c in cells.tolist()])
+        return coded if place is None else coded.take(place)
 
 
 def read(

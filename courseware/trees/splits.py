@@ -1,5 +1,6 @@
 """Choose each node's split from the candidates of every column, and send rows down it."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from courseware.trees.binary import binary_gains
 from courseware.trees.draws import lots
 from courseware.trees.frontier import Frontier
 from courseware.trees.gains import LEAST_GAIN, tie_width
-from courseware.trees.gaps import RIGHT, Gaps
+from courseware.trees.gaps import RIGHT, UNSEEN, Gaps
 from courseware.trees.ordered import Thresholds
 from courseware.trees.subsets import Subsets
 from courseware.trees.training import TrainingSet
@@ -38,10 +39,15 @@ def no_splits(training: TrainingSet, nodes: int) -> Splits:
 
 
 class Router:
-    """Sends rows of one matrix through a set of splits."""
+    """Sends rows of one matrix through a set of splits.
 
-    def __init__(self, splits: Splits, matrix: Array) -> None:
-        self.splits, self.matrix = splits, matrix
+    `otherwise` says which nodes send a missing value right if they saw none in training.
+    """
+
+    def __init__(
+        self, splits: Splits, matrix: Array, otherwise: Callable[[Ints], Mask] | None = None
+    ) -> None:
+        self.splits, self.matrix, self.otherwise = splits, matrix, otherwise
         self.categorical = None
         if np.count_nonzero(splits.members):
             self.categorical = np.isnan(splits.threshold) & (splits.feature >= 0)
@@ -57,7 +63,10 @@ class Router:
         splits, cells = self.splits, self.cells(row, node)
         right: Mask = cells > splits.threshold.take(node)
         if len(at := np.isnan(cells).nonzero()[0]):
-            right[at] = splits.missing.take(node.take(at)) == RIGHT
+            side = splits.missing.take(asking := node.take(at))
+            right[at] = side == RIGHT
+            if self.otherwise is not None:
+                right[at] |= (side == UNSEEN) & self.otherwise(asking)
         if self.categorical is not None and len(at := self.categorical.take(node).nonzero()[0]):
             code = cells.take(at).astype(np.intp)
             right[at] = splits.members[node.take(at), code >> 3] >> (code & 7) & 1 == 0

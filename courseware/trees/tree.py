@@ -15,7 +15,7 @@ from courseware.trees.gaps import LEFT
 from courseware.trees.growth import grow_batches, root_keys
 from courseware.trees.nodes import Nodes
 from courseware.trees.pricing import prices, risks, steps, totals
-from courseware.trees.splits import GAIN_SLACK
+from courseware.trees.splits import GAIN_SLACK, Router
 from courseware.trees.training import Options, Rules, read_training_set
 
 
@@ -48,7 +48,9 @@ class Tree(Nodes):
         """Which nodes send a row left when the value that they ask about is missing."""
         blank, node = self.schema.matrix(np.full((1, len(self.schema.names)), np.nan)), self.inner
         left = np.zeros(len(self.rows), dtype=bool)
-        left[node] = ~self.router(blank).goes_right(np.zeros_like(node), node)
+        left[node] = ~Router(self.splits, blank, self.larger_right).goes_right(
+            np.zeros_like(node), node
+        )
         return left
 
     def categories(self, node: int) -> tuple[Any, ...]:

@@ -1,6 +1,7 @@
 """Fit a model to each sample. A tree is grown once, and its limits are read off it."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import partial
 from itertools import groupby
 
@@ -11,8 +12,9 @@ from courseware.subject.labs.fits import Fit, Fitted, Grown
 from courseware.subject.labs.jobs import cached_job, split_progress
 from courseware.subject.labs.plan import NONE, ModelSpec, Plan, UnsuitableData
 from courseware.subject.labs.samples import Sample, Samples, sampled
-from courseware.trees import Boosted, Options, Table, boost, grow_forest
+from courseware.trees import Boosted, Options, Table, grow_forest
 from courseware.trees.arrays import Ints
+from courseware.trees.boosting import boost_at, read_for_boosting
 from courseware.trees.growth import grow_batches, root_keys
 from courseware.trees.nodes import Nodes, join
 from courseware.trees.pricing import prices, totals
@@ -52,7 +54,8 @@ def cross_validated(
 
 def fit_ensemble(samples: Samples, sample: Sample, spec: ModelSpec, progress: Progress) -> Fitted:
     if spec.method == "boosting":
-        return Fitted(samples, sample, boosted(samples, sample, spec, progress))
+        (model,) = boosted(samples, sample, spec, [spec.learning_rate], progress)
+        return Fitted(samples, sample, model)
     forest = grow_forest(
         *samples.rows(sample.train),
         spec.criterion,
@@ -68,25 +71,20 @@ def boosted(
     samples: Samples,
     sample: Sample,
     spec: ModelSpec,
+    rates: Sequence[Fraction],
     progress: Progress,
     watched: Ints | None = None,
-) -> Boosted:
+) -> list[Boosted]:
+    """A model for each learning rate, in place of the spec's."""
     X, y = samples.rows(sample.train)
     validation = None if watched is None else samples.rows(watched)
     seen = set(y.tolist())
     if len(seen) < 2 or (validation and not seen.issuperset(validation[1].tolist())):
         raise UnsuitableData("Boosting drew training rows that lack a class. Raise train.")
-    return boost(
-        X,
-        y,
-        "log_loss" if samples.table.classes else REGRESSION,
-        rounds=spec.rounds,
-        learning_rate=float(spec.learning_rate),
-        validation=validation,
-        seed=sample.seed,
-        progress=progress,
-        **_options(samples, spec),
-    )
+    loss = "log_loss" if samples.table.classes else REGRESSION
+    training = read_for_boosting(X, y, loss, **_options(samples, spec))
+    each = [float(rate) for rate in rates]
+    return boost_at(training, each, spec.rounds, validation, None, sample.seed, progress)
 
 
 @cached_job

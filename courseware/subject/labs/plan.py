@@ -108,11 +108,19 @@ class Plan(NamedTuple):
     values: tuple[Value, ...] = ()
     columns: tuple[str, ...] = ()  # Those on show; with none, all.
     log: bool = False
+    # The learning rates at which the lesson has this same run. Together they cost little more.
+    rates: tuple[Fraction, ...] = ()
 
     @property
     def spec(self) -> ModelSpec:
         """The first model's, for experiments that fit only one."""
         return self.models[0].spec
+
+    @property
+    def but_for_rate(self) -> "Plan":
+        """What a run shares with the same run at any other learning rate."""
+        model = NamedModel("", "", self.spec.with_setting("learning_rate", 1))
+        return self._replace(title="", models=(model,), columns=(), log=False)
 
     def column_name(self, model: NamedModel, measure: str) -> str:
         """The name of a column that each model has one of."""

@@ -11,9 +11,11 @@ from courseware.figures import (
     Series,
 )
 from courseware.subject.labs.fitting import boosted
+from courseware.subject.labs.jobs import cached_job
 from courseware.subject.labs.outcome import Findings, Outcome, ResultColumn, step_markers
 from courseware.subject.labs.plan import Focus, Plan
 from courseware.subject.labs.samples import sampled
+from courseware.trees import Boosted
 
 COLUMNS = {
     "rounds": ResultColumn("Rounds"),
@@ -35,8 +37,9 @@ def run(plan: Plan, progress: Progress) -> Outcome:
     (sample,) = samples.each
     steps = [int(value or 0) for value in plan.values]
     fitted, watched = sample.set_aside(plan.spec.validation)
-    spec = plan.spec._replace(rounds=max(steps))
-    model = boosted(samples, sample._replace(train=fitted), spec, progress, watched)
+    rate = plan.spec.learning_rate
+    rates = plan.rates if rate in plan.rates else (rate,)
+    model = _models(plan.but_for_rate._replace(rates=rates), progress)[rates.index(rate)]
     assert model.validation_deviance is not None
     curves = {
         "train_deviance": model.training_deviance.tolist(),
@@ -59,3 +62,12 @@ def run(plan: Plan, progress: Progress) -> Outcome:
         return [Plot(plan.title, Axis("Rounds"), y, lines, findings.table(), markers, note)]
 
     return Outcome(findings, draw)
+
+
+@cached_job
+def _models(plan: Plan, progress: Progress) -> list[Boosted]:
+    samples = sampled(plan)
+    (sample,) = samples.each
+    fitted, watched = sample.set_aside(plan.spec.validation)
+    spec = plan.spec._replace(rounds=int(plan.values[-1] or 0))
+    return boosted(samples, sample._replace(train=fitted), spec, plan.rates, progress, watched)

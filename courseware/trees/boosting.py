@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import fsum
 from typing import NamedTuple, Unpack
 
@@ -78,7 +79,7 @@ class Boosted:
         if not (rows := len(matrix)):
             raise ValueError("a score needs at least one row")
         target, errors = self.schema.target(y, rows), []
-        for scores in self._staged(matrix, self.stages):
+        for scores in self._staged(matrix, len(self.stages)):
             if self.classes is None:
                 errors += [mean_squared_error(target, each) for each in scores[0]]
             else:
@@ -87,24 +88,26 @@ class Boosted:
         return np.array(errors)
 
     def _scores(self, X: ArrayLike) -> Floats:
-        staged = self._staged(self.schema.matrix(X), self.stages[: self.rounds])
-        return deque(staged, maxlen=1)[0][:, -1:]
+        return deque(self._staged(self.schema.matrix(X), self.rounds), maxlen=1)[0][:, -1:]
 
-    def _staged(self, matrix: Array, stages: list[Round]) -> Iterator[Floats]:
+    def _staged(self, matrix: Array, rounds: int) -> Iterator[Floats]:
         """The scores after each round from 0, for as many rounds at a time as make a batch."""
         scores = self.start.repeat(len(matrix), axis=2)
         yield scores
-        count = max(1, BATCH_ROWS // max(1, scores.size))
-        for first in range(0, len(stages), count):
-            batch, steps = zip(*stages[first : first + count], strict=True)
-            nodes, order = join(batch)
-            own = np.arange(nodes.roots).reshape(len(batch), len(scores), -1)[:, :, self.place]
-            leaves = nodes.leaves_of(matrix, own.T)
-            before, scores = scores[:, -1], np.concatenate(steps).take(order).take(leaves)
-            scores *= self.learning_rate
+        nodes, step = self._all_rounds
+        trees = np.arange(nodes.roots).reshape(len(self.stages), len(scores), -1)
+        own, count = trees[:rounds, :, self.place].T, max(1, BATCH_ROWS // max(1, scores.size))
+        for first in range(0, rounds, count):
+            leaves = nodes.leaves_of(matrix, own[:, first : first + count])
+            before, scores = scores[:, -1], self.learning_rate * step.take(leaves)
             for after in scores.swapaxes(0, 1):
                 before = np.add(before, after, out=after)
             yield scores
+
+    @cached_property
+    def _all_rounds(self) -> Round:
+        nodes, order = join([stage.nodes for stage in self.stages])
+        return Round(nodes, np.concatenate([stage.step for stage in self.stages]).take(order))
 
 
 def boost(

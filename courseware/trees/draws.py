@@ -17,13 +17,18 @@ Seed: TypeAlias = int | str | tuple["Seed", ...]
 def derive(seed: Seed) -> int:
     """A 64-bit number from a whole number, text, or a tuple such as `(variant, "noise", 3)`."""
     if isinstance(seed, tuple):
-        text = "tuple " + " ".join(str(derive(part)) for part in seed)
+        text = "tuple " + " ".join([str(derive(part)) for part in seed])
     elif isinstance(seed, str):
         text = "text " + seed
-    elif isinstance(seed, int | np.integer):
+    elif isinstance(seed, (int, np.integer)):
         text = f"number {int(seed)}"
     else:
         raise ValueError(f"a seed is a whole number, text or a tuple of them, not {seed!r}")
+    return _digest(text)
+
+
+@lru_cache(maxsize=1024)
+def _digest(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), "big")
 
 

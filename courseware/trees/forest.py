@@ -1,5 +1,6 @@
 """Random forests: trees on bootstrap samples, each split among a few columns drawn for it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from math import isqrt
@@ -13,7 +14,7 @@ from courseware.trees.draws import Seed, bootstrap
 from courseware.trees.growth import BATCH_ROWS, grow_batches, root_keys
 from courseware.trees.nodes import Nodes
 from courseware.trees.schema import Schema
-from courseware.trees.training import Options, read_training_set, require_whole
+from courseware.trees.training import Options, TrainingSet, read_training_set, require_whole
 from courseware.trees.tree import Tree
 
 
@@ -67,22 +68,36 @@ def grow_forest(
     """`max_features` defaults to the square root of the columns, or a third in regression."""
     require_whole("trees", trees, 1)
     training = read_training_set(X, y, criterion, **options)
-    rows, width = training.matrix.shape
+    (forest,) = forests(training, [(np.arange(len(training.matrix)), seed)], trees, progress)
+    return forest
+
+
+def forests(
+    training: TrainingSet,
+    samples: Sequence[tuple[Ints, Seed]],
+    trees: int,
+    progress: Progress | None,
+) -> list[Forest]:
+    """A forest for each set of rows and its seed. All their trees are grown together."""
     if training.rules.max_features is None:
+        width = training.matrix.shape[1]
         draw = isqrt(width) if training.classes else max(1, width // 3)
         training = replace(training, rules=replace(training.rules, max_features=draw))
-    resample = _recent_sample if rows <= FEW_ROWS else _sample
-    samples = (resample(seed, tree, rows, bool(training.classes)) for tree in range(trees))
-    batches = grow_batches(training, samples, root_keys([seed], trees), progress)
-    return Forest(training.schema, list(batches))
-
-
-def _sample(seed: Seed, tree: int, rows: int, counted: bool) -> Ints:
-    sample = bootstrap((seed, "bootstrap", tree), rows)
-    # Rows in order are read faster. Counts are the same in any order, unlike sums of floats.
-    return np.sort(sample) if counted else sample
-
-
-# With few rows, seeding a draw is a third of a tree's cost, and a study of stability repeats them.
-FEW_ROWS = 1000
-_recent_sample = lru_cache(maxsize=256)(_sample)
+    keys = root_keys([seed for _, seed in samples], trees)
+    # A study of stability gives every forest one seed, and with few rows a draw is dear.
+    resample = lru_cache(trees if len(samples) > 1 else 0)(bootstrap)
+    row_sets = (
+        rows.take(resample((seed, "bootstrap", tree), len(rows)))
+        for rows, seed in samples
+        for tree in range(trees)
+    )
+    if training.classes:
+        # Rows in order are read faster. Counts are the same in any order, unlike sums of floats.
+        row_sets = (np.sort(rows) for rows in row_sets)
+    found, done = [Forest(training.schema, []) for _ in samples], 0
+    for nodes in grow_batches(training, row_sets, keys, progress):
+        # A batch may begin or end among one forest's trees.
+        for first in range(-(done % trees), nodes.roots, trees):
+            found[(done + first) // trees].batches.append(nodes.between(first, first + trees))
+        done += nodes.roots
+    return found

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from courseware.trees.arrays import Array, Ints, Mask
+from courseware.trees.arrays import Array, Ints
 
 
 class Frontier(NamedTuple):
@@ -18,17 +18,17 @@ class Frontier(NamedTuple):
     size: Ints
     tally: Array  # a row of counts a class; in regression, a row of means and one of variances
 
-    def only(self, keep: Mask) -> "Frontier":
-        """The same level with fewer nodes, numbered afresh."""
-        kept = keep.nonzero()[0]
-        if len(kept) == len(keep):
+    def only(self, kept: Ints) -> "Frontier":
+        """The same level with only these nodes, which are in rising order, numbered afresh."""
+        if len(kept) == len(self.size):
             return self
-        entries = keep.take(self.node).nonzero()[0]
-        number = np.empty(len(keep), dtype=np.intp)
+        number = np.full(len(self.size), -1)
         number[kept] = np.arange(len(kept))
+        node = number.take(self.node)
+        entries = (node >= 0).nonzero()[0]
         return Frontier(
             self.row.take(entries),
-            number.take(self.node.take(entries)),
+            node.take(entries),
             self.y.take(entries),
             self.excess.take(entries) if len(self.excess) else self.excess,
             self.key.take(kept),

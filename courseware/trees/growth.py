@@ -70,15 +70,14 @@ def grow_nodes(
         wanted = mixed if least == 2 else mixed & (front.size >= least)
         if not len(at := wanted.nonzero()[0]):
             break
-        front = front.only(wanted)
+        front = front.only(at)
         if progress is not None:
             progress(1 - float(n_log_n(front.size).sum() / n_log_n(levels[0][0]).sum()))
         splits = choose(training, front)
-        made = splits.feature >= 0
-        if len(kept := made.nonzero()[0]) < len(made):
+        if len(kept := (splits.feature >= 0).nonzero()[0]) < len(at):
             if not len(kept):
                 break
-            front, at, splits = front.only(made), at.take(kept), splits.take(kept)
+            front, at, splits = front.only(kept), at.take(kept), splits.take(kept)
         placed.append(offset + at)
         found.append(splits)
         offset += len(wanted)

@@ -174,6 +174,13 @@ class Nodes:
         order, bounds = self._by_tree
         return order[bounds[first] : bounds[min(stop, self.roots)]]
 
+    def between(self, first: int, stop: int) -> Self:
+        """These trees alone."""
+        roots = min(stop, self.roots) - max(first, 0)
+        if roots == self.roots:
+            return self
+        return self.part_of(self, ((self.root >= first) & (self.root < stop)).nonzero()[0], roots)
+
     @cached_property
     def _by_tree(self) -> tuple[Ints, list[int]]:
         return self.root.argsort(kind="stable"), [0, *np.bincount(self.root).cumsum().tolist()]

@@ -79,7 +79,7 @@ def choose(training: TrainingSet, front: Frontier) -> Splits:
     if not training.classes:
         front = front.standardised()
     splits = _search(training, front, rules.max_features)
-    if rules.max_features is not None and (stuck := splits.feature < 0).any():
+    if rules.max_features is not None and len(stuck := (splits.feature < 0).nonzero()[0]):
         # None of the columns drawn could split these nodes, so they may look at the rest.
         for mine, wider in zip(splits, _search(training, front.only(stuck), None), strict=True):
             mine[stuck] = wider

@@ -56,9 +56,7 @@ class Subsets:
     def _in_parts(self, nodes: Ints) -> Iterator[tuple[Ints, Scored]]:
         for first in range(0, len(nodes), self.step):
             part = nodes[first : first + self.step]
-            keep = np.zeros(len(self.front.size), dtype=bool)
-            keep[part] = True
-            yield part, self._score(self.front.only(keep))
+            yield part, self._score(self.front.only(part))
 
     def _score(self, front: Frontier) -> Scored:
         table = _tabulate(self.training, front, self.column, self.levels)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from numbers import Integral
 from typing import NamedTuple, Unpack
@@ -32,10 +33,30 @@ class Row(NamedTuple):
 class Table:
     """A row for each step of the path of the tree grown on all the rows, largest first."""
 
-    rows: tuple[Row, ...]
-    best: Row
-    one_se: Row
     path: Path
+    errors: list[float]
+    standard_errors: list[float]
+
+    @cached_property
+    def rows(self) -> tuple[Row, ...]:
+        path = self.path
+        columns = [x.tolist() for x in (path.alphas, path.cps, path.leaves, path.training_errors)]
+        return tuple(map(Row, range(len(path)), *columns, self.errors, self.standard_errors))
+
+    @property
+    def best(self) -> Row:
+        return self.rows[self.step(within_one_se=False)]
+
+    @property
+    def one_se(self) -> Row:
+        return self.rows[self.step(within_one_se=True)]
+
+    def step(self, *, within_one_se: bool) -> int:
+        """The step that a rule chooses, found without building the rows."""
+        sizes = range(len(self.errors), 0, -1)
+        if within_one_se:
+            return one_se(self.errors, self.standard_errors, sizes)
+        return least_error(self.errors, sizes)
 
     def tree(self, row: Row) -> Tree:
         return self.path.tree(row.step)
@@ -102,11 +123,7 @@ def _table(path: Path, sums: Floats) -> Table:
     rows = int(path.grown.rows[0])
     error, mean_square = sums / rows
     spread = np.sqrt(np.maximum(mean_square - error**2, 0) / rows)
-    columns = path.alphas, path.cps, path.leaves, path.training_errors, error, spread
-    table = tuple(map(Row, range(len(path)), *(column.tolist() for column in columns)))
-    errors, leaves = error.tolist(), path.leaves.tolist()
-    chosen = least_error(errors, leaves), one_se(errors, spread.tolist(), leaves)
-    return Table(table, table[chosen[0]], table[chosen[1]], path)
+    return Table(path, error.tolist(), spread.tolist())
 
 
 def _assign(folds: int | ArrayLike, seed: draws.Seed, rows: int) -> Ints:

@@ -1,7 +1,8 @@
 """How much two fits of one model differ."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from operator import ne
 
 import numpy as np
 
@@ -16,10 +17,10 @@ def predictions_changed(before: Fit, after: Fit) -> Fraction:
     return share_changed(before.predictions, after.predictions)
 
 
-def shape_changed(before: Fit, after: Fit) -> Fraction:
-    """The share of their trees that differ in any question: for one tree, 0 or 1."""
-    same = [old == new for old, new in zip(_shapes(before), _shapes(after), strict=False)]
-    return 1 - Fraction(sum(same), len(same))
+def shapes_changed(before: Fit, trials: Iterable[Fit]) -> list[Fraction]:
+    """For each trial, the share of its trees that differ in any question: for one tree, 0 or 1."""
+    old = list(_shapes(before))
+    return [Fraction(sum(map(ne, old, _shapes(after))), len(old)) for after in trials]
 
 
 def _shapes(fit: Fit) -> Iterator[bytes]:

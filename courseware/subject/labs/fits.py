@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from statistics import mean
 
 import numpy as np
 
@@ -171,6 +172,6 @@ def measure_of_each(fits: Sequence[Fit], measure: str) -> list[Fraction]:
 
 def averaged(fits: Sequence[Fit]) -> dict[str, Fraction]:
     """The mean of each measure, and the standard error of one held-out error of that size."""
-    found = {key: Fraction(sum(measure_of_each(fits, key)), len(fits)) for key in fits[0].measures}
+    found = {key: mean(measure_of_each(fits, key)) for key in fits[0].measures}
     held_out = len(fits[0].sample.held_out)
     return found | {"standard_error": rate_error(found["held_out_error"], held_out)}

@@ -12,14 +12,16 @@ from courseware.subject.labs.fits import Fit, Fitted, Grown
 from courseware.subject.labs.jobs import cached_job, split_progress
 from courseware.subject.labs.plan import NONE, ModelSpec, Plan, UnsuitableData
 from courseware.subject.labs.samples import Sample, Samples, sampled
-from courseware.trees import Boosted, Options, Table, grow_forest
+from courseware.trees import Boosted, Forest, Options, Table
 from courseware.trees.arrays import Ints
 from courseware.trees.boosting import boost_at, read_for_boosting
+from courseware.trees.draws import Seed
+from courseware.trees.forest import forests
 from courseware.trees.growth import grow_batches, root_keys
 from courseware.trees.nodes import Nodes, join
 from courseware.trees.pricing import prices, totals
 from courseware.trees.schema import MAX_CATEGORIES
-from courseware.trees.training import REGRESSION, read_training_set
+from courseware.trees.training import REGRESSION, TrainingSet, read_training_set
 from courseware.trees.validation import tables
 
 
@@ -46,25 +48,23 @@ def cross_validated(
     """The cross-validated path of each sample's tree. They share their classes and categories."""
     if spec.folds > (fewest := min(len(sample.train) for sample in each)):
         raise UnsuitableData(f"{fewest} rows cannot fill {spec.folds} folds. Lower folds.")
-    used = np.bincount(np.concatenate([sample.train for sample in each])).nonzero()[0]
-    training = read_training_set(*samples.rows(used), spec.criterion, **_options(samples, spec))
-    sets = [(used.searchsorted(sample.train), sample.seed) for sample in each]
-    return list(tables(training, sets, spec.folds, "error", progress))
+    return list(tables(*_read(samples, each, spec), spec.folds, "error", progress))
 
 
 def fit_ensemble(samples: Samples, sample: Sample, spec: ModelSpec, progress: Progress) -> Fitted:
-    if spec.method == "boosting":
-        (model,) = boosted(samples, sample, spec, [spec.learning_rate], progress)
-        return Fitted(samples, sample, model)
-    forest = grow_forest(
-        *samples.rows(sample.train),
-        spec.criterion,
-        trees=spec.trees,
-        seed=sample.seed,
-        progress=progress,
-        **_options(samples, spec),
-    )
-    return Fitted(samples, sample, forest)
+    return _fit_ensembles(samples, [sample], spec, progress)[0]
+
+
+def _fit_ensembles(
+    samples: Samples, each: Sequence[Sample], spec: ModelSpec, progress: Progress
+) -> list[Fitted]:
+    models: list[Forest | Boosted] = []
+    if spec.method == "forest":
+        models += forests(*_read(samples, each, spec), spec.trees, progress)
+    else:
+        for sample, part in split_progress(progress, each):
+            models += boosted(samples, sample, spec, [spec.learning_rate], part)
+    return [Fitted(samples, sample, model) for sample, model in zip(each, models, strict=True)]
 
 
 def boosted(
@@ -93,23 +93,34 @@ def _trees(job: tuple[Samples, ModelSpec], progress: Progress) -> list[Grown]:
     if spec.prune in (NONE, "validation"):
         return _grow_together(samples, spec, progress)
     found = []
-    groups = [list(each) for _, each in groupby(samples.each, partial(_kinds_seen, samples))]
-    for each, part in split_progress(progress, groups):
+    for each, part in split_progress(progress, _alike(samples)):
         paths = cross_validated(samples, each, spec, part)
         trees, order = join([table.path.grown for table in paths])
-        splitting = [
-            table.path.splitting((table.one_se if spec.prune == "one-se" else table.best).step)
-            for table in paths
-        ]
+        splitting = [x.path.splitting(x.step(within_one_se=spec.prune == "one-se")) for x in paths]
         found.append(Grown(samples, each, trees.keep(np.concatenate(splitting).take(order))))
     return found
 
 
+def _read(
+    samples: Samples, each: Sequence[Sample], spec: ModelSpec
+) -> tuple[TrainingSet, list[tuple[Ints, Seed]]]:
+    """The rows that any of these samples train on, and each one's places among them and seed."""
+    used = np.bincount(np.concatenate([sample.train for sample in each])) > 0
+    X, y = samples.rows(used.nonzero()[0])
+    training = read_training_set(X, y, spec.criterion, **_options(samples, spec))
+    place = used.cumsum() - 1
+    return training, [(place.take(sample.train), sample.seed) for sample in each]
+
+
+def _alike(samples: Samples) -> list[list[Sample]]:
+    """Runs of samples that can be one batch: their classes and categories settle ties alike."""
+    return [list(each) for _, each in groupby(samples.each, partial(_kinds_seen, samples))]
+
+
 def _kinds_seen(samples: Samples, sample: Sample) -> object:
-    """The classes and categories of a sample. They settle ties, so a batch must share them."""
     X, y = samples.table.X, samples.table.y
     columns = [X[:, int(column)] for column in samples.table.options["categorical"]]
-    kinds = [set(column.take(sample.train).tolist()) for column in (y, *columns)]
+    kinds = [np.bincount(x[sample.train].astype(int)).nonzero()[0].tolist() for x in (y, *columns)]
     # Which categories are pooled depends on their counts, so such a sample is like no other.
     return kinds if max(map(len, kinds)) <= MAX_CATEGORIES else object()
 
@@ -141,8 +152,8 @@ def _pruned(trees: Nodes, losses: Ints) -> Nodes:
 @cached_job
 def _ensembles(job: tuple[Samples, ModelSpec], progress: Progress) -> list[Fit]:
     samples, spec = job
-    parts = split_progress(progress, samples.each)
-    return [fit_ensemble(samples, sample, spec, part) for sample, part in parts]
+    parts = split_progress(progress, _alike(samples))
+    return [one for each, part in parts for one in _fit_ensembles(samples, each, spec, part)]
 
 
 def _options(samples: Samples, spec: ModelSpec) -> Options:

@@ -3,7 +3,7 @@
 from statistics import mean
 
 from courseware.figures import Progress
-from courseware.subject.labs.changes import predictions_changed, shape_changed
+from courseware.subject.labs.changes import predictions_changed, shapes_changed
 from courseware.subject.labs.fitting import fit
 from courseware.subject.labs.jobs import split_progress
 from courseware.subject.labs.outcome import Findings, Measure, Outcome, ResultColumn, rate_columns
@@ -25,7 +25,7 @@ def run(plan: Plan, progress: Progress) -> Outcome:
             {
                 "name": model.name,
                 "label": model.label,
-                "shape_changed": mean(shape_changed(before, after) for after in trials),
+                "shape_changed": mean(shapes_changed(before, trials)),
                 "predictions_changed": mean(predictions_changed(before, each) for each in trials),
                 "held_out_error": mean(each.held_out_error for each in trials),
             }

@@ -2,7 +2,7 @@
 
 from courseware.figures import Drawing, Figure, Node, Progress
 from courseware.figures.layout import count_leaves
-from courseware.subject.labs.changes import predictions_changed, shape_changed
+from courseware.subject.labs.changes import predictions_changed, shapes_changed
 from courseware.subject.labs.drawing import draw_tree
 from courseware.subject.labs.fits import Cut
 from courseware.subject.labs.fitting import fit
@@ -16,6 +16,7 @@ LEVELS = 2  # Of questions with their branches. Two such trees fit side by side 
 def run(plan: Plan, progress: Progress) -> Outcome:
     samples = swapped(plan)
     fits = [each for each in fit(samples, plan.spec, progress) if isinstance(each, Cut)]
+    changed = shapes_changed(fits[0], fits)
     rates = rate_columns(plan._replace(repeats=1))
     columns = {
         "trial": ResultColumn("Trial"),
@@ -29,7 +30,7 @@ def run(plan: Plan, progress: Progress) -> Outcome:
         {
             "trial": trial or "before",
             "first_question": draw_tree(each.model.cut(max_depth=1), samples.table).root.label,
-            "same_shape": "no" if shape_changed(fits[0], each) else "yes",
+            "same_shape": "no" if changed[trial] else "yes",
             "predictions_changed": predictions_changed(fits[0], each),
             **each.measures,
         }

@@ -147,8 +147,10 @@ def read_result(data: object, depth: int = 0) -> Any:
     match data:
         case int() | float() if abs(data) <= sys.float_info.max:
             return data + 0  # True is 1.
-        case str() | None:
-            return data
+        case str():
+            return data if data.isprintable() else ascii(data)[1:-1]
+        case None:
+            return None
         case list():
             return [read_result(each, depth + 1) for each in data]
         case {"tuple": list(parts)}:

@@ -19,6 +19,7 @@ from courseware.course.calls import Call, Seeded, TooLarge, as_json, read_calls,
 from courseware.workshop.source import Source
 
 MEMORY, OUTPUT = 1 << 30, 5_000_000  # Bytes, and the characters that one task may print.
+RESERVE = 1 << 24  # Bytes that are given back when memory runs out, to report that with.
 KEPT_OUTPUT = 160  # Characters, of what one call prints.
 GUARD = 'Put trials of your own under `if __name__ == "__main__":`.'
 
@@ -27,19 +28,21 @@ class Halt(BaseException):
     """It passes through the learner's `except Exception`. It holds why, and what to say."""
 
 
-class Output(io.TextIOBase):
+class Output(io.TextIOWrapper):
     """Keeps the start of what is printed, and the line that printed it."""
 
-    encoding = "utf-8"
-
     def __init__(self, source: Source) -> None:
+        super().__init__(io.FileIO(os.devnull, "w"), "utf-8")
         self.source, self.total, self.text, self.line = source, 0, "", 0
+        self.report: Callable[..., None] | None = None  # Told at once, as the call may never end.
 
     def write(self, text: str) -> int:
         if not self.text:
             self.line = next(self.source.lines_in(sys._getframe()), 0)
         if len(self.text) <= KEPT_OUTPUT:
             self.text += text[: KEPT_OUTPUT + 1]
+            if self.report:
+                self.report(printed=self.sentence)
         self.total += len(text)
         if self.total > OUTPUT:
             raise Halt(
@@ -47,15 +50,15 @@ class Output(io.TextIOBase):
             )
         return len(text)
 
-    def take(self) -> str:
-        text, self.text = self.text, ""
-        words = " ⏎ ".join(text[:KEPT_OUTPUT].strip().splitlines())
-        return words and f"Line {self.line} printed: {words}{' …' * (len(text) > KEPT_OUTPUT)}"
+    @property
+    def sentence(self) -> str:
+        words = " ⏎ ".join(self.text[:KEPT_OUTPUT].strip().splitlines())
+        more = " …" if len(self.text) > KEPT_OUTPUT else ""
+        return words and f"Line {self.line} printed: {words}{more}"
 
 
 def _no_input(*_: object) -> NoReturn:
-    cure = "A function gets all that it needs from its arguments."
-    raise Halt("asks-for-input", "waited for typing, and nobody types during a check", cure)
+    raise Halt("asks-for-input", "asked for input", "Nobody types during a check.")
 
 
 class Input(io.TextIOBase):
@@ -65,6 +68,7 @@ class Input(io.TextIOBase):
 class Program:
     def __init__(self, source: Source, report: Callable[..., None]) -> None:
         self.source, self.report, self.output = source, report, Output(source)
+        self.reserve = bytes(RESERVE)
         self.module = sys.modules[source.module] = ModuleType(source.module)
         vars(self.module).update(__file__=source.path, __broken__=source.broken)
         sys.stdout = sys.stderr = self.output
@@ -80,7 +84,7 @@ class Program:
             advice = "" if isinstance(error, ImportError) else f" {GUARD}"
             self.report(stop=["unloadable", f"Before any call, your file {text}{advice}"])
         else:
-            self.report(loaded=self.output.take())
+            self.report(loaded=self.output.sentence)
             return True
         return False
 
@@ -88,16 +92,18 @@ class Program:
         """Make the calls in turn, until one gives no result."""
         self.output.total, defaults, remarked = 0, self._defaults(), False
         for call in calls:
+            self.output.text, self.output.report = "", self.report
+            arguments, stop = [], None
             try:
                 arguments = self._arguments(call)
-                result = result_data(self._call(call, arguments))
+                self.report(result=result_data(self._call(call, arguments)))
             except BaseException as error:  # noqa: BLE001 - whatever the learner's code raises.
-                self.report(printed=self.output.take(), stop=self._stop_for(error))
-                break
-            self.report(printed=self.output.take(), result=result)
-            if not remarked and _changed(call, arguments):
+                self.report(stop=(stop := self._stop_for(error, call.function)))
+            if not remarked and (not stop or stop[0] == "crash") and _changed(call, arguments):
                 self.report(remark=self._change_in(call))
                 remarked = True
+            if stop:
+                break
         for function, after in self._defaults().items():
             if after != defaults.get(function, after):
                 where = self.source.quote(function.__code__.co_firstlineno)
@@ -135,11 +141,14 @@ class Program:
     def _call(self, call: Call, arguments: list[Any]) -> Any:
         return self._function(call.function)(*arguments, **dict(call.keywords))
 
-    def _stop_for(self, error: BaseException) -> list[str]:
+    def _stop_for(self, error: BaseException, function: str = "") -> list[str]:
         """Why a call gave no result, and what to say after the call."""
+        if isinstance(error, MemoryError):
+            self.reserve = b""
         frames = self.source.frames_of(error)
-        where, detail = self.source.quote(frames[-1][1]) if frames else "", str(error)[:200]
-        error.__traceback__ = None  # A hog's memory goes with its frames.
+        code = getattr(vars(self.module).get(function), "__code__", None)
+        line = frames[-1][1] if frames else code and code.co_firstlineno
+        where = self.source.quote(line) if line else ""
         match error:
             case Halt(args=[why, text]):
                 return [why, text]
@@ -166,26 +175,27 @@ class Program:
                 cure = ""
             case _:
                 why, what, cure = "crash", f"raised {type(error).__name__}", ""
-                what += f" ({detail})" if detail else ""
+                with suppress(Exception):
+                    what += f" ({str(error)[:200]})" if str(error) else ""
         return [why, f"{what}{', ' if where else ''}{where}. {cure}".strip()]
 
     def _change_in(self, call: Call) -> str:
         """Make the call again, watching for the line that changes an argument."""
         arguments, lines = self._arguments(call), [0]
 
-        def watch(frame: FrameType, *_: object) -> Any:
+        def watch(frame: FrameType, event: str, _: object) -> Any:
             if _changed(call, arguments):
                 sys.settrace(None)
             elif frame.f_code.co_filename == self.source.name:
-                is_leaving = _[0] == "return" and frame.f_back
+                is_leaving = event == "return" and frame.f_back
                 lines.append(next(self.source.lines_in(frame.f_back if is_leaving else frame), 0))
             return watch
 
+        self.output.report = None
         sys.settrace(watch)
         with suppress(Exception, Halt):
             self._call(call, arguments)
         sys.settrace(None)
-        self.output.take()
         where = f", {self.source.quote(lines[-1])}" if lines[-1] else ""
         return (
             f"{call.function} changes its argument{where}. The caller may need it: change a copy."
@@ -240,6 +250,8 @@ def main() -> NoReturn:
             allow(order["seconds"])
             program.run(read_calls(calls))
             report(done=True)
+            if not program.reserve:  # What took the memory may hold it still.
+                break
     os._exit(0)  # The file may have left a thread running.
 
 

@@ -105,8 +105,8 @@ class Runner:
                 outcome.remarks += [loading] if loading else []
                 yield outcome
                 outcome, left = Outcome(), left - 1
-        if not left:
-            return
+        if not left or (left < len(tasks) and not lines and outcome == Outcome()):
+            return  # It ended between two tasks.
         stop = outcome.stop or self._last_words("\n".join(lines), monotonic() - began, loading)
         if loading is None:
             text = stop.text if outcome.stop else f"Before any call, your file {stop.text}"
@@ -157,7 +157,7 @@ class Runner:
         cure = "Does every loop come to an end?"
         if loop := _while_around(source, lines):
             where = where if loop != lines[0] else ""
-            cure = f"Does the loop {source.quote(loop)} ever end?"
+            cure = f"It may be stuck in the loop {source.quote(loop)}."
         return Stop("too-slow", f"was still running after {limit:g} seconds{where}. {cure}")
 
 

@@ -16,7 +16,6 @@ from courseware.course.quantities.base import Slip
 from courseware.course.runs import NO_RESULTS, Run, Stop
 from courseware.course.scope import Definition, Scope
 from courseware.course.tasks.base import Incomplete, Question, Raw, Task
-from courseware.files.writing import printable
 
 OTHER_CALLS = "These results are for other calls than this variant's. Run your file again."
 UNTOLD = 3  # The last calls never tell their right result, so none passes on copied results.
@@ -148,7 +147,7 @@ class CodeQuestion(Question[str]):
             return f"Right on all {len(self.calls)} calls"
         call, results = shown(self.calls[failure.number], 60), run_of(answer).results
         result = shown(results[failure.number], 40) if failure.fault else "no result"
-        return printable(f"{call} gave {result}")
+        return f"{call} gave {result}"
 
     def solution(self) -> list[str]:
         return self.working() or [self.example]
@@ -160,16 +159,20 @@ class CodeQuestion(Question[str]):
     def diagnose(self, answer: str, raw: Raw) -> Slip | None:
         run, failure = run_of(answer), self._failure(answer)
         assert failure
-        if not failure.fault:
+        number = failure.number
+        # What is said of these already names the cause.
+        plain = "changes-argument" if any(CHANGES in remark for remark in run.remarks) else None
+        if failure.fault and run.results[number] is None:
+            slip: Slip | None = PRINTS if str(number) in run.printed else NO_RETURN
+        elif failure.fault:
+            slip = self.slip(number, run.results)
+        else:
             assert run.stop
-            if not (slip := self.slip_in_stop(self.calls[failure.number], run.stop)):
-                return Slip(run.stop.why, self.feedback(answer))
-        elif run.results[failure.number] is None:
-            slip = PRINTS if str(failure.number) in run.printed else NO_RETURN
-        elif not (slip := self.slip(failure.number, run.results)):
-            changes = any(CHANGES in remark for remark in run.remarks)
-            return Slip("changes-argument", self.feedback(answer)) if changes else None
-        return Slip(slip.id, self._report(answer, slip.feedback))
+            slip = None if plain else self.slip_in_stop(self.calls[number], run.stop)
+            plain = plain if plain and run.stop.why == "crash" else run.stop.why
+        if slip:
+            return Slip(slip.id, self._report(answer, slip.feedback))
+        return Slip(plain, self.feedback(answer)) if plain else None
 
     def feedback(self, answer: str) -> str:
         return self._report(answer, "")
@@ -180,8 +183,8 @@ class CodeQuestion(Question[str]):
         assert failure
         number, fault = failure
         if fault:
-            result = printable(shown(run.results[number], self.room))
-            outcome = f"returned {result}{'' if result.endswith('…') else '.'} {fault}"
+            result = shown(run.results[number], self.room)
+            outcome = f"returned {result}" + ("\n" if result.endswith("…") else ". ") + fault
         else:
             assert run.stop
             outcome = run.stop.text

@@ -26,7 +26,7 @@ from courseware.subject.code.base import (
 Error = Callable[[Tree, Rows, list[int]], float]
 Pairs = list[tuple[int, int]]  # For each row: what the tree predicts, and the label.
 
-HELD_OUT, REPEATS = 300, 5  # For each point of the learner's curve.
+HELD_OUT = 300  # Rows, for each tree of the learner's curve.
 
 
 def _of_pairs(measure: Callable[[Pairs], float], reader: Callable[..., Any] = predict) -> Error:
@@ -267,7 +267,9 @@ class Judge(ExactQuestion):
 
     @property
     def curve(self) -> Curve | None:
-        draws, sizes = self.draws(), [rows for rows in self.task.curve for _ in range(REPEATS)]
+        # Small trees differ most, and cost least.
+        sizes = [rows for rows in self.task.curve for _ in range(11 if rows <= 100 else 5)]
+        draws = self.draws()
 
         def rows_of(count: int) -> Call:
             return Call("generate", [count, Seeded(draws.whole(0, 10**9))], spread=True)

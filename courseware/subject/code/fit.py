@@ -99,6 +99,7 @@ QUESTIONS = {
     "splits-pure-node": "Do you test for a pure node, of either label, before you split?",
     "empty-branch": "Only a feature that sends rows both ways may be used. If none does, stop.",
     "stops-early": "Which of your reasons for stopping applies there, and should it?",
+    "test-too-strict": "Print your χ² there. Does it come from that node's own rows?",
     "wrong-label": "Which rows' labels does that leaf count?",
     "not-best-gain": "Print the gains at that node. Does each come from that node's own rows?",
     "too-deep": "The root is at depth 0. Does each call know its own depth, and the limit?",
@@ -177,4 +178,4 @@ def _asks_once(tree: Any) -> bool:
         )
 
     features = asked(tree)
-    return all(features.count(feature) == 1 for feature in features)
+    return len({*map(repr, features)}) == len(features)

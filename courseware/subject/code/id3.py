@@ -197,7 +197,8 @@ def flaw_in(tree: Tree, table: Table, limits: Limits, rules: Rules) -> Flaw | No
             if not limits.chi_square:
                 return Flaw("stops-early", f"{text}.")
             return Flaw(
-                "stops-early", f"{text}: its χ² is {chi_square(node.separating[best]):.4g}."
+                "stops-early" if limits[:2] != Limits()[:2] else "test-too-strict",
+                f"{text}: its χ² is {chi_square(node.separating[best]):.4g}.",
             )
         if not is_split(part) and part not in rules.leaf(node):
             text = f"it predicts {part}, yet the labels there are {shown(node.labels, 60)}"

@@ -11,7 +11,7 @@ from courseware.course.forms import CodeForm
 from courseware.figures import Figure, Progress
 from courseware.files import InputError
 from courseware.flow.events import Check
-from courseware.tui.keys import say
+from courseware.tui.keys import KeyBar, say
 from courseware.tui.lesson.controller import Controller
 from courseware.tui.lesson.fields.code import CodeField
 from courseware.tui.text import EMPTY, Block, plain
@@ -80,9 +80,7 @@ class Coding:
     def ask(self) -> None:
         """Enter was pressed."""
         try:
-            form = self._tasks[0][1]
-            if write_starter(form, self.folder.path):
-                say(self.layout, f"Wrote {file_for(form, self.folder.path)}")
+            write_starter(self._tasks[0][1], self.folder.path)
             self._describe()
         except InputError as error:
             self.controller.fail(error)
@@ -94,6 +92,8 @@ class Coding:
             return
         self.stop()
         self._asked = True
+        for bar in self.layout.screen.query_children(KeyBar):
+            bar.forget_notice()
         if forms := {task.id: form for task, form in tasks if task.status != "correct"}:
             self.layout.show_status(RUNNING)
             self.layout.run_worker(self._run(forms, self._latest, self.controller.source))

@@ -28,7 +28,6 @@ from courseware.view.page import (
     Reveal,
     Step,
     Tally,
-    Work,
     WorkedTask,
 )
 from courseware.view.summaries import before_handing_in, summary
@@ -37,6 +36,7 @@ from courseware.view.worked import recollections, worked
 
 END = Visit("verdict")
 KEPT = "Kept. You can change it until you hand the test in."
+EXAMPLE = "A worked example on other numbers"
 HELP_COSTS = "With help, this does not count towards mastery."
 ANSWER_COSTS = "The exercise then comes back in your next sitting."
 
@@ -48,54 +48,55 @@ class SittingSource:
         self._twins = {n: x.poser.pose(x.twin) for n, x in enumerate(self.items) if x.twin}
 
     def view(self, place: Place | None = None) -> Page:
-        sitting, items = self.sitting, self.items
-        for item in items:
+        sitting = self.sitting
+        for item in self.items:
             item.session.refresh()
         is_marked = sitting.is_test and sitting.has_ended
         is_hidden = sitting.is_test and not is_marked
-        tallies = tuple(_tally(item, is_hidden) for item in items)
-        undone = [Place("work", n) for n, x in enumerate(tallies) if x.accepted < x.tasks]
-        work = [Place("work", number) for number in range(len(items))]
+        tallies = tuple(_tally(item, is_hidden) for item in self.items)
+        exercises = [Place("work", number) for number in range(len(tallies))]
+        undone = [
+            x for x, tally in zip(exercises, tallies, strict=True) if tally.accepted < tally.tasks
+        ]
         end = Place("gate" if is_hidden else "verdict")
-        places = [end, *work] if is_marked else [*work, end]
         place = self._nearest(place or (end if is_marked else [*undone, end][0]), end)
-        steps = [Step("work", not undone, None, [*undone, *work][0], "Exercises")]
-        label = "Hand in" if is_hidden else "Results" if is_marked else "Summary"
-        steps.append(Step(end.stage, False, None, end, label))
-        following: Place | None
+        ending = "Hand in" if is_hidden else "Results" if is_marked else "Summary"
+        steps = [
+            Step("work", not undone, None, [*undone, *exercises][0], "Exercises"),
+            Step(end.stage, False, None, end, ending),
+        ]
+        route = [end, *exercises] if is_marked else [*exercises, end]
         if place.stage == "brief":
             steps.insert(0, Step("brief", False, None, place, "Example"))
-            previous, following = None, work[place.exercise]
-        else:
-            at = places.index(place)
-            previous, following = [None, *places][at], [*places, None][at + 1]
+            route = [place, exercises[place.exercise]]
+        at = route.index(place)
+        previous, following = [None, *route][at], [*route, None][at + 1]
         name = "Test" if sitting.is_test else "Practice"
-        lesson = items[place.exercise].exercise.lesson
+        lesson = self.items[place.exercise].exercise.lesson
         return Page(
-            str(sitting.id),
-            name if place == end else f"{name}: {lesson.title}",
-            None,
-            "started",
-            place,
-            END if place.stage == "verdict" else Visit(place.stage, str(place.exercise)),
-            tuple(steps),
-            tallies,
-            previous,
-            following,
-            _onward(place, following),
-            False,
-            self._body(place, tallies, is_marked),
+            lesson=str(sitting.id),
+            title=name if place == end else f"{name}: {lesson.title}",
+            variant=None,
+            standing="started",
+            place=place,
+            visit=END if place.stage == "verdict" else Visit(place.stage, str(place.exercise)),
+            steps=tuple(steps),
+            tallies=tallies,
+            previous=previous,
+            next=following,
+            onward=_onward(place, following),
+            can_go_again=False,
+            body=self._body(place, tallies, is_marked),
             practice="test" if is_hidden else "sitting",
             handing_in=END if place.stage == "gate" else None,
         )
 
     def _nearest(self, place: Place, end: Place) -> Place:
-        number = max(min(place.exercise, len(self.items) - 1), 0)
         if place.stage in ("verdict", "gate", "carry"):
             return end
-        return Place(
-            "brief" if place.stage == "brief" and self._offers_twin(number) else "work", number
-        )
+        number = max(min(place.exercise, len(self.items) - 1), 0)
+        is_twin = place.stage == "brief" and self._offers_twin(number)
+        return Place("brief" if is_twin else "work", number)
 
     def _offers_twin(self, number: int) -> bool:
         """After a slip, whether in an earlier sitting or just now."""
@@ -122,19 +123,13 @@ class SittingSource:
                 items.append(replace(shown, id=f"{number}-{item.id}"))
             elif isinstance(item, Reveal) and not item.why_shut and not self.sitting.is_test:
                 items.append(item)
+        body = replace(body, items=tuple(items))
         if self.sitting.is_test:
-            return Work(
-                body.title, None, body.intro, body.figures, tuple(items), downloads=body.downloads
-            )
-        offered = self._offers_twin(number) and body.hints_in_view
-        return replace(
-            body,
-            items=tuple(items),
-            hints=tuple(_hint(hint, number, body.hints_in_view) for hint in body.hints),
-            example=Link("A worked example on other numbers", Place("brief", number))
-            if offered
-            else None,
-        )
+            return replace(body, hints=(), hints_in_view=False, hint_waiting=False)
+        if is_open := body.hints_in_view:
+            twin = Link(EXAMPLE, Place("brief", number))
+            body = replace(body, example=twin if self._offers_twin(number) else None)
+        return replace(body, hints=tuple(_hint(hint, number, is_open) for hint in body.hints))
 
     def send(self, action: Action) -> None:
         sitting = self.sitting
@@ -185,10 +180,9 @@ def _onward(now: Place, following: Place | None) -> Link | None:
 def _tally(item: Item, is_hidden: bool) -> Tally:
     state, number = item.session.state, item.exercise.number
     if is_hidden:
-        typed = [(task.id, state.drafts.get(task.id, "")) for task in item.exercise.tasks]
-        return Tally(
-            sum(_reading(state, *each)[0] == "kept" for each in typed), len(typed), 0, False
-        )
+        ids = [task.id for task in item.exercise.tasks]
+        kept = sum(_reading(state, id, state.drafts.get(id, ""))[0] == "kept" for id in ids)
+        return Tally(kept, len(ids), 0, False)
     return Tally(*state.tally(number), state.runs[number], False)
 
 

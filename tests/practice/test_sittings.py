@@ -170,6 +170,11 @@ def test_an_author_can_keep_an_exercise_or_a_lesson_out():
     assert not exercises_of(load(f"practice = false\n{CHAIN}"))
 
 
+def test_code_and_outside_tools_are_not_practised():
+    assert not exercises_of(bundled("build-a-tree"))
+    assert not any(x.source is x.lesson for x in exercises_of(bundled("with-your-tools")))
+
+
 def test_nearly_every_key_changes_and_no_option_is_usually_right():
     # The lessons of points are slow to deal, and have no options. The benchmark takes them too.
     ids = (MAIN, "fit-diagnosis", "depth-limits", "instability", "weakest-link", "cp-tables")

@@ -216,7 +216,7 @@ def _carry(carry: Carry, can_go_again: bool) -> Blocks:
 def _summary(summary: Summary) -> list[Block]:
     rows = []
     for title, lesson, went_well, words, place in summary.rows:
-        glyph, style = {True: ("✓", "$success"), False: ("✗", "$warning"), None: ("○", "")}[
+        glyph, style = {True: ("✓", "$success"), False: ("↻", "$warning"), None: ("○", "")}[
             went_well
         ]
         name = clickable(plain(title, "bold"), f"screen.go('work', {place.exercise})")

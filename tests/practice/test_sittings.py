@@ -5,10 +5,10 @@ import json
 import pytest
 
 from courseware.course.catalog import Course
-from courseware.flow.events import Carry, Check, Draft, ReadHint, Restart, Visit
+from courseware.flow.events import Carry, Check, Draft, Predict, ReadHint, Restart, Visit
 from courseware.flow.practice.exercises import exercises_of
 from courseware.flow.practice.planning import seconds_for
-from courseware.flow.session import Refused
+from courseware.flow.session import Refused, Session
 from courseware.view.data import as_data
 from courseware.view.page import Place, Reveal
 from courseware.view.sitting import SittingSource
@@ -84,6 +84,18 @@ def test_an_exercise_restates_what_it_builds_on_and_asks_for_nothing_else():
             source.send(action)
     source.send(Check({"0-toll": str(7 * mass * carts)}))
     assert source.view().body.headline == "1 of 1 exercise right first time."
+
+
+def test_an_exercise_waits_while_it_would_give_away_one_that_is_not_done():
+    lesson = load(CHAIN.replace('after = ["load"]', ""))
+    practice = practising(lesson)
+    session = Session(lesson, None, practice.store)
+    for event in (Predict("this"), Check({"toll": str(7 * 37 * 3)})):
+        session.send(event)
+    assert session.state.accepted("toll")
+    assert not memories(practice)  # It would restate the load, with its answer.
+    session.send(Check({"load": "111"}))
+    assert len(memories(practice)) == 2
 
 
 def test_a_twin_is_offered_after_a_slip_on_other_numbers_and_counts_as_help():

@@ -39,7 +39,9 @@ def status(page: Page, action: str, flash: Content, more: str, width: int) -> Bl
         if tally.tasks and not tally.shut:
             ink = "$success" if tally.accepted == tally.tasks else ""
             parts.append(plain(f"{tally.accepted} of {tally.tasks} {page.tallied}", ink))
-        if page.body.hint_waiting:
+        if page.body.example and tally.runs:
+            parts.append(clickable(plain("◈ ^O: worked example", "bold $accent"), "screen.example"))
+        elif page.body.hint_waiting:
             parts.append(clickable(plain("◈ F2: hint open", "bold $accent"), "screen.hints"))
         elif tally.runs and not flash:
             parts.append(plain(counted(tally.runs, "run"), "$muted"))

@@ -106,6 +106,7 @@ def test_mastery_takes_two_later_days_and_a_lapse_undoes_it():
 def test_one_of_three_options_takes_a_week_of_days_and_trying_them_all_never_counts():
     practice = own(CHOICE)
     assert not daily(practice, 6).mastered  # A guess would do that once in 729.
+    assert only(practice).due - day_of(practice.store.clock()) == 14
     assert daily(practice, 1).mastered
     practice = own(CHOICE)
     for _ in range(12):

@@ -13,6 +13,7 @@ from courseware.flow.practice.reviews import Review
 
 MASTERY_DAYS = 2
 MASTERY_ODDS = 1000  # Against guessing all the way there. Few options take more days.
+PROVING_GAP = 14  # The most days between clean reviews that have not yet come to mastery.
 RATINGS = {"clean": 3, "hinted": 2, "mended": 2}  # FSRS's Good and Hard. All else is Again.
 AGAIN = 1
 
@@ -80,13 +81,15 @@ def memory_of(
         for task, id, name, feedback in went.slips:
             times = slips[task, id].times if (task, id) in slips else 0
             slips[task, id] = KnownSlip(task, id, name, feedback, times + 1, day)
+    mastered = clean_days >= MASTERY_DAYS and odds >= MASTERY_ODDS
+    due = _due(days) if days else opened + 1
     return Memory(
         exercise,
         title,
         scheduled,
-        _due(days) if days else opened + 1,
+        min(due, days[-1][0] + PROVING_GAP) if odds > 1 and not mastered else due,
         clean_days,
-        clean_days >= MASTERY_DAYS and odds >= MASTERY_ODDS,
+        mastered,
         days[-1][1].keys if days else {},
         bool(days and days[-1][1].slips),
         [*slips.values()],

@@ -101,14 +101,15 @@ def result_data(value: object) -> object:
 
     def data(part: Any, depth: int) -> object:
         nonlocal left
-        if hasattr(part, "tolist") and not isinstance(part, type):
-            part = part.tolist()
-        if isinstance(part, str | bytes) or not isinstance(part, Sequence | Iterator):
-            return _scalar(part)
+        if type(part) not in (list, tuple):
+            if hasattr(part, "tolist") and not isinstance(part, type):
+                part = part.tolist()
+            if isinstance(part, str | bytes) or not isinstance(part, Sequence | Iterator):
+                return _scalar(part)
         parts = list(islice(part, left + 1))
         if (left := left - len(parts)) < 0 or depth > DEPTH_LIMIT:
             raise TooLarge
-        if not all(type(each) is int and 0 <= each <= 1 for each in parts):
+        if {*map(type, parts)} != {int} or not _are_bits(parts):
             parts = [data(each, depth + 1) for each in parts]
         if depth < 2 and (packed := _packed(parts)):
             return packed
@@ -128,12 +129,16 @@ def _scalar(value: Any) -> object:
     return text if len(text) <= 120 else text[:119] + "…"
 
 
+def _are_bits(cells: list[Any]) -> bool:
+    return cells.count(0) + cells.count(1) == len(cells)
+
+
 def _packed(parts: list[Any]) -> object:
     """A long list or table of 0s and 1s as bits, or else None."""
     rows: list[Any] = [each.get("tuple") if type(each) is dict else each for each in parts]
     is_table = all(type(row) is list and len(row) == len(rows[0]) for row in rows)
     cells = list(chain.from_iterable(rows)) if is_table else parts
-    if len(cells) < PACKED or cells.count(0) + cells.count(1) < len(cells):
+    if len(cells) < PACKED or not _are_bits(cells):
         return None
     number = int(bytes(map(int, cells)).translate(TO_DIGITS), 2)
     bits = b2a_base64(number.to_bytes((len(cells) + 7) // 8), newline=False).decode()

@@ -53,6 +53,10 @@ class PreviewScreen(LessonScreen):
         self.faults: Sequence[Fault] = ()
         self.checking = True
         self.lesson: Lesson | None = None  # The last that loaded.
+        self._left = asyncio.Event()  # Cancelling a watch would wait for its thread.
+
+    def on_unmount(self) -> None:
+        self._left.set()
 
     async def on_mount(self) -> None:
         with suppress(InputError):  # To know which folders to watch. Reloading reports it.
@@ -64,10 +68,12 @@ class PreviewScreen(LessonScreen):
         def matters(_: object, name: str) -> bool:
             return Path(name) in self._files() or name.lower().endswith(".csv")
 
-        while True:
+        while not self._left.is_set():
             # Folders, since an editor may save by renaming another file over the old one.
             folders = self._folders()
-            async for _ in awatch(*folders, watch_filter=matters, recursive=False, step=15):
+            async for _ in awatch(
+                *folders, watch_filter=matters, recursive=False, step=15, stop_event=self._left
+            ):
                 await self.controller.perform(self._reload)
                 if self._folders() != folders:
                     break

@@ -1,5 +1,6 @@
 """The judge of `entropy(labels)`."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from math import log, log2, log10
@@ -238,7 +239,7 @@ class Judge(ExactQuestion):
         return None if rights[number] else PURE
 
     def slip_in_stop(self, call: Call, stop: Stop) -> Slip | None:
-        failed = any(sign in stop.text for sign in ("ZeroDivisionError", "KeyError", "IndexError"))
+        failed = re.search(r"ZeroDivisionError|KeyError|IndexError.*\[[01]\]", stop.text)
         if failed and len(set(call.arguments[0])) == 1:
             return Slip("absent-class", "One class has no rows here. It should add nothing.")
         return super().slip_in_stop(call, stop)

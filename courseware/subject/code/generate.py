@@ -8,12 +8,12 @@ There are under 1,000 checks, so a right generator fails with a chance under 0.5
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import combinations, product
+from itertools import combinations, islice, product
 from math import log
 from random import Random
 from typing import Any, NamedTuple
 
-from courseware.course.calls import TO_DIGITS, Call, Seeded, shown
+from courseware.course.calls import FROM_DIGITS, TO_DIGITS, Call, Seeded, shown
 from courseware.course.quantities.base import Slip
 from courseware.subject.code.base import Data, Rows, TreeQuestion, is_split
 
@@ -38,7 +38,7 @@ def chain(count: int, rng: Random) -> Data:
         changes = rng.getrandbits(15) & (rng.getrandbits(15) | 1 << 14)  # X0, and then each link.
         for shift in (1, 2, 4, 8):
             changes ^= changes >> shift
-        X.append([*map(int, f"{changes << 6 | rng.getrandbits(6):021b}")])
+        X.append([*f"{changes << 6 | rng.getrandbits(6):021b}".encode().translate(FROM_DIGITS)])
     return Data(X, [*map(label, X)])
 
 
@@ -68,7 +68,7 @@ class Count(NamedTuple):
 def counts(X: Rows) -> Iterator[Count]:
     """Every check on a sample, the plainest first. A column is held as the bits of a number."""
     rows = len(X)
-    cells = bytes(int(cell) for row in X for cell in row).translate(TO_DIGITS)
+    cells = b"".join(map(bytes, X)).translate(TO_DIGITS)  # So many rows fit only as bits.
     columns = [int(cells[x::WIDTH], 2) for x in range(WIDTH)]
     # What is drawn afresh for each feature: a coin, or whether it differs from the one before.
     fresh = [columns[x] ^ columns[x - 1] if x in LINKED else columns[x] for x in range(WIDTH)]
@@ -107,7 +107,7 @@ def counts(X: Rows) -> Iterator[Count]:
         alike = rows // 2 - (first[a] ^ second[b]).bit_count()
         yield Count("rows", f"A row's X{b} equals X{a} of the row before", alike, rows // 2, 0.5)
     # No row has a chance above 0.75¹⁴ ÷ 128, so each repeats an earlier one with under 0.42.
-    repeated = max(rows - len({*map(tuple, X)}), round(0.42 * rows))
+    repeated = max(rows - len({*map(bytes, X)}), round(0.42 * rows))
     yield Count("rows", "A row is one that came before", repeated, rows, 0.42)
 
 
@@ -223,8 +223,9 @@ class Judge(TreeQuestion):
         if number == OTHER and results[number - 1][0] == X:
             question = "Is rng, or another generator, seeded inside the function?"
             yield "Another seed gave the same rows.", Slip("fixed-seed", question)
-        if len(X) == SAMPLE and (odd := [x for x in counts(X) if x.surprise > SURPRISE]):
-            yield _named(odd, X)
+        for count in counts(X) if len(X) == SAMPLE else ():
+            if count.surprise > SURPRISE:
+                yield _named(count, counts(X))
 
 
 def _shape_flaws(result: Any, rows: int) -> Iterator[tuple[str, Slip]]:
@@ -260,21 +261,15 @@ def _label_slip(results: Sequence[Any]) -> Slip:
     )
 
 
-def _named(odd: list[Count], X: Rows) -> tuple[str, Slip]:
-    """The count that says most about the cause, and that cause."""
-    first = odd[0]
+def _named(first: Count, every: Iterator[Count]) -> tuple[str, Slip]:
+    """The count that says most about the cause of the first odd one, and that cause."""
     if first.sort not in ("link", "links"):
         return str(first), BY_SORT[first.sort]
-    *links, pooled = (x for x in counts(X) if x.sort in ("link", "links"))
+    # X1 is left out: it follows X0 rightly even where all the others follow X0 too.
+    _, *links, pooled = islice((x for x in every if x.sort in ("link", "links")), len(LINKED) + 1)
     shares = [link.share for link in links]
-    # X1 follows X0 rightly even where all the others follow X0 too.
-    is_uniform = max(shares[1:]) - min(shares[1:]) < 0.08
-    if (
-        not is_uniform
-        or not any(x.sort == "links" for x in odd)
-        or abs(shares[7] - REPEATS) < 0.005
-    ):
+    share = sum(shares) / len(shares)
+    if max(shares) - min(shares) > 0.08 or (first.sort == "link" and abs(share - REPEATS) < 0.01):
         return str(first), BY_SORT["link"]
-    share = sum(shares[1:]) / len(shares[1:])
     near = (slip for chance, slip in BY_CHANCE.items() if abs(share - chance) < 0.012)
     return str(pooled), next(near, BY_SORT["links"])

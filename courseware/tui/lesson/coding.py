@@ -32,6 +32,7 @@ class Coding:
     def __init__(self, controller: Controller, path: Path) -> None:
         self.controller, self.layout, self.folder = controller, controller.layout, Folder(path)
         self._asked = self._watching = False
+        self._closed = asyncio.Event()  # Cancelling a watch would wait for its thread.
         self._latest = 0  # Counts the runs, so that only the last one is handed in.
 
     @property
@@ -74,7 +75,13 @@ class Coding:
 
         # The folder, since an editor may save by renaming another file over the old one.
         with suppress(OSError):  # Enter still runs it.
-            async for _ in awatch(file.parent, watch_filter=matters, recursive=False, step=QUIET):
+            async for _ in awatch(
+                file.parent,
+                watch_filter=matters,
+                recursive=False,
+                step=QUIET,
+                stop_event=self._closed,
+            ):
                 self.start()
 
     def ask(self) -> None:
@@ -90,7 +97,7 @@ class Coding:
     def start(self) -> None:
         if not (tasks := self._tasks) or not file_for(tasks[0][1], self.folder.path).exists():
             return
-        self.stop()
+        self._drop_run()
         self._asked = True
         for bar in self.layout.screen.query_children(KeyBar):
             bar.forget_notice()
@@ -101,7 +108,11 @@ class Coding:
             self.layout.figures.use(self.controller.run)
             self.layout.lay_out()
 
-    def stop(self) -> None:
+    def close(self) -> None:
+        self._closed.set()
+        self._drop_run()
+
+    def _drop_run(self) -> None:
         self._latest += 1
         self.folder.cancel()
 

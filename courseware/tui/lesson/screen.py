@@ -110,7 +110,7 @@ class LessonScreen(Screen[None]):
 
     def on_unmount(self) -> None:
         if self.coding:
-            self.coding.stop()
+            self.coding.close()
 
     def on_resize(self) -> None:
         self.panels.lay_out()

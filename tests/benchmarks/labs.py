@@ -137,7 +137,7 @@ def write_class(folder, lesson):
 def for_release(files, folder, lesson, release):
     """The same files with only the lines that the release's own answer file has."""
     command = [sys.executable, "-m", "courseware", "answers", lesson.id, "--variant", "any"]
-    blank = subprocess.check_output(command, cwd=release, text=True)
+    blank = subprocess.check_output(command, cwd=release, text=True, stderr=subprocess.DEVNULL)
     known = (*re.findall(r"(?m)^[\w-]+ = ", blank), "[answers]")
     folder.mkdir()
     for file in files.iterdir():
@@ -172,5 +172,6 @@ if __name__ == "__main__":
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     parts = {part.__name__: part for part in (study, plots, grading)}
     named = [Course().lesson(name) for name in sys.argv[1:] if name not in parts]
+    labs = [x for x in Course().contents[0] if any(f.kind == "lab" for f in x.fixtures.values())]
     for name in [name for name in sys.argv[1:] if name in parts] or parts:
-        parts[name](named or [lesson for lesson in Course().contents[0] if lesson.slow])
+        parts[name](named or labs)

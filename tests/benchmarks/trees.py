@@ -31,10 +31,24 @@ control <- rpart.control(cp = 0, minsplit = 2, minbucket = 1, xval = 10, maxcomp
                          maxsurrogate = 0)
 once <- function() rpart(y ~ ., d, method = a[2], control = control)
 cpu <- function() sum(proc.time()[1:2])
-fit <- once(); start <- cpu(); runs <- 0
-while (cpu() - start < 0.5) { fit <- once(); runs <- runs + 1 }
-cat((cpu() - start) / runs)
+turns <- file("stdin", "r")
+while (length(readLines(turns, 1))) {
+  start <- cpu(); runs <- 0
+  while (cpu() - start < 0.1) { fit <- once(); runs <- runs + 1 }
+  writeLines(format((cpu() - start) / runs)); flush(stdout())
+}
 """
+R_SETS = [
+    ("rpart::kyphosis", "Kyphosis", "gini"),
+    ("MASS::Pima.tr", "type", "gini"),
+    ("MASS::fgl", "type", "gini"),
+    ("MASS::biopsy[-1]", "class", "gini"),
+    ("mtcars", "mpg", "squared_error"),
+    ("airquality", "Ozone", "squared_error"),
+    ("faithful", "waiting", "squared_error"),
+    ("MASS::Boston", "medv", "squared_error"),
+    ("quakes", "mag", "squared_error"),
+]
 
 
 def compare(label, ours, theirs, rounds=7, **target):
@@ -79,7 +93,7 @@ def cv():
 
 def _cv(name, X, y, criterion):
     def ours():
-        trees.cross_validate(X, y, criterion=criterion)
+        return trees.cross_validate(X, y, criterion=criterion).one_se
 
     alphas = np.unique(peer(criterion).cost_complexity_pruning_path(X, y).ccp_alphas.clip(0))
     # A long grid takes minutes, so an even sample of it is timed, and scaled up.
@@ -116,30 +130,40 @@ def rpart():
         ("300 noisy rows, 4 classes", *noisy(300, 8, 4), "gini"),
         ("300 noisy rows, regression", *noisy(300, 8, 0), "squared_error"),
         ("10,000 chain rows", *chain(10_000), "gini"),
+        *(from_r(*each) for each in R_SETS),
     ]:
         _rpart(*data)
 
 
+def from_r(name, target, criterion):
+    """One of R's own data sets, in its complete rows, with factors as numbers."""
+    code = f"d <- data.matrix(na.omit({name})); y <- colnames(d) == '{target}'; "
+    code += "write.table(cbind(d[, !y], d[, y]), row.names = FALSE, col.names = FALSE)"
+    table = np.loadtxt(subprocess.check_output(["Rscript", "-e", code], text=True).splitlines())
+    return f"{name} {table.shape}", table[:, :-1], table[:, -1], criterion
+
+
 def _rpart(name, X, y, criterion):
+    """The two take turns of a tenth of a second, and both count processor time."""
     with tempfile.TemporaryDirectory() as folder:
         np.savetxt(f"{folder}/data.csv", np.column_stack([X, y]), delimiter=",")
         method = "anova" if criterion == "squared_error" else "class"
-        command = [
-            "Rscript",
-            "-e",
-            RPART.strip().replace("\n", "\n "),
-            f"{folder}/data.csv",
-            method,
-        ]
-        theirs = float(subprocess.run(command, capture_output=True, check=True).stdout)
-    # The two cannot take turns, so both count processor time, over half a second of runs.
-    trees.cross_validate(X, y, criterion=criterion)
-    start, runs = time.process_time(), 0
-    while time.process_time() - start < 0.5:
-        trees.cross_validate(X, y, criterion=criterion)
-        runs += 1
-    ours = (time.process_time() - start) / runs
-    report(f"CV, {name} ({ours * 1000:.1f} ms), rpart", theirs / ours, at_least=1)
+        script = RPART.strip().replace("\n", "\n ")
+        command = ["Rscript", "-e", script, f"{folder}/data.csv", method]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        with subprocess.Popen(command, text=True, **pipes) as rival:
+            turns = []
+            for _ in range(6):
+                print(file=rival.stdin, flush=True)
+                theirs = float(rival.stdout.readline())
+                start, runs = time.process_time(), 0
+                while time.process_time() - start < 0.1:
+                    assert trees.cross_validate(X, y, criterion=criterion).one_se
+                    runs += 1
+                ours = (time.process_time() - start) / runs
+                turns.append((ours, theirs / ours))
+    ours, ratio = np.median(turns[1:], axis=0)
+    report(f"CV, {name} ({ours * 1000:.1f} ms), rpart", ratio, at_least=1)
 
 
 def ensembles():

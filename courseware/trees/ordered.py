@@ -9,8 +9,9 @@ from courseware.trees.training import TrainingSet
 
 # Cells scanned at a time: enough to spread the cost of a call, few enough to need little memory.
 BLOCK = 1 << 19
-# Up to this many classes, it is quicker to score every cut than to find those worth scoring.
-FEW_CLASSES = 5
+# It is quicker to score every cut than to find those worth scoring, unless there are more classes
+# than this, or a scan has many cells and a typical value has many rows.
+FEW_CLASSES, FEW_CELLS, FEW_REPEATS = 5, 1 << 14, 100
 _NEIGHBOURS = np.array([[0], [1]])
 
 
@@ -77,4 +78,6 @@ class Thresholds:
         keys <<= self.layout.low_bits
         keys |= self.tags
         keys.sort(axis=1)
-        return (CellScan if training.classes <= FEW_CLASSES else RunScan)(self.layout, keys)
+        repeats = keys.size > FEW_CELLS and table.size > FEW_REPEATS * len(training.ranks.values)
+        in_runs = training.classes > (0 if repeats else FEW_CLASSES)
+        return (RunScan if in_runs else CellScan)(self.layout, keys)

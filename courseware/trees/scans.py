@@ -28,7 +28,7 @@ class Layout(NamedTuple):
 
 
 class CellScan:
-    """Score a cut after every cell: in regression, and where the classes are few."""
+    """Score a cut after every cell. Regression must, as any change of value may be the best."""
 
     def __init__(self, layout: Layout, keys: Array) -> None:
         self.layout, self.keys = layout, keys
@@ -72,7 +72,7 @@ class CellScan:
 
 
 class RunScan:
-    """With many classes, take cells in runs of one class, and score only the ends of runs."""
+    """Take cells in runs of one class, and score only the ends of runs."""
 
     def __init__(self, layout: Layout, keys: Array) -> None:
         self.layout, self.keys = layout, keys

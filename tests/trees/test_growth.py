@@ -177,6 +177,16 @@ def test_neither_batching_nor_row_order_changes_a_tree(criterion, missing, monke
     assert list(map(shape, grow_many(X, y, sets, criterion, seed=[0, 1, 2, 3]))) == alone
 
 
+@pytest.mark.parametrize("criterion", CRITERIA[:2])
+@pytest.mark.parametrize("options", [{}, {"min_samples_leaf": 4}, {"chi_square": 3}])
+def test_scoring_every_cut_and_only_the_ends_of_runs_grow_the_same(criterion, options, monkeypatch):
+    X, y = noisy(200, 4, 3)
+    X = with_gaps(X.round(1), [0, 0.1, 0, 0])
+    every = shape(grow(X, y, criterion, **options))
+    monkeypatch.setattr(ordered, "FEW_CLASSES", 0)
+    assert shape(grow(X, y, criterion, **options)) == every
+
+
 def test_counting_and_sorting_grow_the_same_tree(monkeypatch):
     X, y = chain(600)
     counted = grow(X, y, "entropy")

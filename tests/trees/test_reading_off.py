@@ -5,7 +5,9 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from courseware.pruning import pruning_path
-from courseware.trees import grow
+from courseware.trees import draws, grow, grow_many
+from courseware.trees.nodes import join
+from courseware.trees.pricing import prices
 from tests.trees.samples import chain, mixed, noisy, shape
 
 DATA = {
@@ -57,6 +59,19 @@ def test_the_path_is_the_exact_one(name, by):
     best = path.best_on(X[200:], y[200:])
     assert held_out[best] == pytest.approx(min(held_out))
     assert all(later > held_out[best] for later in held_out[best + 1 :])
+
+
+def test_the_prices_of_a_batch_are_each_trees_exact_fractions():
+    X, y = noisy(150, 3, 3)
+    trees = grow_many(X, y, [draws.bootstrap(seed, 150)[: 1 + 3 * seed] for seed in range(50)])
+    batch, order = join(trees)
+    expected = []
+    for tree in trees:
+        price = np.where(tree.left < 0, 0, np.inf)
+        for step in pruning_path(tree.left, tree.right, tree.errors):
+            price[list(step.cut)] = float(step.alpha / int(tree.rows[0]))
+        expected.append(tree.least_above(price))
+    assert prices(batch, "error").tolist() == np.concatenate(expected)[order].tolist()
 
 
 @pytest.mark.parametrize("criterion", ["gini", "entropy", "squared_error"])

@@ -30,7 +30,7 @@ from courseware.course.catalog import Course
 from courseware.course.variants import Poser
 from courseware.flow.state import State
 from courseware.view.tasks import Task
-labs = [lesson for lesson in Course().contents[0] if lesson.slow]
+labs = [lesson for lesson in Course().contents[0] if lesson.slow and lesson.prediction]
 assert len(labs) == 4
 for lesson in labs:
     problem = State(Poser(lesson).pose("Ada")).problem

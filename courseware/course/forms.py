@@ -140,8 +140,8 @@ class CodeForm:
     @property
     def instructions(self) -> str:
         return (
-            f"The Python function {self.stub.signature}. In a terminal, `courseware code` writes a "
-            "starter file, runs it, and saves its results as your answer."
+            f"Python code. Run `courseware code {self.lesson}`, with --variant if you have one. It "
+            "writes a starter file, and saves the results for `courseware answers` to hand in."
         )
 
     @property

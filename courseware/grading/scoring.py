@@ -118,7 +118,7 @@ def _task_result(question: Question[Any], raw: Raw, mark: Mark) -> TaskResult:
         mark.status,
         None if is_blank(raw) else raw,
         mark.slip,
-        mark.feedback,
+        mark.feedback.replace("\n", " ") if question.in_reports else mark.feedback,
         task.weight if mark.status == "correct" else mark.credit and task.weight * mark.credit,
         task.weight,
         task.required,

@@ -71,8 +71,7 @@ def verdict(task: TaskResult) -> str:
     part = ""
     if task.status == "wrong" and task.score:
         part = f" It earns {marks(task.score)} of {marks(task.max_score)}."
-    feedback = task.feedback.replace("\n", " ")
-    return f"{task.status}{given}. {feedback}{part}{optional}"
+    return f"{task.status}{given}. {task.feedback}{part}{optional}"
 
 
 def own_account(account: Account) -> str:

@@ -12,6 +12,8 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from math import inf
+from time import monotonic
 from types import FrameType, FunctionType, ModuleType
 from typing import Any, NoReturn
 
@@ -20,6 +22,7 @@ from courseware.workshop.source import Source
 
 MEMORY, OUTPUT = 1 << 30, 5_000_000  # Bytes, and the characters that one task may print.
 RESERVE = 1 << 24  # Bytes that are given back when memory runs out, to report that with.
+RENEWAL = 0.1  # Seconds. Setting the time limit starts a thread, which is too slow for each call.
 KEPT_OUTPUT = 160  # Characters, of what one call prints.
 GUARD = 'Put trials of your own under `if __name__ == "__main__":`.'
 
@@ -66,13 +69,20 @@ class Input(io.TextIOBase):
 
 
 class Program:
-    def __init__(self, source: Source, report: Callable[..., None]) -> None:
-        self.source, self.report, self.output = source, report, Output(source)
+    def __init__(self, source: Source, channel: int) -> None:
+        self.source, self.channel, self.output = source, channel, Output(source)
         self.reserve = bytes(RESERVE)
         self.module = sys.modules[source.module] = ModuleType(source.module)
         vars(self.module).update(__file__=source.path, __broken__=source.broken)
         sys.stdout = sys.stderr = self.output
         sys.stdin, builtins.input, sys.breakpointhook = Input(), _no_input, _no_input
+
+    def report(self, **fields: object) -> None:
+        os.write(self.channel, f"{as_json(fields)}\n".encode())
+
+    def allow(self, seconds: float) -> None:
+        """This needs no help from the interpreter, so it ends even one endless sum."""
+        faulthandler.dump_traceback_later(seconds, exit=True, file=self.channel)
 
     def load(self, functions: list[str]) -> bool:
         try:
@@ -88,10 +98,18 @@ class Program:
             return True
         return False
 
-    def run(self, calls: list[Call]) -> None:
+    def run(self, calls: list[Call], seconds: float, in_all: float) -> None:
         """Make the calls in turn, until one gives no result."""
+        began, renewed = monotonic(), -inf
         self.output.total, defaults, remarked = 0, self._defaults(), False
         for call in calls:
+            if (now := monotonic()) > began + in_all:
+                text = f"was not tried: the calls before it took over {in_all:g} seconds."
+                self.report(stop=["too-slow", text])
+                break
+            if now > renewed + RENEWAL:
+                self.allow(seconds + RENEWAL)
+                renewed = now
             self.output.text, self.output.report = "", self.report
             arguments, stop = [], None
             try:
@@ -233,23 +251,15 @@ def main() -> NoReturn:
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
     faulthandler.enable(channel, all_threads=False)
 
-    def report(**fields: object) -> None:
-        os.write(channel, f"{as_json(fields)}\n".encode())
-
-    def allow(seconds: float) -> None:
-        """This needs no help from the interpreter, so it ends even one endless sum."""
-        faulthandler.dump_traceback_later(seconds, exit=True, file=channel)
-
     source = Source(order["file"])
     sys.path.append(source.folder)
     sys.dont_write_bytecode = True
-    program = Program(source, report)
-    allow(order["load_seconds"])
+    program = Program(source, channel)
+    program.allow(order["load_seconds"])
     if program.load(order["functions"]):
         for calls in order["tasks"]:
-            allow(order["seconds"])
-            program.run(read_calls(calls))
-            report(done=True)
+            program.run(read_calls(calls), order["seconds"], order["task_seconds"])
+            program.report(done=True)
             if not program.reserve:  # What took the memory may hold it still.
                 break
     os._exit(0)  # The file may have left a thread running.

@@ -12,7 +12,7 @@ from courseware.files import Fault, InputError
 from courseware.workshop.runner import Outcome, Runner
 from courseware.workshop.starter import file_for
 
-CURVE_SECONDS = 20
+CURVE_SECONDS = 10  # For each of its calls.
 YOURS = "Your code"
 
 

@@ -22,7 +22,7 @@ from courseware.files import Fault, InputError
 from courseware.files.documents import SIZE_LIMIT, read_bytes
 from courseware.workshop.source import Source
 
-SECONDS, LOAD_SECONDS = 3, 5  # For one task's calls, and for the file to load.
+SECONDS, TASK_SECONDS, LOAD_SECONDS = 3, 20, 5  # For a call, all of a task's, and the loading.
 GRACE = 5  # Seconds more, after which a child that has not ended itself is ended.
 RESULTS_ROOM, PRINTED_ROOM = RESULTS_LIMIT - 5000, 2000  # The rest is for a stop and remarks.
 # One thread, since each of numpy's would take a share of the memory limit.
@@ -117,7 +117,11 @@ class Runner:
 
     def _reports(self, tasks: Sequence[str]) -> str:
         order = {"file": str(self.file), "functions": self.functions, "tasks": tasks}
-        limits = {"seconds": self.seconds, "load_seconds": LOAD_SECONDS}
+        limits = {
+            "seconds": self.seconds,
+            "task_seconds": TASK_SECONDS,
+            "load_seconds": LOAD_SECONDS,
+        }
         # A file, since a process that the learner's code starts could hold a pipe open.
         with TemporaryFile() as reports:
             self._child = child = subprocess.Popen(
@@ -129,7 +133,9 @@ class Runner:
                 env=os.environ | ENVIRONMENT,
                 start_new_session=True,  # So it cannot reach the terminal.
             )
-            deadline = Timer(LOAD_SECONDS + self.seconds * len(tasks) + GRACE, _end, [child])
+            deadline = Timer(
+                LOAD_SECONDS + (TASK_SECONDS + self.seconds) * len(tasks) + GRACE, _end, [child]
+            )
             deadline.start()
             try:
                 if self._cancelled:

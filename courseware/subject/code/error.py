@@ -94,8 +94,8 @@ WRITTEN: list[tuple[str, str, list[Error]]] = [
     ),
     (
         "integer-division",
-        "The share is rounded down. Does // stand for /?",
-        [_of_pairs(lambda x: _wrong(x) // len(x))],
+        "Every result is 0 or 1. Does // stand for /?",
+        [_of_pairs(lambda x: _wrong(x) // len(x)), _of_pairs(lambda x: min(_wrong(x), 1))],
     ),
     ("rounded", "That is rounded. Return it with every decimal.", [*map(_rounded, range(6))]),
     (

@@ -144,9 +144,21 @@ WRITTEN: list[tuple[str, str, list[Pruner]]] = [
         [_scaled(lambda _: -1), _with(strength=lambda x: -_strength(x))],
     ),
     (
+        "all-cut-at-once",
+        "Every split seems to save nothing. Does // stand for /? How is a branch's error found?",
+        [lambda *_: [(0, 1)]],
+    ),
+    (
         "rounded",
         "Each α is rounded. Return it with every decimal, and divide with /.",
-        [*map(_rounded, range(6)), _with(strength=lambda x: _strength(x) // 1)],
+        [
+            *map(_rounded, range(6)),
+            _with(
+                strength=lambda x: (
+                    _strength(x) * len(x.node.table.data.y) // 1 / len(x.node.table.data.y)
+                )
+            ),
+        ],
     ),
     ("reversed", "The path runs backwards. Start at α = 0.", [_edited(lambda path: path[::-1])]),
     (

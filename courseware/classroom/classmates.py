@@ -35,11 +35,17 @@ def _key(answer: object) -> Key:
 
 
 def keys_of(problem: Problem, varying: Collection[str]) -> dict[str, Key]:
-    return {id: _key(problem.questions[id].key) for id in varying}
+    return {id: _key(problem.questions[id].key) for id in _comparable(problem, varying)}
+
+
+def _comparable(problem: Problem, ids: Collection[str]) -> list[str]:
+    """A program's results are left out: they carry the stamp of their own variant."""
+    return [id for id in ids if not problem.questions[id].in_reports]
 
 
 def clues_in(result: Result, problem: Problem, varying: Collection[str]) -> list[Clue]:
     """Empty unless some answer is wrong in a way that no slip explains."""
+    varying = _comparable(problem, varying)
     tasks = [x for x in result.tasks if x.id in varying and x.status in ("correct", "wrong")]
     clues = []
     if any(task.status == "wrong" and not task.slip for task in tasks):

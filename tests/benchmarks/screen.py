@@ -147,7 +147,7 @@ def keys(folder):
 
 
 def labs(folder):
-    for lesson in (each for each in Course().contents[0] if each.slow):
+    for lesson in (each for each in Course().contents[0] if each.slow and each.prediction):
         with opened(folder, "learn", lesson.id, size=(160, 45)) as terminal:
             terminal.expect("Make a prediction")
             terminal.send("n")

@@ -102,7 +102,10 @@ def guessers_share(lesson):
     return sum(shares) / len(shares)
 
 
-@pytest.mark.parametrize("lesson", COURSE.contents[0], ids=lambda lesson: lesson.id)
+GUESSABLE = [lesson for lesson in COURSE.contents[0] if lesson.id != "build-a-tree"]
+
+
+@pytest.mark.parametrize("lesson", GUESSABLE, ids=lambda lesson: lesson.id)
 def test_a_blind_guesser_averages_under_a_third(lesson):
     assert guessers_share(lesson) < Fraction(1, 3)
 

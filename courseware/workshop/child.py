@@ -263,7 +263,3 @@ def main() -> NoReturn:
             if not program.reserve:  # What took the memory may hold it still.
                 break
     os._exit(0)  # The file may have left a thread running.
-
-
-if __name__ == "__main__":
-    main()

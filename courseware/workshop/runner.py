@@ -27,6 +27,11 @@ GRACE = 5  # Seconds more, after which a child that has not ended itself is ende
 RESULTS_ROOM, PRINTED_ROOM = RESULTS_LIMIT - 5000, 2000  # The rest is for a stop and remarks.
 # One thread, since each of numpy's would take a share of the memory limit.
 ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "agg"}
+# The child is this very copy of the package, wherever it lies and whatever the folder holds.
+START = (
+    f"import sys; sys.path.insert(0, {str(Path(__file__).absolute().parents[2])!a}); "
+    f"import courseware; del sys.path[0]; from {__package__}.child import main; main()"
+)
 TOO_LARGE = Stop("result-too-large", "returned something far too large to hand in.")
 
 
@@ -125,7 +130,7 @@ class Runner:
         # A file, since a process that the learner's code starts could hold a pipe open.
         with TemporaryFile() as reports:
             self._child = child = subprocess.Popen(
-                [sys.executable, "-P", "-m", f"{__package__}.child"],
+                [sys.executable, "-P", "-c", START],
                 stdin=subprocess.PIPE,
                 stdout=reports,
                 stderr=reports,

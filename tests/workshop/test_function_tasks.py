@@ -63,6 +63,19 @@ def test_lists_tests_and_draws_with_no_key(key, body, tmp_path):
     assert ran(tmp_path, body, edited(KEY, key))["status"] == "correct"
 
 
+def test_a_prediction_comes_first_and_a_shut_exercise_waits(tmp_path):
+    right = "sum((y - guess) ** 2 for y in ys)"
+    first = (
+        '[[exercises]]\n[[exercises.tasks]]\nid = "a"\nkind = "word"\nprompt = "?"\nkey = "\'a\'"'
+    )
+    task = ran(tmp_path, right, edited("[[exercises]]", f'{first}\n[[exercises]]\nafter = ["a"]'))
+    assert (task["status"], task["feedback"]) == ("missing", "Opens once task 1.1 is accepted.")
+    prediction = '[prediction]\nprompt = "?"\noptions = [1, 2]\nkey = 1\n'
+    file = save(tmp_path / "impurity.toml", LESSON + prediction)
+    refused = run("code", file, "--dir", tmp_path)
+    assert (refused.status, "prediction first" in refused.err) == (2, True)
+
+
 def test_the_largest_calls_never_tell_their_results():
     question = Poser(load(LESSON)).pose("Ada").questions["squares"]
     told = []

@@ -187,7 +187,7 @@ class FunctionQuestion(CodeQuestion):
         for slip in self.task.slips:
             values = ((n, self._under(slip.value, self.cases[n])) for n in numbers)
             if all(self._agrees(results[n], value) for n, value in values):
-                return Slip(slip.id, self.cases[number].scope.text(slip.feedback))
+                return Slip(slip.id, self.scope.text(slip.feedback))
         fitting = [*self._slips_giving(self.cases[number], results[number])]
         for other in wrong[1:] if fitting else ():
             ids = {slip.id for slip in self._slips_giving(self.cases[other], results[other])}
@@ -217,11 +217,6 @@ class FunctionQuestion(CodeQuestion):
         if self.task.working:
             return scope.text(self.task.working).split("\n")
         return [*scope.evaluate(key, lambda _: working(key.node, scope)), self.example]
-
-    @property
-    def prompt(self) -> str:
-        """An argument's name stands for its `value`."""
-        return self._example.scope.text(self.task.prompt)
 
     @property
     def scopes(self) -> list[Scope]:

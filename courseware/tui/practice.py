@@ -104,7 +104,7 @@ class PracticeScreen(Screen[None]):
         if overview.resume:
             rows.append(Row("◐", overview.resume, "", "$primary", self.practice.left))
         if overview.due:
-            words = "about ten minutes at most"
+            words = "about ten minutes a sitting"
             rows.append(Row("→", "Practise what is due", words, "$accent", partial(begin, "due")))
         if overview.can_test:
             words = "no hints, marked at the end"

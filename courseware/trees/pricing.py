@@ -1,12 +1,17 @@
 """Price the splits of grown trees, and add up node values over nested subtrees."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 
+from courseware.pruning.links import weakest_links
 from courseware.pruning.path import ROUNDING
 from courseware.trees.arrays import Array, Floats, Ints
 from courseware.trees.nodes import Nodes
+
+# Risks that are not counts are rounded to whole numbers, with this many to the root's risk.
+GRAIN = 2.0**120
 
 
 def risks(nodes: Nodes, by: str) -> Array:
@@ -16,32 +21,29 @@ def risks(nodes: Nodes, by: str) -> Array:
 
 
 def prices(nodes: Nodes, by: str) -> Floats:
-    """For each node, the least alpha at which it no longer splits; 0 for a leaf.
-
-    Counts are summed exactly and divided once, so prices that are equal as fractions are equal.
-    """
-    risk, inner = risks(nodes, by), nodes.inner
-    saved = risk.take(inner) - risk[nodes.roots :: 2] - risk[nodes.roots + 1 :: 2]
-    added, removed = _weakest_links(nodes, saved.astype(float))
-    price = np.zeros(len(risk))
-    price[inner] = added / (removed * nodes.rows.take(nodes.root.take(inner)))
+    """For each node, the least alpha at which it no longer splits; 0 for a leaf."""
+    risk = risks(nodes, by)
+    roots = slice(nodes.roots)
+    unit, whole, slack = np.ones(nodes.roots), risk.tolist(), [0] * len(risk)
     if risk.dtype.kind == "f":
-        price[price <= _rounding(nodes, risk)] = 0
+        unit = np.where(risk[roots] > 0, risk[roots], 1)
+        risk = risk / unit.take(nodes.root) * GRAIN
+        # One outlier can make the root's risk vast, and must not blur the prices of small nodes.
+        blur = np.minimum(GRAIN / ROUNDING, risk * 1e-9)
+        whole, slack = list(map(int, risk.tolist())), list(map(int, blur.tolist()))
+        unit /= GRAIN
+    lists = nodes.left.tolist(), nodes.right.tolist(), whole
+    alphas = {}
+    trees = zip(_upward(nodes), unit.tolist(), nodes.rows[roots].tolist(), strict=True)
+    for upward, scale, rows in trees:
+        (_, _, free), *cuts = weakest_links(upward, *lists, slack)
+        alphas.update(dict.fromkeys(free, 0.0))
+        for added, removed, cut in cuts:
+            for node in cut:
+                alphas[node] = added / (removed * rows) * scale
+    price = np.where(nodes.left < 0, 0, np.inf)
+    price[list(alphas)] = list(alphas.values())
     return nodes.least_above(price)
-
-
-def steps(tree: Nodes, price: Floats, by: str) -> tuple[Floats, Floats]:
-    """One tree's prices, with those that differ by rounding error made one, and their list."""
-    risk, order = risks(tree, by), price.argsort(kind="stable")
-    rising = price.take(order)
-    # The leaves, priced at 0, supply the first step.
-    begins = np.ones(len(price), dtype=bool)
-    if risk.dtype.kind != "f":
-        begins[1:] = rising[1:] > rising[:-1]
-        return price, rising[begins]
-    begins[1:] = rising[1:] - rising[:-1] > _rounding(tree, risk).take(order[1:])
-    alphas = rising[begins]
-    return alphas.take(alphas.searchsorted(price, side="right") - 1), alphas
 
 
 def totals(nodes: Nodes, among: Ints, values: Array, strength: Array, limits: Array) -> Array:
@@ -61,37 +63,9 @@ def totals(nodes: Nodes, among: Ints, values: Array, strength: Array, limits: Ar
     return running.take(cut + (len(leaves) - 1), -1)
 
 
-def _weakest_links(nodes: Nodes, added: Floats) -> tuple[Floats, Floats]:
-    """The risk added and the leaves removed as each split gives way, given what it alone saves.
-
-    A split takes with it those below that would outlast it; their own risk added is infinite.
-    This is `pruning.links` in floats, for all the splits of a level at once.
-    """
-    removed, price, owner = np.ones(len(added)), added.copy(), np.arange(len(added))
-    # Splits are numbered by their place in `inner`. A link's owner is its ancestor in the level.
-    above = (nodes.inner - nodes.roots) >> 1
-    bounds = nodes.inner.searchsorted([level.start for level in nodes.levels]).tolist()
-    for stop, start in pairwise(bounds[-2::-1]):
-        level, below = slice(start, stop), slice(stop, None)
-        owner[below] = above.take(owner[below])
-        links = (price[below] > price.take(owner[below])).nonzero()[0] + stop
-        # Dearer links raise their owner's price, perhaps above some of them. Those drop out.
-        while len(links):
-            at = owner.take(links) - start
-            risk = added[level] + np.bincount(at, added.take(links), stop - start)
-            leaves = removed[level] + np.bincount(at, removed.take(links), stop - start)
-            raised = risk / leaves
-            dearer = links[price.take(links) >= raised.take(at)]
-            if len(dearer) == len(links):
-                added[level], removed[level], price[level] = risk, leaves, raised
-                added[links], price[links] = np.inf, -np.inf
-                break
-            links = dearer
-    return added, removed
-
-
-def _rounding(nodes: Nodes, risk: Floats) -> Floats:
-    """How far each node's price may be from its true one."""
-    # One outlier can make the root's risk vast, and must not blur the prices of small nodes.
-    blur: Floats = np.minimum(risk.take(nodes.root) / ROUNDING, risk * 1e-9)
-    return blur / nodes.rows.take(nodes.root)
+def _upward(nodes: Nodes) -> Iterator[list[int]]:
+    """The inner nodes of each tree, children first."""
+    tree = nodes.root.take(nodes.inner)
+    inner = nodes.inner.take(tree.argsort(kind="stable")).tolist()
+    bounds = [0, *np.bincount(tree, minlength=nodes.roots).cumsum().tolist()]
+    return (inner[start:stop][::-1] for start, stop in pairwise(bounds))

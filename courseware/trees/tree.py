@@ -14,7 +14,7 @@ from courseware.trees.draws import Seed
 from courseware.trees.gaps import LEFT
 from courseware.trees.growth import grow_batches, root_keys
 from courseware.trees.nodes import Nodes
-from courseware.trees.pricing import prices, risks, steps, totals
+from courseware.trees.pricing import prices, risks, totals
 from courseware.trees.splits import GAIN_SLACK, Router
 from courseware.trees.training import Options, Rules, read_training_set
 
@@ -125,7 +125,8 @@ class Tree(Nodes):
 
 
 def path_of(tree: Tree, price: Floats, by: str) -> "Path":
-    return Path(tree, *steps(tree, price, by), by)
+    # The leaves, priced at 0, supply the first step.
+    return Path(tree, price, np.array(sorted(set(price.tolist()))), by)
 
 
 def grow(

@@ -2,9 +2,19 @@
 
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
-from courseware.course.forms import CodeForm, Form, NumberForm, PickForm, WordForm
+from courseware.course.forms import (
+    BoardForm,
+    CodeForm,
+    Form,
+    GridForm,
+    NumberForm,
+    OrderForm,
+    PickForm,
+    TextForm,
+    WordForm,
+)
 from courseware.course.tasks.base import Raw
 from courseware.grading.marking import Mark
 
@@ -42,7 +52,9 @@ class Costs(NamedTuple):
                 return Fraction(0)
             case PickForm(options=[_, _], several=False):  # A wrong pick leaves only the key.
                 return 2 * self.wrong_pick
-        return self.wrong_pick
+            case PickForm() | GridForm() | OrderForm() | BoardForm() | TextForm():
+                return self.wrong_pick
+        assert_never(form)
 
     def share_left(self, record: Record, form: Form) -> Fraction:
         """The share that the task has earned, or would earn if it were accepted now."""

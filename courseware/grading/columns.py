@@ -113,7 +113,7 @@ class Columns:
 
     def _width(self, task: Task) -> int:
         """The parts that a task must have, which no variant is expected to change."""
-        if task.kind not in ("grid", "ordering"):
+        if not task.has_places:
             return 0
         question = self._pose().questions[task.id]
         return len(question.write(question.key))
@@ -167,7 +167,7 @@ class Columns:
         )
 
     def _part(self, task: Task, key: str, label: str) -> int:
-        if not isinstance(task, OptionTask):
+        if not (task.has_places or isinstance(task, OptionTask)):
             return 0
         id = column_key(task.id)
         if numbered := re.fullmatch(rf"{re.escape(id)}[.\[]?([0-9]{{1,3}})\]?", label):

@@ -61,6 +61,7 @@ class Hint(Model):
 
 class Task(Model):
     graded: ClassVar[bool] = True
+    has_places: ClassVar[bool] = False  # Its answer is so many parts, which may each have a column.
 
     id: Id = Field(description="Its name in answer files. Formulas write any - as _.")
     kind: str

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from math import prod
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
 from pydantic import Field
 
@@ -25,6 +25,8 @@ COLUMN_LIMIT = 12
 
 
 class GridTask(PartsTask):
+    has_places: ClassVar[bool] = True
+
     kind: Literal["grid"]
     key: Formula = Field(description="The right option for one column.")
     columns: Formula = Field(description="A list or table, with an item for each column.")

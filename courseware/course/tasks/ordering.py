@@ -22,6 +22,7 @@ class OrderingTask(PartsTask):
     """With no key, the options are written in the right order. They are never shown in it."""
 
     needs_key: ClassVar[bool] = False
+    has_places: ClassVar[bool] = True
 
     kind: Literal["ordering"]
 

@@ -14,6 +14,7 @@ from courseware.course.fixtures.scores import Scores
 from courseware.course.problem import Problem
 from courseware.course.references import FAULT_LIMIT
 from courseware.course.scope import PartError
+from courseware.course.tasks.grid import GridTask
 from courseware.course.variants import Poser
 from courseware.files import Fault, InputError
 from courseware.workers import shared_map
@@ -71,7 +72,7 @@ class Checker:
 
     def __init__(self, lesson: DraftLesson, lab_runs: int) -> None:
         self.lesson, self.lab_runs = lesson, lab_runs
-        self.grids = [task for task in lesson.tasks if task.kind == "grid" and lesson.varying]
+        self.grids = [x for x in lesson.tasks if isinstance(x, GridTask) and lesson.varying]
         self.faults: list[Fault] = []
         self._blamed: set[int] = set()  # Parts go by identity, since two may be equal.
         self._set_aside: set[int] = set()

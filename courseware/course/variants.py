@@ -15,7 +15,7 @@ from courseware.course.lesson import Lesson
 from courseware.course.problem import Problem
 from courseware.course.scope import PartError
 from courseware.course.slips import quantity_slips
-from courseware.course.tasks.number import crowded
+from courseware.course.tasks.number import NumberTask, crowded
 from courseware.files import InputError
 
 DRAW_LIMIT, RARE_DRAW_LIMIT = 500, 8
@@ -83,7 +83,7 @@ class Poser:
         With them, the slips that pass as the lesson is written or in most draws: not by luck.
         """
         lesson = self.lesson
-        every = {x.id: lesson.task_sources[x.id] for x in lesson.tasks if x.kind == "number"}
+        every = {x.id: lesson.task_sources[x.id] for x in lesson.tasks if isinstance(x, NumberTask)}
         sources = {id: x & lesson.varying for id, x in every.items() if not x & lesson.untested}
         draws = (self._sound(Problem(lesson, str(n)), lesson.varying) for n in range(SAMPLE))
         sample = [_passing_rare_slips(each, sources) for each in draws]

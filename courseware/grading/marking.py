@@ -11,6 +11,8 @@ from courseware.arithmetic.typed import Unreadable
 from courseware.course.fields import names_in
 from courseware.course.problem import Problem
 from courseware.course.tasks.base import Incomplete, Question, Raw
+from courseware.course.tasks.grid import GridQuestion
+from courseware.course.tasks.several import SeveralQuestion
 from courseware.course.values import listed
 from courseware.files import InputError
 
@@ -67,7 +69,7 @@ def suits_other_options(question: Question[Any], raw: Raw) -> bool:
     mark = mark_one(question, raw)
     if mark.status != "wrong":
         return mark.status != "correct" and not is_blank(raw)
-    is_list = isinstance(mark.answer, tuple | frozenset) and question.task.kind != "ordering"
+    is_list = isinstance(question, GridQuestion | SeveralQuestion)
     return is_list and Counter(mark.answer) <= Counter(question.key)
 
 

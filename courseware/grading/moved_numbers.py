@@ -10,6 +10,7 @@ from fractions import Fraction
 
 from courseware.arithmetic.typed import Unreadable
 from courseware.course.deals import Givens
+from courseware.course.tasks.number import NumberTask
 from courseware.course.values import listed
 from courseware.course.variants import Poser
 from courseware.files import Fault, InputError
@@ -29,7 +30,7 @@ def doubting_moved_numbers(poser: Poser, results: Sequence[Result]) -> list[Resu
     if len(undealt) < FEWEST:
         return list(results)
     dealer = poser.dealer
-    ids = {x.id for x in poser.lesson.tasks if x.kind == "number"} & dealer.varying_tasks
+    ids = {x.id for x in poser.lesson.tasks if isinstance(x, NumberTask)} & dealer.varying_tasks
     groups: dict[Givens, Given] = {}
     for variant, result in undealt.items():
         for task in result.tasks:

@@ -9,6 +9,8 @@ from courseware.course.deals import Deal
 from courseware.course.lesson import Lesson
 from courseware.course.problem import Problem
 from courseware.course.tasks.base import Raw, Task
+from courseware.course.tasks.choice import ChoiceTask
+from courseware.course.tasks.number import NumberTask
 from courseware.course.tasks.options import OptionTask
 from courseware.course.values import listed
 from courseware.course.variants import Poser
@@ -111,7 +113,7 @@ class SheetAnswers:
         """Refuse a row if a task lacks a column, and a cell that nothing uses could answer it."""
         for task in lacking:
             for at in filter(cells.__getitem__, columns.unused):
-                if task.kind != "number" or re.search(r"\d|^#", cells[at]):
+                if not isinstance(task, NumberTask) or re.search(r"\d|^#", cells[at]):
                     raise InputError(row.fault(self._may_hold(at, task.id)))
 
     def _may_hold(self, place: int, id: str) -> str:
@@ -167,13 +169,13 @@ def _asked_for(row: Submission, columns: Columns) -> list[Task]:
 
 def _with_decimal_points(cell: str, task: Task, is_part: bool) -> str:
     """A cell of a sheet with decimal commas, where a comma may also part the items of a list."""
-    if task.kind == "number":
+    if isinstance(task, NumberTask):
         return COMMA.sub(r"\1.\2", cell)
     if not isinstance(task, OptionTask):
         return cell
     ids, pointed = {option.id for option in task.options}, re.sub(r"(?<=\d),(?=\d)", ".", cell)
     if cell in ids:
         return cell
-    if task.kind == "choice" or is_part:
+    if isinstance(task, ChoiceTask) or is_part:
         return pointed if COMMA.fullmatch(cell.lstrip("-")) else cell
     return pointed if pointed in ids or DECIMALS.fullmatch(cell) else cell

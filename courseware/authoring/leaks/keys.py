@@ -25,9 +25,9 @@ from courseware.course.forms import (
 from courseware.course.problem import Problem
 from courseware.course.scope import Scope
 from courseware.course.tasks.base import Question, Task
-from courseware.course.tasks.choice import ChoiceQuestion
-from courseware.course.tasks.number import NumberQuestion
-from courseware.course.tasks.word import WordQuestion
+from courseware.course.tasks.choice import ChoiceQuestion, ChoiceTask
+from courseware.course.tasks.number import NumberQuestion, NumberTask
+from courseware.course.tasks.word import WordQuestion, WordTask
 from courseware.course.values import Record, Value, spoken
 from courseware.figures import Live
 from courseware.grading.marking import mark_one
@@ -73,7 +73,10 @@ class Sample:
 
 
 class Key(Generic[Q]):
-    """One task's key throughout a sample. The subclasses know more ways for theirs to leak."""
+    """One task's key throughout a sample.
+
+    It finds the key only where a formula gives the whole of it. The subclasses search text too.
+    """
 
     def __init__(self, task: Task, sample: Sample) -> None:
         self.task, self.sample, self.lesson = task, sample, sample.lesson
@@ -264,8 +267,14 @@ def words_in(text: str) -> list[str]:
 
 
 def key_of(task: Task, sample: Sample) -> Key[Any]:
-    kinds: dict[str, type[Key[Any]]] = {"number": NumberKey, "word": WordKey, "choice": ChoiceKey}
-    return kinds.get(task.kind, Key)(task, sample)
+    match task:
+        case NumberTask():
+            return NumberKey(task, sample)
+        case WordTask():
+            return WordKey(task, sample)
+        case ChoiceTask():
+            return ChoiceKey(task, sample)
+    return Key(task, sample)
 
 
 def band(value: Fraction, scale: int) -> tuple[int, int]:

@@ -76,7 +76,7 @@ class Search:
             for clue in clues:
                 self.index[clue].add(number)
         self.scales = {clue[0] for clue in self.index if type(clue) is tuple}  # Of the bands.
-        self.has_words = any(task.kind == "word" for task in tasks)
+        self.has_words = any(isinstance(key, keys.WordKey) for key in self.keys)
         self.look_up, self.figure_leak = cache(self._look_up), cache(self._figure_leak)
 
     def candidates(self, shown: Shown) -> list[tuple[Key[Any], list[Piece]]]:

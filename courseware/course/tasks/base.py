@@ -1,6 +1,7 @@
 """What every kind of task does. A Task is what the author wrote; a Question has its numbers."""
 
 import unicodedata
+from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -143,13 +144,13 @@ class Question(Generic[A]):
         return self.scope.text(self.task.prompt)
 
     @property
-    def form(self) -> Form:
-        raise NotImplementedError
+    @abstractmethod
+    def form(self) -> Form: ...
 
     @property
+    @abstractmethod
     def key(self) -> A:
         """A right answer."""
-        raise NotImplementedError
 
     @property
     def right(self) -> Sequence[A]:
@@ -167,17 +168,17 @@ class Question(Generic[A]):
         return [self.scope]
 
     @property
+    @abstractmethod
     def wrong_answers(self) -> float:
         """How many different wrong answers can be given."""
-        raise NotImplementedError
 
     def choices(self) -> list[A]:
         """Some answers, the key among them, for a quiz that cannot mark this form."""
         raise NotImplementedError
 
+    @abstractmethod
     def read(self, raw: Raw) -> A:
         """Raises Unreadable or Incomplete, and never looks at the key."""
-        raise NotImplementedError
 
     def write(self, answer: A) -> Raw:
         """The answer as it would stand in an answer file. Text and tuples stand as they are."""

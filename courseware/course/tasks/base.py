@@ -237,7 +237,9 @@ class Question(Generic[A]):
 
     def flaws(self, authored: Self) -> Iterator[str]:
         """What makes these numbers unfit to set, given the question as it was written."""
-        return iter(())
+        for slip in self.task.slips:
+            if self.accepts(self.under(slip.value).key):
+                yield SLIP_PASSES.format(slip.id)
 
     def odds(self, answer: A) -> int:
         """Roughly how many guesses like this one it takes for one to pass."""

@@ -16,7 +16,6 @@ from courseware.course.forms import Stub
 from courseware.course.quantities.base import Slip
 from courseware.course.scope import PartError, Scope
 from courseware.course.slips import formula_slips, quantity_slips
-from courseware.course.tasks.base import SLIP_PASSES
 from courseware.course.tasks.code import CodeQuestion, CodeTask, is_near, is_number
 from courseware.course.tasks.number import Relative, read_tolerance
 from courseware.course.values import Value
@@ -228,9 +227,7 @@ class FunctionQuestion(CodeQuestion):
         first, *others = self.right_results
         if all(self._agrees(first, each) for each in others):
             yield "Every call has the same key, so a constant would pass. Widen what varies."
-        for slip in self.task.slips:
-            if self.accepts(self.under(slip.value).key):
-                yield SLIP_PASSES.format(slip.id)
+        yield from super().flaws(authored)
 
 
 def _size(arguments: list[Any]) -> tuple[int, float]:

@@ -1,5 +1,6 @@
 """The options, put in order."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
@@ -71,6 +72,9 @@ class OrderingQuestion(OptionQuestion[Order]):
 
     def share_right(self, raw: Raw) -> Fraction:
         return self.share_in_place(raw, [[option] for option in self.key])
+
+    def flaws(self, authored: Self) -> Iterator[str]:
+        return iter(())  # Turning down a draw for a slip would move released variants' numbers.
 
     def feedback(self, answer: Order) -> str:
         swapped = sum(self.key.index(a) > self.key.index(b) for a, b in pairwise(answer))

@@ -1,10 +1,10 @@
 """What the two hands-on tasks share: the answer is a tree, and any as good as the key passes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from math import inf
-from typing import Generic, Self, TypeVar
+from typing import Generic, TypeVar
 
 from pydantic import Field
 
@@ -12,7 +12,7 @@ from courseware.arithmetic.operations import FormulaError
 from courseware.course.fields import Expression, Formula
 from courseware.course.forms import BoardForm
 from courseware.course.quantities.base import Slip
-from courseware.course.tasks.base import SLIP_PASSES, Incomplete, Question, Raw, Task
+from courseware.course.tasks.base import Incomplete, Question, Raw, Task
 from courseware.course.values import Value
 from courseware.figures import Plane
 from courseware.figures.boards import CutBoard, SplitBoard
@@ -106,8 +106,3 @@ class BoardQuestion(Question[str], Generic[B]):
 
     def slip_in(self, plane: Plane) -> Slip | None:
         raise NotImplementedError
-
-    def flaws(self, authored: Self) -> Iterator[str]:
-        for slip in self.task.slips:
-            if self.accepts(self.under(slip.value).key):
-                yield SLIP_PASSES.format(slip.id)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from courseware.course.fields import Expression, Paragraph, Place, Sentence, names_in, walk
 from courseware.course.lesson import Lesson
 from courseware.course.problem import Problem
-from courseware.course.tasks.base import Hint, Question, Raw, Task
+from courseware.course.tasks.base import Hint, Question, Raw, Task, parts_of
 from courseware.figures import Live
 from courseware.figures.text import as_text
 from courseware.grading.answer_files import parse, submission_from
@@ -131,7 +131,7 @@ def _check_key(task: Task, problem: Problem) -> None:
 
 def _check_accepted(question: Question[Any], raw: Raw) -> None:
     if (mark := mark_one(question, raw)).status != "correct":
-        typed = raw if isinstance(raw, str) else ", ".join(raw)
+        typed = ", ".join(parts_of(raw))
         raise question.scope.error(
             question.task,
             f"The key, written as {typed or 'a blank'}, fails its own grader ({mark.feedback}) "

@@ -7,6 +7,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from courseware.course.lesson import Lesson
+from courseware.course.tasks.base import parts_of
 from courseware.files import Fault, InputError
 from courseware.files.cells import BrokenRow, Row
 from courseware.files.sheets import SIGNATURES, Sheet, column_key, read_sheets, refuse_repeats
@@ -147,8 +148,7 @@ class _ClassSheet:
             marks, _ = Marker(self.answers.pose(row)).mark(row.answers)
         except InputError:
             return Reading({"wrong"} if row.lesson else set())  # Grading it reports the fault.
-        given = (row.answers.get(id, "") for id in marks)
-        answers = [x for raw in given for x in ([raw] if isinstance(raw, str) else raw)]
+        answers = [part for id in marks for part in parts_of(row.answers.get(id, ""))]
         return Reading({mark.status for mark in marks.values()}, answers)
 
     def _remark(self, remark: str) -> None:

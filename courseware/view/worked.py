@@ -6,7 +6,7 @@ from typing import Any
 from courseware.course.background import Recalled
 from courseware.course.forms import BoardForm
 from courseware.course.problem import Problem
-from courseware.course.tasks.base import Question
+from courseware.course.tasks.base import Question, parts_of
 from courseware.flow.practice.exercises import PracticeExercise
 from courseware.flow.state import State
 from courseware.markup.rich import Rich, Verbatim, join, pieces_of, rich
@@ -65,7 +65,7 @@ def _marking(question: Question[Any], state: State) -> tuple[str, list[str]]:
     mark, typed = state.marks[question.id], state.answers.get(question.id, "")
     if not typed:
         return MISSED, ["You gave no answer."]
-    given = ", ".join([typed] if isinstance(typed, str) else filter(None, typed))
+    given = ", ".join(filter(None, parts_of(typed)))
     said = rich(
         ["You answered: ", given if mark.answer is None else in_words(question, mark.answer)]
     )

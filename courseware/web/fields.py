@@ -21,7 +21,7 @@ from courseware.course.forms import (
     TextForm,
     WordForm,
 )
-from courseware.course.tasks.base import Raw
+from courseware.course.tasks.base import Raw, parts_of
 from courseware.grading.marking import is_blank
 from courseware.markup.pages import environment
 from courseware.web.boards import MOVE, draw_board
@@ -37,7 +37,7 @@ def draw_field(id: str, form: Form, typed: Raw = "") -> Markup:
 
 def _field(id: str, form: Form, typed: Raw) -> Markup:
     macros = vars(environment.get_template("web/fields.html").module)
-    name, items = f"answer:{id}", [typed] if isinstance(typed, str) else list(typed)
+    name, items = f"answer:{id}", parts_of(typed)
     match form:
         case NumberForm():
             field = macros["line"](id, name, " ".join(items), _echo(form, " ".join(items)))

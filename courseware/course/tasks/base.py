@@ -38,6 +38,10 @@ def folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
+def parts_of(raw: Raw) -> tuple[str, ...]:
+    return (raw,) if isinstance(raw, str) else raw
+
+
 class Incomplete(Exception):
     """An answer with parts still blank, which is not marked."""
 

@@ -11,7 +11,7 @@ from courseware.course.fields import Id
 from courseware.course.forms import PickForm
 from courseware.course.quantities.base import Slip
 from courseware.course.scope import Scope
-from courseware.course.tasks.base import SLIP_PASSES, Raw
+from courseware.course.tasks.base import SLIP_PASSES, Raw, parts_of
 from courseware.course.tasks.options import OptionQuestion, OptionTask
 
 TIE = "Options tie here, though none do in the lesson as written. Change the numbers."
@@ -57,9 +57,9 @@ class ChoiceQuestion(OptionQuestion[str]):
         return len(self.offers) - len(self.right)
 
     def read(self, raw: Raw) -> str:
-        if not isinstance(raw, str) and len(raw) != 1:
+        if len(parts := parts_of(raw)) != 1:
             raise Unreadable("That is a list, and one option is asked for.")
-        return self.read_option(raw if isinstance(raw, str) else raw[0])
+        return self.read_option(parts[0])
 
     def accepts(self, answer: str) -> bool:
         return answer in self.right

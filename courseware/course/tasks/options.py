@@ -26,7 +26,7 @@ from courseware.course.forms import Option
 from courseware.course.quantities.base import Slip
 from courseware.course.slips import quantity_slips
 from courseware.course.spans import spans
-from courseware.course.tasks.base import A, Question, Raw, Task, folded
+from courseware.course.tasks.base import A, Question, Raw, Task, folded, parts_of
 from courseware.course.values import Value, items, listed, spoken
 from courseware.files import suggest
 from courseware.markup.rich import join
@@ -153,8 +153,7 @@ class OptionQuestion(Question[A]):
         return [x.id for x in self.task.options if x.right and self.scope.holds(x.right)]
 
     def echo(self, answer: A) -> str:
-        raw = self.write(answer)
-        texts = [self.options[id] for id in ([raw] if isinstance(raw, str) else raw)]
+        texts = [self.options[id] for id in parts_of(self.write(answer))]
         return join("; " if any(" " in text for text in texts) else ", ", texts)
 
     def meaning(self, answer: A) -> Value:

@@ -6,7 +6,7 @@ from pydantic import model_validator
 
 from courseware.course.forms import TextForm
 from courseware.course.scope import Scope
-from courseware.course.tasks.base import Question, Raw, Task
+from courseware.course.tasks.base import Question, Raw, Task, parts_of
 
 
 class TextTask(Task):
@@ -30,4 +30,4 @@ class TextQuestion(Question[str]):
     wrong_answers = 0
 
     def read(self, raw: Raw) -> str:
-        return raw if isinstance(raw, str) else ", ".join(raw)
+        return ", ".join(parts_of(raw))

@@ -12,7 +12,7 @@ from courseware.arithmetic.operations import FormulaError
 from courseware.course.fields import Expression, Formula
 from courseware.course.forms import BoardForm
 from courseware.course.quantities.base import Slip
-from courseware.course.tasks.base import Incomplete, Question, Raw, Task
+from courseware.course.tasks.base import Incomplete, Question, Raw, Task, parts_of
 from courseware.course.values import Value
 from courseware.figures import Plane
 from courseware.figures.boards import CutBoard, SplitBoard
@@ -72,7 +72,7 @@ class BoardQuestion(Question[str], Generic[B]):
         return self.board.write(plane)
 
     def read(self, raw: Raw) -> str:
-        text = raw if isinstance(raw, str) else "; ".join(raw)
+        text = "; ".join(parts_of(raw))
         if not any(map(str.isalnum, text)):
             raise Incomplete("No answer was given.")
         return self.written(self.board.read(text))

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 from textual.content import Content
 
-from courseware.course.tasks.base import Raw
+from courseware.course.tasks.base import Raw, parts_of
 from courseware.figures import Plane, Split
 from courseware.figures.boards import CutBoard, SplitBoard, node_in, restored
 from courseware.figures.cells import Line, Role, Span
@@ -40,7 +40,7 @@ class BoardField(Options, Generic[B]):
     def __init__(self, board: B, raw: Raw) -> None:
         super().__init__((), "")
         self.board: B = board
-        self.text = raw if isinstance(raw, str) else "; ".join(raw)
+        self.text = "; ".join(parts_of(raw))
         self.plane = restored(board, self.text)
         self.history: list[Plane] = []
         self.grid = Grid({}, {})  # As last drawn.

@@ -10,7 +10,7 @@ from textual.widgets.input import Selection
 
 from courseware.arithmetic.typed import Unreadable, read_number
 from courseware.course.forms import NumberForm, WordForm
-from courseware.course.tasks.base import Raw
+from courseware.course.tasks.base import Raw, parts_of
 from courseware.files.writing import printable
 from courseware.flow.refusals import ANSWER_LIMIT
 from courseware.tui.keys import key, say
@@ -59,7 +59,7 @@ def box_width(width: int) -> int:
 
 class LineField(Field):
     def __init__(self, form: NumberForm | WordForm, raw: Raw) -> None:
-        self.form, self.text = form, printable(str(raw))
+        self.form, self.text = form, printable(" ".join(parts_of(raw)))
         self.noun = "word" if isinstance(form, WordForm) else "number"
         self.placeholder = PLACEHOLDERS[self.noun]
         self.selection = Selection.cursor(len(self.text))

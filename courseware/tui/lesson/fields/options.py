@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from textual.content import Content
 
 from courseware.course.forms import Option
-from courseware.course.tasks.base import Raw
+from courseware.course.tasks.base import Raw, parts_of
 from courseware.tui.lesson.fields.base import Field
 from courseware.tui.text import EMPTY, Block, clickable, height_of, plain, unbroken
 
@@ -33,7 +33,7 @@ class Options(Field):
         self.cursor = -1
         self.digits = self.letters = ""  # The start of a name, as typed so far.
         self.aimed = False  # The arrows have moved the cursor since the last choice.
-        self.chosen = self.restore([raw] if isinstance(raw, str) else list(raw))
+        self.chosen = self.restore(list(parts_of(raw)))
 
     def restore(self, saved: list[str]) -> list[str]:
         """A saved answer may name options that the lesson no longer has."""

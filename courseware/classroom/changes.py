@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from courseware.classroom.marking import fingerprint
 from courseware.classroom.policy import Line, Mark
 from courseware.classroom.records import Record
+from courseware.files.fingerprints import fingerprint
 from courseware.reports.wording import marks
 
 

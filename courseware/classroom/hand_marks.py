@@ -8,8 +8,8 @@ from typing import NamedTuple
 from courseware.arithmetic.display import plain
 from courseware.arithmetic.typed import Unreadable, read_number
 from courseware.classroom.folder import HAND_MARKS, Classroom, Plan
-from courseware.classroom.marking import fingerprint
 from courseware.files import Fault, InputError
+from courseware.files.fingerprints import fingerprint
 from courseware.files.sheets import column_key, read_sheet
 from courseware.files.writing import replacing
 from courseware.grading.results import Result

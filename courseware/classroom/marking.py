@@ -1,10 +1,9 @@
 """Mark a class's work on one lesson, each learner's on the numbers that they were dealt."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +17,7 @@ from courseware.course.lesson import Lesson
 from courseware.course.tasks.base import Incomplete
 from courseware.course.variants import variant_name
 from courseware.files import Fault, InputError
+from courseware.files.fingerprints import fingerprint, program_fingerprint
 from courseware.grading.grader import Progress
 from courseware.grading.lesson_grader import LessonGrader
 from courseware.grading.moved_numbers import doubting_moved_numbers
@@ -134,7 +134,7 @@ class ClassMarker:
     def _all_that_decides(self, id: str, deals: list[str], work: list[Submission]) -> str:
         unplaced = [replace(each, file="", line=None, timestamp="", document=None) for each in work]
         foreign = [self._foreign_variant(id, each) for each in work]
-        return fingerprint([_our_code(), self.edition, id, deals, foreign, unplaced])
+        return fingerprint([program_fingerprint(), self.edition, id, deals, foreign, unplaced])
 
     def _outcome(self, id: str, work: list[Submission]) -> Outcome:
         variant, varying = id or None, self.dealer.varying_tasks
@@ -201,20 +201,9 @@ def _placed(result: Result, submission: Submission) -> Result:
     return result._replace(file=file, line=line, errors=tuple(errors))
 
 
-def fingerprint(parts: Iterable[object]) -> str:
-    return sha256(ascii(list(parts)).encode()).hexdigest()[:16]
-
-
 def edition_of(lesson: Lesson) -> str:
     """Changes whenever the lesson's text or data does."""
     return fingerprint([lesson.document.text, *map(Path.read_bytes, lesson_inputs(lesson)[1:])])
-
-
-@cache
-def _our_code() -> str:
-    """Stands for this version of courseware, between releases too."""
-    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
-    return sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 
 
 @cache

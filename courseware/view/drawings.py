@@ -1,11 +1,11 @@
 """The figures that a source has shown."""
 
 from collections.abc import Mapping, Sequence
-from hashlib import sha256
 
 from courseware.course.fields import Expression
 from courseware.course.problem import Problem
 from courseware.figures import Figure, Live, Progress
+from courseware.files.fingerprints import fingerprint
 from courseware.flow.session import Refused
 from courseware.view.page import Experiment, Shown
 
@@ -25,8 +25,7 @@ class Drawings:
         return tuple([shown[problem, formula] for formula in formulas])
 
     def _figure(self, problem: Problem, formula: Expression) -> Figure | Experiment:
-        what = ascii([problem.variant, formula.node, sorted(problem.chosen.items())])
-        id = sha256(what.encode()).hexdigest()[:16]
+        id = fingerprint([problem.variant, formula.node, sorted(problem.chosen.items())])
         if id not in self._drawn:
             (self._drawn[id],) = problem.figures([formula])
         if isinstance(figure := self._drawn[id], Live):

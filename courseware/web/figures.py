@@ -3,7 +3,6 @@
 import json
 from fractions import Fraction
 from functools import lru_cache
-from hashlib import sha256
 from itertools import pairwise
 
 from markupsafe import Markup
@@ -16,6 +15,7 @@ from courseware.figures.stairs import price_scale, reading, roundest
 from courseware.figures.svg import picture_of
 from courseware.figures.svg.plot import cursor, cursor_place, price_frame
 from courseware.figures.svg.shapes import DARK, INK, Picture
+from courseware.files.fingerprints import fingerprint
 from courseware.markup.html import with_pieces
 from courseware.markup.pages import render
 from courseware.markup.rich import with_stand_ins
@@ -46,9 +46,7 @@ def _aligned_by_class(html: str) -> Markup:
 
 def figure_id(figure: Figure | Experiment) -> str:
     """The same from page to page."""
-    if isinstance(figure, Experiment):
-        return figure.id
-    return sha256(ascii(figure).encode()).hexdigest()[:16]
+    return figure.id if isinstance(figure, Experiment) else fingerprint(figure)
 
 
 def draw_figure(figure: Figure) -> Markup:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from hashlib import sha256
 from math import isinf, prod
 from typing import Any
 
@@ -15,6 +14,7 @@ from courseware.course.problem import Problem
 from courseware.course.tasks.base import Question, Task
 from courseware.course.tasks.code import CodeTask
 from courseware.files.documents import read_text
+from courseware.files.fingerprints import fingerprint
 
 BOARDS = ("splits", "cuts")
 UNCOUNTED_ODDS, MOST_ODDS = 10, 100  # Of a board or a word, and of any set of options.
@@ -76,7 +76,7 @@ def keys_of(problem: Problem, ids: list[str]) -> dict[str, str]:
     """A hash of each task's key, which tells whether two deals ask the same."""
     keys = ((id, problem.questions[id].key) for id in ids)
     spelled = ((id, sorted(key) if isinstance(key, frozenset) else key) for id, key in keys)
-    return {id: sha256(ascii(key).encode()).hexdigest()[:6] for id, key in spelled}
+    return {id: fingerprint(key)[:6] for id, key in spelled}
 
 
 def odds_of(problem: Problem, ids: list[str]) -> int:

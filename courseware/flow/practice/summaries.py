@@ -5,16 +5,14 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from hashlib import sha256
-from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
-import courseware
 from courseware.course.catalog import practice_file
 from courseware.course.lesson import Lesson
 from courseware.files import InputError
+from courseware.files.fingerprints import fingerprint, program_fingerprint
 from courseware.files.writing import replacing
 from courseware.flow.store import Store
 
@@ -29,8 +27,8 @@ def summary(store: Store, lesson: Lesson, kind: type[T], log: object, replay: Ca
         return replay()
     files = [x for each in lesson.fixtures.values() for x in each.files(lesson.folder).values()]
     files.append(practice_file(lesson.folder, lesson.id))
-    causes = log, lesson.document.text, [*map(_changed, files)], _program_changed(), time.tzname
-    stamp = sha256(ascii(causes).encode()).hexdigest()
+    changes = [path.stat().st_ctime_ns if path.exists() else 0 for path in files]
+    stamp = fingerprint([log, lesson.document.text, changes, program_fingerprint(), time.tzname])
     path = store.path.with_name("summaries") / f"{lesson.id}.{kind.__name__.lower()}.json"
     with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
         kept: T = _reader(kind).validate_python(json.loads(path.read_bytes())[stamp])
@@ -41,12 +39,3 @@ def summary(store: Store, lesson: Lesson, kind: type[T], log: object, replay: Ca
         with replacing(path) as stream:
             stream.write(json.dumps({stamp: result}).encode())
     return result
-
-
-def _changed(path: Path) -> int:
-    return path.stat().st_ctime_ns if path.exists() else 0
-
-
-@cache
-def _program_changed() -> int:
-    return max(map(_changed, Path(courseware.__file__).parent.rglob("*.py")))

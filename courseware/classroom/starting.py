@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from courseware.classroom.folder import SETTINGS, SUBMISSIONS, Classroom
-from courseware.course.catalog import Course, no_lessons
+from courseware.course.catalog import Course
 from courseware.files import Fault, InputError
 from courseware.files.writing import printable, replacing, toml_string
 from courseware.grading.people import read_people
@@ -43,9 +43,7 @@ lessons = [{lesson}]
 
 def start_class(folder: Path, roster: Path, course: Path | None) -> Classroom:
     listed = read_people(roster, lambda _: None)
-    lessons, faults = Course(course).contents
-    if not lessons:
-        raise InputError(*faults or [no_lessons(Course(course).folder)])
+    lessons = Course(course).lessons
     copy, data = folder / f"roster{roster.suffix.lower()}", roster.read_bytes()
     for path in (folder / SETTINGS, copy):
         if path.exists() and (path != copy or copy.read_bytes() != data):

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from courseware.cli import PASSED
 from courseware.cli.common import add_format
-from courseware.course.catalog import Course, no_lessons
+from courseware.course.catalog import Course
 from courseware.files import Fault, InputError, suggest
 from courseware.files.writing import printable
 from courseware.flow.practice.exercises import exercises_of
@@ -34,14 +34,11 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     course = Course(args.course)
-    lessons, faults = course.contents
-    if not lessons:
-        raise InputError(*faults or [no_lessons(course.folder)])
-    practice = Practice(lessons, Store(default_path()))
+    practice = Practice(course.lessons, Store(default_path()))
     if args.list or args.slips:
         found = (_print_due if args.list else _print_slips)(practice, args.format == "json")
-        if faults or found:
-            raise InputError(*faults, *found)
+        if faults := [*course.contents[1], *found]:
+            raise InputError(*faults)
         return PASSED
     if args.format == "json":
         raise InputError(Fault("--format", None, "This goes with --list or --slips. Add one."))

@@ -69,6 +69,14 @@ class Course:
             lessons[lesson.id] = twin or lesson
         return sorted(lessons.values(), key=lambda lesson: (lesson.order, lesson.id)), faults
 
+    @property
+    def lessons(self) -> list[Lesson]:
+        """Those that load. Raises InputError if none does."""
+        lessons, faults = self.contents
+        if not lessons:
+            raise InputError(*faults or [no_lessons(self.folder)])
+        return lessons
+
     def glossary(self) -> list[Term]:
         return glossary_in(self.folder)
 

@@ -13,7 +13,7 @@ from textual.containers import Vertical
 from textual.geometry import Region
 from textual.screen import Screen
 
-from courseware.course.catalog import Course, no_lessons
+from courseware.course.catalog import Course
 from courseware.course.lesson import Lesson
 from courseware.files import Fault, InputError
 from courseware.flow.progress import Progress
@@ -172,10 +172,7 @@ class MapScreen(BaseMap):
 
     @property
     def lessons(self) -> list[Lesson]:
-        lessons, faults = self.course.contents
-        if not lessons:
-            raise InputError(*faults or [no_lessons(self.course.folder)])
-        return lessons
+        return self.course.lessons
 
     def on_mount(self) -> None:
         # Validating every lesson takes longer than drawing, so their titles are painted first.

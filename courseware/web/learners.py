@@ -6,9 +6,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Protocol, Self
 
-from courseware.course.catalog import BUNDLED, Course, no_lessons
+from courseware.course.catalog import BUNDLED, Course
 from courseware.course.lesson import Lesson
-from courseware.files import InputError
 from courseware.flow.practice.learning import learning_in
 from courseware.flow.progress import Progress
 from courseware.flow.store import Store
@@ -49,9 +48,7 @@ class OnePerson:
     practice: Practice | None
 
     def __init__(self, course: Course, store: Store, token: str) -> None:
-        lessons, faults = course.contents
-        if not lessons:
-            raise InputError(*faults or [no_lessons(course.folder)])
+        lessons = course.lessons
         store.variants(lessons[0].id)  # A damaged store is reported before anything is served.
         self._lessons = {lesson.id: lesson for lesson in lessons}
         self.practice = Practice(lessons, store)

@@ -14,7 +14,7 @@ from courseware.flow.practice.planning import due_in
 from courseware.flow.practice.sitting import Sitting
 from courseware.flow.session import Refused
 from courseware.flow.store import Store, default_path
-from courseware.view.practice import NO_SLIPS, Practice
+from courseware.view.practice import NO_SLIPS, Overview, Practice
 
 NO_TERMINAL = (
     "courseware: this needs a terminal. Without one, see what is due with "
@@ -36,8 +36,13 @@ def run(args: Namespace) -> int:
     course = Course(args.course)
     practice = Practice(course.lessons, Store(default_path()))
     if args.list or args.slips:
-        found = (_print_due if args.list else _print_slips)(practice, args.format == "json")
-        if faults := [*course.contents[1], *found]:
+        overview, as_json = practice.overview(), args.format == "json"
+        if args.list:
+            _print_due(practice, overview.headline, as_json)
+        else:
+            _print_slips(overview, as_json)
+        _, lesson_faults = course.contents
+        if faults := [*lesson_faults, *overview.faults]:
             raise InputError(*faults)
         return PASSED
     if args.format == "json":
@@ -68,13 +73,11 @@ def _first_sitting(args: Namespace, course: Course, practice: Practice) -> Sitti
         raise InputError(Fault(args.lesson or "--test", None, str(refusal))) from None
 
 
-def _print_due(practice: Practice, as_json: bool) -> list[Fault]:
-    """Gives the faults of any practice file that could not be read."""
+def _print_due(practice: Practice, headline: str, as_json: bool) -> None:
     due = [
         (x.id, memory.exercise, memory.title, [*dict.fromkeys(s.id for s in memory.aims)])
         for x, memory in due_in(practice.lessons, practice.store)
     ]
-    overview = practice.overview()
     if as_json:
         rows = [dict(zip(["lesson", "exercise", "title", "slips"], x, strict=True)) for x in due]
         print(json.dumps({"due": rows}, indent=2))
@@ -83,12 +86,10 @@ def _print_due(practice: Practice, as_json: bool) -> list[Fault]:
         for lesson, name, title, slips in due:
             aims = f" (slips: {', '.join(slips)})" if slips else ""
             print(printable(f"{f'{lesson} {name}':<{width}}  {title}{aims}"))
-        print(overview.headline)
-    return [*overview.faults]
+        print(headline)
 
 
-def _print_slips(practice: Practice, as_json: bool) -> list[Fault]:
-    overview = practice.overview()
+def _print_slips(overview: Overview, as_json: bool) -> None:
     if as_json:
         print(json.dumps({"slips": [slip._asdict() for slip in overview.slips]}, indent=2))
     else:
@@ -96,4 +97,3 @@ def _print_slips(practice: Practice, as_json: bool) -> list[Fault]:
             lines = f"{'✓' if gone else '!'} {name}", f"  {feedback}", f"  {words}"
             print(*map(printable, lines), sep="\n")
         print(overview.slip_count.capitalize() + "." if overview.slips else NO_SLIPS)
-    return [*overview.faults]

@@ -117,7 +117,7 @@ class Checker:
 
     def _due(self, number: int) -> list[Requirement]:
         """What to check in this variant. What never changes is checked only in the first."""
-        not_run, changing = self._labs_not_run(number), self.lesson.varying | self.lesson.slow
+        not_run, changing = self._labs_not_run(number), self.lesson.drawn
         return [
             each
             for each in self.unbroken

@@ -77,9 +77,8 @@ class Dealer:
         self.tasks = _letters(sorted(self.givens))
         self._offers = {task.id: offer for task in lesson.tasks if (offer := _offer(task))}
         self.options = self._options_without(())
-        drawn = lesson.varying | lesson.slow
         self.varying_tasks = {
-            id for id, group in self.givens.items() if not drawn.isdisjoint(group)
+            id for id, group in self.givens.items() if not lesson.drawn.isdisjoint(group)
         }
         self._experiments = {name: _experiment(lesson, name) for name in lesson.slow}
 

@@ -266,6 +266,11 @@ class Lesson(Model):
         return frozenset(name for name, each in self.definitions.items() if each.slow)
 
     @property
+    def drawn(self) -> frozenset[str]:
+        """The names whose values differ from variant to variant."""
+        return self.varying | self.slow
+
+    @property
     def untested(self) -> frozenset[str]:
         """The names that are never computed just to choose a variant's numbers."""
         return self.slow

@@ -51,8 +51,7 @@ class PracticeExercise:
     def changing(self) -> list[Task]:
         """The tasks whose keys rest on something that is drawn."""
         source = self.source
-        drawn = source.varying | source.slow
-        return [task for task in self.tasks if source.sources_of(task.key_parts()) & drawn]
+        return [task for task in self.tasks if source.sources_of(task.key_parts()) & source.drawn]
 
     @cached_property
     def is_lab(self) -> bool:

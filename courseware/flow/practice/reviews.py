@@ -75,8 +75,7 @@ class Replay:
             result = "mended" if wrong else "hinted" if self._helped & {*ids} else "clean"
         if not ids or not result:
             return None
-        drawn = state.lesson.varying | state.lesson.slow
-        changing = [id for id in ids if state.lesson.task_sources[id] & drawn]
+        changing = [id for id in ids if state.lesson.task_sources[id] & state.lesson.drawn]
         own = {*ids} - exercise.covered if state.rules.exercise is None else {*ids}
         went = Reviewed(
             exercise.name,

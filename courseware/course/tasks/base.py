@@ -67,6 +67,10 @@ class Hint(Model):
 class Task(Model):
     graded: ClassVar[bool] = True
     has_places: ClassVar[bool] = False  # Its answer is so many parts, which may each have a column.
+    # For practice:
+    is_practised: ClassVar[bool] = True
+    stands_alone: ClassVar[bool] = False  # Its form holds all that it builds on.
+    seconds: ClassVar[int] = 40  # A guess at how long it takes.
 
     id: Id = Field(description="Its name in answer files. Formulas write any - as _.")
     kind: str

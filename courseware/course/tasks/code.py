@@ -25,6 +25,7 @@ CHANGES = "changes its argument"  # In a remark.
 
 
 class CodeTask(Task):
+    is_practised: ClassVar[bool] = False  # It is written once, outside the lesson's screens.
     unused: ClassVar[set[str]] = {"follows", "follow_credit"}
 
     @model_validator(mode="after")

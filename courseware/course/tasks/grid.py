@@ -26,6 +26,7 @@ COLUMN_LIMIT = 12
 
 class GridTask(PartsTask):
     has_places: ClassVar[bool] = True
+    seconds: ClassVar[int] = 80
 
     kind: Literal["grid"]
     key: Formula = Field(description="The right option for one column.")

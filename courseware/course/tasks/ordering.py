@@ -24,6 +24,7 @@ class OrderingTask(PartsTask):
 
     needs_key: ClassVar[bool] = False
     has_places: ClassVar[bool] = True
+    seconds: ClassVar[int] = 60
 
     kind: Literal["ordering"]
 

@@ -12,11 +12,9 @@ from courseware.course.lesson import Lesson
 from courseware.course.loading import lesson_from, parse_lesson
 from courseware.course.problem import Problem
 from courseware.course.tasks.base import Question, Task
-from courseware.course.tasks.code import CodeTask
 from courseware.files.documents import read_text
 from courseware.files.fingerprints import fingerprint
 
-BOARDS = ("splits", "cuts")
 UNCOUNTED_ODDS, MOST_ODDS = 10, 100  # Of a board or a word, and of any set of options.
 
 
@@ -62,8 +60,7 @@ class PracticeExercise:
     def recalled(self) -> Recalled:
         """What it builds on in the brief and in other exercises."""
         tasks = self.source.exercises[self.number].tasks
-        # A board holds all that it needs.
-        places = [n for n, task in enumerate(tasks) if task.graded and task.kind not in BOARDS]
+        places = [n for n, task in enumerate(tasks) if task.graded and not task.stands_alone]
         found = Background(self.source).of(self.number + 1, places) if places else {}
         return {section: x for section, x in found.items() if section != self.number + 1}
 
@@ -117,5 +114,4 @@ def _offered(lesson: Lesson, source: Lesson) -> list[PracticeExercise]:
     found = (
         PracticeExercise(lesson, source, n) for n, x in enumerate(source.exercises) if x.practice
     )
-    # Code is checked outside the lesson's screens, and is written once.
-    return [x for x in found if x.tasks and not any(isinstance(y, CodeTask) for y in x.tasks)]
+    return [x for x in found if x.tasks and all(task.is_practised for task in x.tasks)]

@@ -10,15 +10,14 @@ from courseware.course.lesson import Lesson
 from courseware.course.variants import PRACTICE, Poser
 from courseware.flow.events import Began
 from courseware.flow.practice.aiming import aimed
-from courseware.flow.practice.exercises import BOARDS, PracticeExercise, exercises_of
+from courseware.flow.practice.exercises import PracticeExercise, exercises_of
 from courseware.flow.practice.learning import learning_in
 from courseware.flow.practice.memory import Memory, day_of
 from courseware.flow.session import Refused
 from courseware.flow.store import PRACTISED, Store
 
-# Guesses at the seconds that it takes to read an exercise, and to do a task.
-SITTING_SECONDS, READING_SECONDS, TASK_SECONDS = 600, 30, 40
-SLOW_TASKS = {"grid": 80, "ordering": 60} | dict.fromkeys(BOARDS, 90)
+SITTING_SECONDS = 600
+READING_SECONDS = 30  # A guess, for one exercise.
 RECENT_VARIANTS = 3  # The keys of this many of the learner's own runs of a lesson are shunned.
 
 Kind = Literal["due", "drill", "test"]
@@ -106,7 +105,7 @@ def _that_fit(choices: Sequence[Choice]) -> list[tuple[PracticeExercise, Memory]
 
 
 def seconds_for(exercise: PracticeExercise) -> int:
-    return READING_SECONDS + sum(SLOW_TASKS.get(x.kind, TASK_SECONDS) for x in exercise.tasks)
+    return READING_SECONDS + sum(task.seconds for task in exercise.tasks)
 
 
 def _mixed(left: list[tuple[PracticeExercise, Memory]]) -> list[tuple[PracticeExercise, Memory]]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from math import inf
-from typing import Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from pydantic import Field
 
@@ -23,6 +23,9 @@ B = TypeVar("B", SplitBoard, CutBoard)
 
 
 class BoardTask(Task):
+    stands_alone: ClassVar[bool] = True
+    seconds: ClassVar[int] = 90
+
     key: Formula = Field(description="A formula for a right tree. Any that is as good passes.")
     points: Formula = Field(description="The points that the tree divides.")
 

@@ -65,10 +65,10 @@ class PracticeExercise:
         return {section: x for section, x in found.items() if section != self.number + 1}
 
     def keys(self, problem: Problem) -> dict[str, str]:
-        return keys_of(problem, [task.id for task in self.tasks])
+        return hashed_keys(problem, [task.id for task in self.tasks])
 
 
-def keys_of(problem: Problem, ids: list[str]) -> dict[str, str]:
+def hashed_keys(problem: Problem, ids: list[str]) -> dict[str, str]:
     """A hash of each task's key, which tells whether two deals ask the same."""
     keys = ((id, problem.questions[id].key) for id in ids)
     spelled = ((id, sorted(key) if isinstance(key, frozenset) else key) for id, key in keys)

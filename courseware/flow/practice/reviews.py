@@ -7,7 +7,7 @@ from courseware.course.forms import GridForm, PickForm
 from courseware.course.tasks.base import Question
 from courseware.flow.credit import Record
 from courseware.flow.events import Check, Event, ReadHint, ReadTaskHint, Reviewed, Visit
-from courseware.flow.practice.exercises import PracticeExercise, keys_of, odds_of
+from courseware.flow.practice.exercises import PracticeExercise, hashed_keys, odds_of
 from courseware.flow.state import State
 from courseware.grading.marking import FOLLOWS
 
@@ -81,7 +81,7 @@ class Replay:
             exercise.name,
             problem.variant or "",
             result,
-            keys_of(problem, ids),
+            hashed_keys(problem, ids),
             odds_of(problem, changing) if result == "clean" else 1,
             [id for id in ids if records[id].accepted and id not in {*wrong, *self._helped}],
             [[*slip] for (id, _), slip in self._slips.items() if id in own],

@@ -25,7 +25,7 @@ UNDECODED = re.compile("[\ud800-\udfff]")  # What Python makes of bytes that are
 def why_refused(state: State, action: Action) -> str | None:
     if state.rules.is_closed and not isinstance(action, Visit):
         return "This assignment has closed, so your work can be read and not changed."
-    if state.rules.exercise is not None and (reason := _not_in_practice(state, action)):
+    if state.rules.in_practice and (reason := _not_in_practice(state, action)):
         return reason
     match action:
         case Visit(stage, task):

@@ -28,7 +28,7 @@ class Session:
         poser: Poser | None = None,
     ) -> None:
         self.store = store
-        apart = PRACTISED if rules and rules.exercise is not None else ""
+        apart = PRACTISED if rules and rules.in_practice else ""
         self._key = apart + lesson.id, variant_name(variant)
         saved = store.events(*self._key)
         events, poser = [event for _, event in saved], poser or Poser(lesson)

@@ -49,6 +49,10 @@ class Rules(NamedTuple):
     exercise: int | None = None  # In practice: the only one that is asked, with its hints open.
     is_test: bool = False  # Answers can be drafted, and not checked.
 
+    @property
+    def in_practice(self) -> bool:
+        return self.exercise is not None
+
 
 class Attempt(NamedTuple):
     raw: Raw
@@ -134,7 +138,7 @@ class State:
     def task_numbers(self) -> Mapping[str, str]:
         """In an exercise that stands alone, they count from 1."""
         numbers = self.lesson.task_numbers
-        if self.rules.exercise is None:
+        if not self.rules.in_practice:
             return numbers
         return {id: number.partition(".")[2] for id, number in numbers.items()}
 
@@ -226,7 +230,7 @@ class State:
     # What is open.
 
     def why_shut(self, stage: Stage) -> str | None:
-        if self.rules.all_open or self.rules.exercise is not None:
+        if self.rules.all_open or self.rules.in_practice:
             return None
         if stage not in ("brief", "commit") and self.prediction is None and self.lesson.prediction:
             return "Commit to a prediction first."
@@ -240,7 +244,7 @@ class State:
     def why_waiting(self, part: Exercise | Reveal) -> str | None:
         """Why an exercise or reveal is shut, or None if it is open."""
         missing = [id for id in part.after if not self.accepted(id)]
-        if self.rules.exercise is not None:
+        if self.rules.in_practice:
             missing = [id for id in missing if self.exercise_of[id] == self.rules.exercise]
         if missing and not self.rules.all_open:
             tasks = self.tasks_named(missing)
@@ -256,7 +260,7 @@ class State:
         for index, hint in enumerate(hints):
             read = (ladder, None if hint.answer else index) in self._read
             is_open = read or runs >= hint.after or self.rules.all_open
-            is_open |= self.rules.exercise is not None
+            is_open |= self.rules.in_practice
             needed = counted(hint.after, "evaluated run")
             why = None if is_open else f"Opens after {needed}. So far: {runs}."
             rungs.append(Rung(hint.answer, why, read))

@@ -76,7 +76,7 @@ class Replay:
         if not ids or not result:
             return None
         changing = [id for id in ids if state.lesson.task_sources[id] & state.lesson.drawn]
-        own = {*ids} - exercise.covered if state.rules.exercise is None else {*ids}
+        own = {*ids} if state.rules.in_practice else {*ids} - exercise.covered
         went = Reviewed(
             exercise.name,
             problem.variant or "",

@@ -41,6 +41,10 @@ OTHER_COLOURS = (3, 5, 2, 4, 0, 1)  # For models, and whatever else is none of t
 CLASS_COLOURS = (2, 3, 5, 4, 0, 1)  # Those of training and held-out rows come last.
 
 
+def other_colour(index: int) -> int:
+    return OTHER_COLOURS[index % len(OTHER_COLOURS)]
+
+
 class Marker(NamedTuple):
     """A labelled vertical line."""
 

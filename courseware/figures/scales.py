@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from math import ceil, floor, log10
 from typing import NamedTuple
 
-from courseware.figures import OTHER_COLOURS, Axis, Bar, Bars, Plot, Series
+from courseware.figures import Axis, Bar, Bars, Plot, Series, other_colour
 from courseware.figures.letters import one_line
 
 Tick = tuple[float, str]
@@ -161,7 +161,7 @@ def colour_number(series: Series, index: int) -> int:
 
 def bar_colour(bars: Bars, group: str, part: int) -> int:
     name = bars.parts[part] if part < len(bars.parts) else group
-    return bars.colours.get(name, OTHER_COLOURS[part % len(OTHER_COLOURS)])
+    return bars.colours.get(name, other_colour(part))
 
 
 def bars_of(plot: Plot) -> list[Series]:

@@ -7,7 +7,7 @@ from statistics import median
 from courseware.course.calls import read_calls
 from courseware.course.forms import CodeForm
 from courseware.course.runs import Run
-from courseware.figures import Figure, Plot, Series
+from courseware.figures import Figure, Plot, Series, other_colour
 from courseware.files import Fault, InputError
 from courseware.workshop.runner import Outcome, Runner
 from courseware.workshop.starter import file_for
@@ -63,7 +63,7 @@ def _with_line(plot: Plot, points: Mapping[int, float], note: str) -> Plot:
     cells = {str(x): f"{y:.4f}" for x, y in points.items()}
     rows = [(*row, cells.get("".join(row[:1]).replace(",", ""), "")) for row in plot.table.rows]
     table = plot.table._replace(columns=(*plot.table.columns, YOURS), rows=rows)
-    line = [Series(YOURS, [*points], [*points.values()], colour=3)] if points else []
+    line = [Series(YOURS, [*points], [*points.values()], colour=other_colour(0))] if points else []
     return plot._replace(series=(*plot.series, *line), table=table, note=plot.note + note)
 
 

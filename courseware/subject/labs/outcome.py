@@ -10,7 +10,6 @@ from courseware.arithmetic.operations import square_root
 from courseware.figures import (
     CV_COLOUR,
     HELD_OUT_COLOUR,
-    OTHER_COLOURS,
     TRAINING_COLOUR,
     TRUE_COLOUR,
     Axis,
@@ -20,6 +19,7 @@ from courseware.figures import (
     Marker,
     Series,
     Table,
+    other_colour,
 )
 from courseware.files import suggest
 from courseware.subject.labs.plan import NONE, SETTINGS, Focus, Plan, UnsuitableData, Value
@@ -114,10 +114,6 @@ class Findings:
 class Outcome(NamedTuple):
     findings: Findings
     draw: Callable[[Focus], list[Figure]]
-
-
-def other_colour(index: int) -> int:
-    return OTHER_COLOURS[index % len(OTHER_COLOURS)]
 
 
 def value_text(value: Measure) -> str:

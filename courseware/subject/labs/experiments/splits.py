@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
 
-from courseware.figures import Axis, Plot, Progress, Series, Table
+from courseware.figures import Axis, Plot, Progress, Series, Table, other_colour
 from courseware.subject.labs.fits import averaged, measure_of_each
 from courseware.subject.labs.fitting import fit
 from courseware.subject.labs.jobs import split_progress
@@ -13,7 +13,6 @@ from courseware.subject.labs.outcome import (
     Measure,
     Outcome,
     ResultColumn,
-    other_colour,
     rate_columns,
     value_text,
 )

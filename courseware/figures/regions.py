@@ -156,3 +156,9 @@ def with_tree(plane: Plane, splits: Sequence[Split], cuts: Collection[str] = ())
         for leaf in leaves(plane)
     ]
     return plane._replace(table=Table(plane.title, columns, rows, plane.note))
+
+
+def listed_plane(plane: Plane) -> Plane:
+    """The plane with a table of its training points."""
+    rows = [[str(x), str(y), plane.classes[label]] for x, y, label in plane.points]
+    return plane._replace(table=Table(plane.title, [*plane.axes, "Class"], rows, plane.note))

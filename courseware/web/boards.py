@@ -4,7 +4,14 @@ from markupsafe import Markup
 
 from courseware.figures import Drawing, Plane, Table
 from courseware.figures.boards import Board, CutBoard, SplitBoard, node_in, restored
-from courseware.figures.regions import all_regions, counts, leaves, question, with_tree
+from courseware.figures.regions import (
+    all_regions,
+    counts,
+    leaves,
+    listed_plane,
+    question,
+    with_tree,
+)
 from courseware.figures.svg.plane import grid_of, plane_picture
 from courseware.figures.svg.shapes import INK, Picture, moved, shape
 from courseware.figures.svg.tree import node_frames, tree_picture
@@ -78,9 +85,8 @@ def draw_board(id: str, board: Board, typed: str) -> Markup:
 
 
 def _tables(plane: Plane) -> list[Table]:
-    rows = [[str(x), str(y), plane.classes[label]] for x, y, label in plane.points]
     under_tree = with_tree(plane._replace(title="Leaves"), plane.splits, plane.cuts)
-    return [under_tree.table, Table("Points", [*plane.axes, "Class"], rows)]
+    return [under_tree.table, listed_plane(plane._replace(title="Points", note="")).table]
 
 
 def _frames(drawing: Drawing) -> dict[str, Frame]:

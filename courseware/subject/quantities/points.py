@@ -9,7 +9,7 @@ from operator import itemgetter
 from courseware.arithmetic.operations import FormulaError
 from courseware.course.quantities.base import WANTED, Quantity
 from courseware.course.values import Record, Rows, Value
-from courseware.figures import Dot, Frames, Plane, Split, Table
+from courseware.figures import Dot, Frames, Plane, Split
 from courseware.figures.regions import (
     Region,
     all_regions,
@@ -18,6 +18,7 @@ from courseware.figures.regions import (
     gini,
     half_past,
     leaves,
+    listed_plane,
     places,
     question,
     sides,
@@ -61,12 +62,6 @@ def _tally(dots: Sequence[Dot]) -> dict[str, Fraction | list[Fraction]]:
 
 def _counts(dots: Sequence[Dot]) -> list[Fraction]:
     return list(map(Fraction, counts(dots)))
-
-
-def listed_plane(plane: Plane) -> Plane:
-    """The plane with a table of its training points."""
-    rows = [[str(x), str(y), plane.classes[label]] for x, y, label in plane.points]
-    return plane._replace(table=Table(plane.title, [*plane.axes, "Class"], rows, plane.note))
 
 
 def purest_splits(region: Region) -> list[Split]:

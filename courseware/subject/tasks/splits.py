@@ -11,8 +11,7 @@ from courseware.course.quantities.base import Slip
 from courseware.course.scope import Scope
 from courseware.figures import Plane, Split
 from courseware.figures.boards import SplitBoard, errors
-from courseware.figures.regions import all_regions, leaves, places
-from courseware.subject.quantities.points import listed_plane
+from courseware.figures.regions import all_regions, leaves, listed_plane, places
 from courseware.subject.tasks.board import BoardQuestion, BoardTask
 
 SLIPS = {

@@ -88,8 +88,7 @@ class Growth(NamedTuple):
     training: Ints
     held_out: Ints
     path: Path
-    best: int
-    one_se: int
+    best: int  # The step of least cross-validated error.
 
     @property
     def samples(self) -> Samples:
@@ -135,6 +134,7 @@ def fit(data: Dataset, settings: Settings, progress: Progress | None = None) -> 
     if len(held_out):
         scores = path.errors(data.X[held_out], data.y[held_out]).tolist()
     steps = [Subtree(*row[1:], score) for row, score in zip(found, scores, strict=True)]
+    chosen = choose(steps)
     rows = f"all {len(training):,} rows"
     if len(held_out):
         rows = f"{len(training):,} rows, with {len(held_out):,} more held out"
@@ -153,7 +153,7 @@ def fit(data: Dataset, settings: Settings, progress: Progress | None = None) -> 
         steps,
         cache(lambda: sketch(path.grown, data)),
         path.splitting,
-        Growth(data, used, training, held_out, path, *(chosen := choose(steps))),
+        Growth(data, used, training, held_out, path, chosen[0]),
         settings.by == "error",
         chosen,
     )

@@ -65,9 +65,9 @@ def test_the_models_are_scored_on_the_same_held_out_rows():
     pruning = fit(data, Settings())
     grown = pruning.fit
     ensembles = fit_ensembles(grown, lambda share: None)
-    comparison = compare(pruning, grown.one_se, ensembles)
+    comparison = compare(pruning, pruning.choices["1-SE"], ensembles)
     X, y = data.X[grown.held_out], data.y[grown.held_out]
-    tree = grown.path.tree(grown.one_se)
+    tree = grown.path.tree(pruning.choices["1-SE"])
     _, error, _, auc, _ = comparison.scores.rows[1]
     assert float(error) == np.mean(tree.predict(X) != y)
     assert float(auc) == pytest.approx(roc_auc_score(y, tree.predict_proba(X)[:, 1]), abs=5e-4)

@@ -54,7 +54,7 @@ async def test_raising_alpha_passes_through_every_tree_on_the_path():
             screen.action_price(1)
         assert list(dict.fromkeys(drawn)) == [step.leaves for step in steps]
         await press(pilot, "o", "[", "]")
-        chosen = steps[screen.prune.pruning.fit.one_se]
+        chosen = steps[screen.prune.pruning.choices["1-SE"]]
         assert f"The tree · {chosen.leaves} leaves · 1-SE" in seen(pilot)
         for label, error in ("training", chosen[3]), ("CV", chosen[4]), ("held-out", chosen[6]):
             assert f"│ {label} {error:.3f} " in " ".join(seen(pilot).split())

@@ -6,7 +6,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from textwrap import fill
+from textwrap import TextWrapper
 
 from courseware.cli import FAILED, PASSED
 from courseware.cli.common import add_folder, add_format, add_lesson
@@ -24,6 +24,7 @@ from courseware.workshop.folder import Folder, asides
 from courseware.workshop.starter import file_for, write_starter
 
 WIDTH = 78
+REPORT = TextWrapper(WIDTH, " " * 7, " " * 9, break_on_hyphens=False)
 GLYPHS = {"correct": "✓", "wrong": "✗", "unreadable": "✗", "missing": "○"}
 STILL_ACCEPTED = "An earlier run was accepted, and that stands."
 
@@ -100,10 +101,10 @@ def _report(
     said = ""
     for id, mark in marks.items():
         yield f"{GLYPHS[mark.status]} {state.lesson.task_numbers[id]}  {forms[id].stub.signature}"
-        lines = mark.feedback.split("\n")[mark.status == "correct" :]
+        first, *rest = mark.feedback.split("\n")
+        lines = rest if mark.status == "correct" else [first, *rest]  # The tick says "Accepted."
         for line in ["As above."] if lines and mark.feedback == said else lines:
-            indent = {"initial_indent": " " * 7, "subsequent_indent": " " * 9}
-            yield from fill(line, WIDTH, break_on_hyphens=False, **indent).split("\n")  # type: ignore[arg-type]
+            yield from REPORT.fill(line).split("\n")
         said = mark.feedback
     right = sum(mark.status == "correct" for mark in marks.values())
     yield from ("", f"{right} of {len(marks)} right. The results are saved as your answers.")

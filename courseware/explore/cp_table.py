@@ -53,7 +53,10 @@ def read(file: str, text: str) -> Pruning:
             float(row.cp * scale),
             float(row.cp),
             int(row.splits) + 1,
-            *(float(error * scale) for error in [row.error, *row.cross_validated * scored]),
+            *(
+                float(error * scale)
+                for error in [row.error, *(row.cross_validated if scored else ())]
+            ),
         )
         for row in reversed(table)
     ]

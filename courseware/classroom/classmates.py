@@ -40,7 +40,7 @@ def keys_of(problem: Problem, varying: Collection[str]) -> dict[str, Key]:
 
 def _comparable(problem: Problem, ids: Collection[str]) -> list[str]:
     """A program's results are left out: they carry the stamp of their own variant."""
-    return [id for id in ids if not problem.questions[id].in_reports]
+    return [id for id in ids if not problem.questions[id].stand_in]
 
 
 def clues_in(result: Result, problem: Problem, varying: Collection[str]) -> list[Clue]:

@@ -27,11 +27,11 @@ class TaskResult(NamedTuple):
     required: bool
     read: str | None  # A wrong answer as it was understood, however it was spelled.
     prompt: str  # For the instructor only: it may state an earlier task's key.
-    in_brief: str = ""  # Shown in place of what was given.
+    stand_in: str = ""  # Shown in place of what was given.
 
     @property
     def typed(self) -> str:
-        given = self.given and (self.in_brief or self.given)
+        given = self.given and (self.stand_in or self.given)
         return given if isinstance(given, str) else ", ".join(given or ())
 
     @property

@@ -118,11 +118,11 @@ def _task_result(question: Question[Any], raw: Raw, mark: Mark) -> TaskResult:
         mark.status,
         None if is_blank(raw) else raw,
         mark.slip,
-        mark.feedback.replace("\n", " ") if question.in_reports else mark.feedback,
+        mark.feedback.replace("\n", " ") if question.stand_in else mark.feedback,
         task.weight if mark.status == "correct" else mark.credit and task.weight * mark.credit,
         task.weight,
         task.required,
         question.echo(mark.answer) if mark.status == "wrong" else None,
         question.prompt,
-        question.in_reports,
+        question.stand_in,
     )

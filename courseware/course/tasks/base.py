@@ -141,7 +141,7 @@ class Question(Generic[A]):
 
     task: Task
     wrong: ClassVar[str] = "Not this one."
-    in_reports: ClassVar[str] = ""  # Stands for an answer that nobody would want to read.
+    stand_in: ClassVar[str] = ""  # In reports, for an answer that nobody would want to read.
 
     def __init__(self, task: Task, scope: Scope, formula: Expression | None = None) -> None:
         self.task, self.scope, self.id = task, scope, task.id

@@ -64,7 +64,7 @@ class CodeQuestion(Question[str]):
 
     task: CodeTask
     wrong_answers = inf
-    in_reports = "a program's results"
+    stand_in = "a program's results"
     room: ClassVar[int] = 300  # The most characters of a result to show.
 
     @cached_property

@@ -4,20 +4,20 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import Field, field_validator
 
 from courseware.arithmetic.formulas import kind_of
 from courseware.arithmetic.operations import FormulaError
 from courseware.course.calls import Call, as_json, shown
-from courseware.course.fields import Amount, Expression, Formula, Label, ReadBy, name_fault
+from courseware.course.fields import Amount, Expression, Formula, Label, name_fault
 from courseware.course.forms import Stub
 from courseware.course.quantities.base import Slip
 from courseware.course.scope import PartError, Scope
 from courseware.course.slips import formula_slips, quantity_slips
 from courseware.course.tasks.code import CodeQuestion, CodeTask, is_near, is_number
-from courseware.course.tasks.number import Relative, read_tolerance
+from courseware.course.tasks.number import Relative, Tolerance
 from courseware.course.values import Value
 from courseware.course.working import working
 from courseware.files import InputError
@@ -42,7 +42,7 @@ class FunctionTask(CodeTask):
     key: Formula = Field(description="A formula of the arguments: a number, a test or a list.")
     about: Label = Field("", description="A comment for this function in the starter file.")
     calls: int = Field(20, ge=1, le=100, description="The most calls to make.")
-    tolerance: Annotated[Fraction | Relative, ReadBy(read_tolerance, "number", "string")] = Field(
+    tolerance: Tolerance = Field(
         Fraction(1, 10**6), description='Inclusive: a number, or a share of the key, as "1%".'
     )
 

@@ -35,7 +35,7 @@ class Relative(NamedTuple):
     share: Fraction  # Of the key.
 
 
-def read_tolerance(value: object) -> Fraction | Relative:
+def _read_tolerance(value: object) -> Fraction | Relative:
     if isinstance(value, str):
         if not (found := re.fullmatch(r"([0-9]{1,2}|[0-9]{0,2}\.[0-9]{1,12}) ?%", value.strip())):
             raise ValueError(
@@ -47,10 +47,13 @@ def read_tolerance(value: object) -> Fraction | Relative:
     return width
 
 
+Tolerance = Annotated[Fraction | Relative, ReadBy(_read_tolerance, "number", "string")]
+
+
 class NumberTask(Task):
     kind: Literal["number"]
     key: Formula = Field(description="A formula for the right answer, in the task's unit.")
-    tolerance: Annotated[Fraction | Relative, ReadBy(read_tolerance, "number", "string")] = Field(
+    tolerance: Tolerance = Field(
         Fraction(5, 10000), description='Inclusive: in the task\'s unit, or of the key, as "1%".'
     )
     unit: str = Field("", description="With points or %, both 28 and 28% are read as 28.")

@@ -1,6 +1,6 @@
 """What the judges share: a variant's own data sets, and trees as learners write them."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
@@ -152,12 +152,6 @@ def smallest_first(calls: Iterable[Call]) -> list[Call]:
 
 def is_split(tree: Tree) -> bool:
     return isinstance(tree, tuple | list)
-
-
-def subtrees(tree: Tree) -> Iterator[Tree]:
-    yield tree
-    for branch in tree[1:] if is_split(tree) else ():
-        yield from subtrees(branch)
 
 
 def predict(tree: Tree, row: Sequence[int]) -> Any:

@@ -14,6 +14,7 @@ from courseware.subject.tasks.tree_code import TreeCodeTask
 
 B = TypeVar("B")
 Rows = list[list[int]]
+Bug = tuple[str, str, Sequence[B]]  # Its id, what to say, and each way in which it is written.
 Tree = Any  # A label, or (feature, zero_branch, one_branch).
 
 EDITION = 1  # Raise it if any call changes, so that old results are seen to be for other calls.
@@ -60,7 +61,7 @@ class TreeQuestion(CodeQuestion):
 
     def likeliest(
         self,
-        bugs: Iterable[tuple[Slip, B]],
+        bugs: Iterable[Bug[B]],
         gives: Callable[[B, int], bool],
         results: Sequence[Any],
     ) -> Slip | None:
@@ -78,7 +79,8 @@ class TreeQuestion(CodeQuestion):
         wrong = [number for number in range(len(results)) if self.fault(number, results)]
         numbers = [*dict.fromkeys([*wrong, *range(len(results))])]
         best, allowed = None, len(wrong) // 6
-        for slip, bug in bugs if wrong else ():
+        models = ((Slip(id, feedback), way) for id, feedback, ways in bugs for way in ways)
+        for slip, bug in models if wrong else ():
             if allowed >= 0 and not misses(bug, wrong[0]):
                 missed = [*islice((n for n in numbers if misses(bug, n)), allowed + 1)]
                 if len(missed) <= allowed:
@@ -109,7 +111,7 @@ class ExactQuestion(TreeQuestion):
         return None if right else self.should_be(number)
 
     def behind(
-        self, results: Sequence[Any], bugs: Iterable[tuple[Slip, Callable[..., Any]]]
+        self, results: Sequence[Any], bugs: Iterable[Bug[Callable[..., Any]]]
     ) -> Slip | None:
         def gives(bug: Callable[..., Any], number: int) -> bool:
             return is_near(results[number], bug(*self.calls[number].arguments))

@@ -10,7 +10,7 @@ from courseware.course.calls import Call
 from courseware.course.quantities.base import Slip
 from courseware.course.runs import Stop
 from courseware.course.tasks.code import is_near, is_number
-from courseware.subject.code.base import NOT_A_NUMBER, ExactQuestion
+from courseware.subject.code.base import NOT_A_NUMBER, Bug, ExactQuestion
 
 Labels = list[int]
 Term = Callable[[float], float]
@@ -44,8 +44,7 @@ def _rounded(places: int) -> Callable[[Labels], float]:
     return lambda y: round(entropy(y), places)
 
 
-# A bug's id, what to say, and each way in which it is written.
-WRITTEN: list[tuple[str, str, list[Callable[[Labels], float]]]] = [
+WRITTEN: list[Bug[Callable[[Labels], float]]] = [
     (
         "nats",
         "That is in nats. Which base of logarithm gives bits?",
@@ -188,12 +187,7 @@ WRITTEN: list[tuple[str, str, list[Callable[[Labels], float]]]] = [
         [*map(_rounded, range(6)), lambda y: int(entropy(y))],
     ),
 ]
-BUGS = [
-    (Slip(id, feedback), version)
-    for id, feedback, bugs in WRITTEN
-    for bug in bugs
-    for version in (bug, _unless_pure(bug))
-]
+BUGS = [(id, feedback, [*ways, *map(_unless_pure, ways)]) for id, feedback, ways in WRITTEN]
 LOG_OF_ZERO = Slip("log-of-zero", "That comes of 0 × log 0. A class with no rows adds nothing.")
 PURE = Slip("pure-labels", "These labels are all alike. How uncertain are they?")
 NUDGED = Slip("nudged", "That is slightly out. Is a small number added inside the logarithm?")

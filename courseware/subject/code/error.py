@@ -11,6 +11,7 @@ from courseware.course.quantities.base import Slip
 from courseware.course.tasks.code import is_number
 from courseware.subject.code.base import (
     NOT_A_NUMBER,
+    Bug,
     Data,
     ExactQuestion,
     Rows,
@@ -71,7 +72,7 @@ def _by_class(pairs: Pairs) -> float:
     return sum(map(_share, classes)) / len(classes)
 
 
-WRITTEN: list[tuple[str, str, list[Error]]] = [
+BUGS: list[Bug[Error]] = [
     (
         "accuracy",
         "That is the share that it gets right. Which share is the error?",
@@ -214,7 +215,6 @@ WRITTEN: list[tuple[str, str, list[Error]]] = [
         [lambda tree, X, y: error(predict(tree, X[0]), X, y)],
     ),
 ]
-BUGS = [(Slip(id, feedback), bug) for id, feedback, bugs in WRITTEN for bug in bugs]
 BARE_LEAF = Slip("bare-leaf", "Only a tree that is one leaf goes wrong. What does it predict?")
 DEEP_TREES = Slip("deep-trees", "Trees of one split go right. What happens at the second?")
 OUT_OF_RANGE = Slip("out-of-range", "A share runs from 0 to 1, and some of your results do not.")

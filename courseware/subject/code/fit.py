@@ -9,6 +9,7 @@ from courseware.course.draws import Draws
 from courseware.course.quantities.base import Slip
 from courseware.course.runs import Stop
 from courseware.subject.code.base import (
+    Bug,
     Data,
     Tree,
     TreeQuestion,
@@ -19,7 +20,7 @@ from courseware.subject.code.base import (
     random_data,
     smallest_first,
 )
-from courseware.subject.code.fit_bugs import BUGS, Bug
+from courseware.subject.code.fit_bugs import BUGS
 from courseware.subject.code.id3 import (
     RIGHT,
     TIE,
@@ -109,7 +110,7 @@ QUESTIONS = {
 
 
 class Judge(TreeQuestion):
-    bugs: ClassVar[list[Bug]] = BUGS
+    bugs: ClassVar[list[Bug[Rules]]] = BUGS
 
     @cached_property
     def calls(self) -> list[Call]:
@@ -134,8 +135,7 @@ class Judge(TreeQuestion):
         def gives(rules: Rules, at: int) -> bool:
             return not self._flaw(at, results[at], rules)
 
-        bugs = ((Slip(id, feedback), rules) for id, feedback, ways in self.bugs for rules in ways)
-        if slip := self.likeliest(bugs, gives, results):
+        if slip := self.likeliest(self.bugs, gives, results):
             return slip
         flaw = self._flaw(number, results[number], RIGHT)
         assert flaw

@@ -5,6 +5,7 @@ from math import log2
 from typing import Any
 
 from courseware.subject.code.base import (
+    Bug,
     Tree,
     is_split,
     mirrored,
@@ -17,8 +18,6 @@ from courseware.subject.code.id3 import (
     entropy_of,
     gain,
 )
-
-Bug = tuple[str, str, list[Rules]]  # Its id, what to say, and each way in which it is written.
 
 
 def _scored(*scores: Callable[[Sides], float]) -> list[Rules]:
@@ -85,7 +84,7 @@ def _leaves(*labels: Callable[[Node], int]) -> list[Rules]:
     return [*map(rules, labels)]
 
 
-BUGS: list[Bug] = [
+BUGS: list[Bug[Rules]] = [
     (
         "branches-swapped",
         "The branches have changed places. Which comes first, the rows with 0 or with 1?",

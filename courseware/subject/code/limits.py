@@ -11,8 +11,14 @@ from courseware.course.draws import Draws
 from courseware.course.quantities.base import Slip
 from courseware.course.runs import Stop
 from courseware.subject.code import fit, fit_bugs
-from courseware.subject.code.base import Data, data_from, disguised, random_data, smallest_first
-from courseware.subject.code.fit_bugs import Bug
+from courseware.subject.code.base import (
+    Bug,
+    Data,
+    data_from,
+    disguised,
+    random_data,
+    smallest_first,
+)
 from courseware.subject.code.id3 import (
     Limits,
     Node,
@@ -130,7 +136,7 @@ def _even_labels(sides: Sides) -> float:
     return sum(2 * _pearson(ones, rows / 2) for rows, ones in (sides[:2], sides[2:]))
 
 
-BUGS: list[Bug] = [
+BUGS: list[Bug[Rules]] = [
     (
         "limits-ignored",
         "None of the three limits is used yet. Start with max_depth.",
@@ -311,7 +317,7 @@ BUGS: list[Bug] = [
 
 
 class Judge(fit.Judge):
-    bugs: ClassVar[list[Bug]] = [*BUGS, *fit_bugs.BUGS]
+    bugs: ClassVar[list[Bug[Rules]]] = [*BUGS, *fit_bugs.BUGS]
 
     @cached_property
     def calls(self) -> list[Call]:

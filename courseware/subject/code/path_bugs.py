@@ -6,10 +6,10 @@ from itertools import accumulate, pairwise
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from courseware.course.quantities.base import Slip
 from courseware.course.tasks.code import is_near
 from courseware.pruning import pruning_path
 from courseware.subject.code.base import (
+    Bug,
     Data,
     Rows,
     Tree,
@@ -121,7 +121,7 @@ def _leaves(tree: Tree) -> int:
     return _leaves(tree[1]) + _leaves(tree[2]) if is_split(tree) else 1
 
 
-WRITTEN: list[tuple[str, str, list[Pruner]]] = [
+BUGS: list[Bug[Pruner]] = [
     (
         "alpha-in-counts",
         "Each α is in errors for a leaf. What turns errors into training error?",
@@ -297,4 +297,3 @@ WRITTEN: list[tuple[str, str, list[Pruner]]] = [
         [lambda tree, X, y: _buggy(mirrored(tree), X, y)],
     ),
 ]
-BUGS = [(Slip(id, feedback), bug) for id, feedback, bugs in WRITTEN for bug in bugs]

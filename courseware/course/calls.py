@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 RESULTS_LIMIT = 20_000  # The characters of one task's results.
 DEPTH_LIMIT, ITEM_LIMIT = 40, 200_000  # Of one value.
+CHANGES = "changes its argument"  # The child remarks so, and a judge looks for the words.
 PACKED = 48  # So many 0s and 1s take less room as bits.
 TO_DIGITS, FROM_DIGITS = bytes.maketrans(b"\0\1", b"01"), bytes.maketrans(b"01", b"\0\1")
 

@@ -17,7 +17,15 @@ from time import monotonic
 from types import FrameType, FunctionType, ModuleType
 from typing import Any, NoReturn
 
-from courseware.course.calls import Call, Seeded, TooLarge, as_json, read_calls, result_data
+from courseware.course.calls import (
+    CHANGES,
+    Call,
+    Seeded,
+    TooLarge,
+    as_json,
+    read_calls,
+    result_data,
+)
 from courseware.workshop.source import Source
 
 MEMORY, OUTPUT = 1 << 30, 5_000_000  # Bytes, and the characters that one task may print.
@@ -215,9 +223,7 @@ class Program:
             self._call(call, arguments)
         sys.settrace(None)
         where = f", {self.source.quote(lines[-1])}" if lines[-1] else ""
-        return (
-            f"{call.function} changes its argument{where}. The caller may need it: change a copy."
-        )
+        return f"{call.function} {CHANGES}{where}. The caller may need it: change a copy."
 
     def _defaults(self) -> dict[FunctionType, object]:
         """Each function's default values that can change, as they are now."""

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 from pydantic import model_validator
 
 from courseware.arithmetic.typed import Unreadable
-from courseware.course.calls import Call, result_data, shown, write_calls
+from courseware.course.calls import CHANGES, Call, result_data, shown, write_calls
 from courseware.course.forms import CodeForm, Curve, Stub
 from courseware.course.lesson import Lesson
 from courseware.course.quantities.base import Slip
@@ -21,7 +21,6 @@ OTHER_CALLS = "These results are for other calls than this variant's. Run your f
 UNTOLD = 3  # The last calls never tell their right result, so none passes on copied results.
 NO_RETURN = Slip("no-return", "Nothing came back. Does every way through it end in a return?")
 PRINTS = Slip("prints-result", "Printing shows a value, and does not hand it back. Use return.")
-CHANGES = "changes its argument"  # In a remark.
 
 
 class CodeTask(Task):

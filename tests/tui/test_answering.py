@@ -6,10 +6,11 @@ import pytest
 from textual import events
 
 from courseware.course.catalog import BUNDLED
-from courseware.course.forms import GridForm, Option
+from courseware.course.forms import GridForm, Option, WordForm
 from courseware.flow.events import Check, Predict, ReadHint, Visit
 from courseware.flow.store import Store
 from courseware.tui.lesson.fields.grid import Grid
+from courseware.tui.lesson.fields.line import LineField
 from courseware.tui.lesson.fields.options import Choice, Several
 from tests.tui.driving import KINDS, driven, learning, session_of
 
@@ -166,3 +167,7 @@ async def test_a_notice_does_not_push_the_box_out_of_view():
         await me.sees("it has 2 lines")
         await me.pilot.pause(0.1)
         await me.sees("it has 2 lines", "read as 77")
+
+
+def test_a_list_that_was_saved_for_a_line_is_shown_as_its_words():
+    assert LineField(WordForm(), ("weakest", "link")).raw == "weakest link"

@@ -87,11 +87,12 @@ class TaskKey:
         answers = {f"answer{number}": x for number, x in enumerate(question.choices(), 1)}
 
         def feedback(id: str) -> str:
-            slip = question.diagnose(answers[id], answers[id])
+            slip = question.diagnose(answers[id], question.write(answers[id]))
             return slip.feedback if slip else ""
 
         right = frozenset(id for id, answer in answers.items() if question.accepts(answer))
-        return PickForm(tuple(map(Option, answers, answers.values()))), OptionKey(right, feedback)
+        options = (Option(id, question.echo(answer)) for id, answer in answers.items())
+        return PickForm(tuple(options)), OptionKey(right, feedback)
 
     def columns(self) -> list[OptionKey]:
         grids = (case.cells for case in self.cases if isinstance(case, GridQuestion))

@@ -2,20 +2,15 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from math import isinf, prod
-from typing import Any
 
 from courseware.course.background import Background, Recalled
 from courseware.course.catalog import practice_file
-from courseware.course.forms import NumberForm
 from courseware.course.lesson import Lesson
 from courseware.course.loading import lesson_from, parse_lesson
 from courseware.course.problem import Problem
-from courseware.course.tasks.base import Question, Task
+from courseware.course.tasks.base import Task
 from courseware.files.documents import read_text
 from courseware.files.fingerprints import fingerprint
-
-UNCOUNTED_ODDS, MOST_ODDS = 10, 100  # Of a board or a word, and of any set of options.
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,19 +68,6 @@ def hashed_keys(problem: Problem, ids: list[str]) -> dict[str, str]:
     keys = ((id, problem.questions[id].key) for id in ids)
     spelled = ((id, sorted(key) if isinstance(key, frozenset) else key) for id, key in keys)
     return {id: fingerprint(key)[:6] for id, key in spelled}
-
-
-def odds_of(problem: Problem, ids: list[str]) -> int:
-    """Roughly how many blind guesses it takes for one to get all these tasks right."""
-    return prod(_odds(problem.questions[id]) for id in ids)
-
-
-def _odds(question: Question[Any]) -> int:
-    if isinstance(question.form, NumberForm):
-        return question.odds(question.key)
-    if isinf(wrong := question.wrong_answers):
-        return UNCOUNTED_ODDS
-    return min(1 + int(wrong) // len(question.right), MOST_ODDS)
 
 
 def exercises_of(lesson: Lesson) -> list[PracticeExercise]:

@@ -1,17 +1,20 @@
 """Read off a learner's events how each exercise went. Nobody is asked to rate themselves."""
 
 from collections.abc import Iterable
+from math import isinf, prod
 from typing import Any, NamedTuple
 
-from courseware.course.forms import GridForm, PickForm
+from courseware.course.forms import GridForm, NumberForm, PickForm
+from courseware.course.problem import Problem
 from courseware.course.tasks.base import Question
 from courseware.flow.credit import Record
 from courseware.flow.events import Check, Event, ReadHint, ReadTaskHint, Reviewed, Visit
-from courseware.flow.practice.exercises import PracticeExercise, hashed_keys, odds_of
+from courseware.flow.practice.exercises import PracticeExercise, hashed_keys
 from courseware.flow.state import State
 from courseware.grading.marking import FOLLOWS
 
 TWIN = Visit("brief")  # In practice, this is a look at the worked twin.
+UNCOUNTED_ODDS, MOST_ODDS = 10, 100  # Of a board or a word, and of any set of options.
 
 
 class Review(NamedTuple):
@@ -82,11 +85,24 @@ class Replay:
             problem.variant or "",
             result,
             hashed_keys(problem, ids),
-            odds_of(problem, changing) if result == "clean" else 1,
+            _odds_of(problem, changing) if result == "clean" else 1,
             [id for id in ids if records[id].accepted and id not in {*wrong, *self._helped}],
             [[*slip] for (id, _), slip in self._slips.items() if id in own],
         )
         return Review(max(self._times.get(id, 0) for id in ids), went)
+
+
+def _odds_of(problem: Problem, ids: list[str]) -> int:
+    """Roughly how many blind guesses it takes for one to get all these tasks right."""
+    return prod(_odds(problem.questions[id]) for id in ids)
+
+
+def _odds(question: Question[Any]) -> int:
+    if isinstance(question.form, NumberForm):
+        return question.odds(question.key)
+    if isinf(wrong := question.wrong_answers):
+        return UNCOUNTED_ODDS
+    return min(1 + int(wrong) // len(question.right), MOST_ODDS)
 
 
 def _slip_name(question: Question[Any], slip: str) -> str:

@@ -30,7 +30,7 @@ from courseware.view.page import (
     Tally,
     WorkedTask,
 )
-from courseware.view.summaries import before_handing_in, summary
+from courseware.view.sitting_end import before_handing_in, summary
 from courseware.view.work import work
 from courseware.view.worked import recollections, worked
 

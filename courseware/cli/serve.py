@@ -1,5 +1,6 @@
 """`courseware serve`: the course in a browser, or a class's served assignments."""
 
+import gc
 import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
@@ -83,6 +84,8 @@ def run(args: Namespace) -> int:
         print(url + ending, flush=True)
         for line in (*map(str, faults), advice.replace("{url}", url), "Ctrl+C stops."):
             print(printable(line), file=sys.stderr)
+        # Short sweeps, and seldom a whole one: with a large class open that takes half a second.
+        gc.set_threshold(20_000, 2, 50)
         server.run([listener])
     return PASSED
 

@@ -21,6 +21,7 @@ from courseware.course.tasks.number import Relative, Tolerance
 from courseware.course.values import Value
 from courseware.course.working import working
 from courseware.files import InputError
+from courseware.markup.rich import lines_of
 
 TRIES = 5  # For each call that is wanted. A draw is lost if it repeats one, or has no key.
 ARGUMENTS_LIMIT, KEY_LIMIT = 20_000, 500  # The numbers in all of a task's calls, and its results.
@@ -214,7 +215,7 @@ class FunctionQuestion(CodeQuestion):
     def working(self) -> list[str]:
         scope, key = self._example.scope, self.task.key
         if self.task.working:
-            return scope.text(self.task.working).split("\n")
+            return lines_of(scope.text(self.task.working))
         return [*scope.evaluate(key, lambda _: working(key.node, scope)), self.example]
 
     @property

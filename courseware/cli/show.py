@@ -45,7 +45,7 @@ def run(args: Namespace) -> int:
     view = handout(problem)
     if args.download:
         files = {each.name: each for section in view.exercises for each in section.downloads}
-        saved = [f"Saved {save(each, args.download)}." for each in files.values()]
+        saved = [f"Saved {path}." for path in save(files.values(), args.download)]
         for remark in saved or ["This lesson has no data file."]:
             print(printable(remark), file=sys.stderr)
     if args.format == "json":

@@ -1,6 +1,7 @@
 """A learner's own data, and the programs that a lesson prints for it, as files to save."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 from itertools import count
@@ -61,7 +62,18 @@ def download(problem: Problem, fixture: Expression) -> Download:
     return Download(f"{problem.lesson.id}-{fixture.node.value}.csv", as_csv(table), table)
 
 
-def save(file: Download, folder: Path) -> Path:
+def save(files: Iterable[Download], folder: Path) -> list[Path]:
+    """Write each file. A program reads the data that was saved with it, whatever its name."""
+    saved: dict[str, Path] = {}
+    for file in files:
+        text = file.text
+        for name, path in () if file.table else saved.items():
+            text = text.replace(name, path.name)
+        saved[file.name] = _write(file._replace(text=text), folder)
+    return [*saved.values()]
+
+
+def _write(file: Download, folder: Path) -> Path:
     """Write it under a name that is not taken, since the learner may have worked in the last."""
     first = folder / file.name
     paths = (first.with_stem(f"{first.stem}-{n}") if n > 1 else first for n in count(1))

@@ -62,7 +62,7 @@ class SittingSource:
         place = self._nearest(place or (end if is_marked else [*undone, end][0]), end)
         ending = "Hand in" if is_hidden else "Results" if is_marked else "Summary"
         steps = [
-            Step("work", not undone, None, [*undone, *exercises][0], "Exercises"),
+            Step("work", is_marked or not undone, None, [*undone, *exercises][0], "Exercises"),
             Step(end.stage, False, None, end, ending),
         ]
         route = [end, *exercises] if is_marked else [*exercises, end]

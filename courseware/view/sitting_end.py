@@ -52,7 +52,12 @@ def summary(sitting: Sitting, tallies: Sequence[Tally]) -> Summary:
         is_clean = review and review.went.result == "clean"
         clean += bool(is_clean)
         rows.append(_row(item, number, is_clean, " ".join(words)))
-    headline = f"{clean} of {counted(len(rows), 'exercise')} right first time."
+    tried = sum(row.went_well is not None for row in rows)
+    headline = f"{clean} of {counted(tried, 'exercise')} right first time."
+    if left := len(rows) - tried:
+        headline = (
+            f"{headline if tried else ''} {counted(left, 'exercise')} left for later.".strip()
+        )
     if sitting.is_test:
         right, tasks = sum(x.accepted for x in tallies), sum(x.tasks for x in tallies)
         headline = f"{right} of {counted(tasks, 'task')} right."

@@ -87,7 +87,7 @@ def page(state: State, place: Place, figures: Figures, arguments: str = "") -> P
 def _done(state: State, now: Stage) -> dict[Stage, bool]:
     predicted, met, kept = state.prediction is not None, not state.unmet, state.takeaway is not None
     return {
-        "brief": predicted if state.lesson.prediction else now != "brief",
+        "brief": predicted or now != "brief",
         "commit": predicted,
         "work": met,
         "verdict": met and (kept or now in ("gate", "carry")),

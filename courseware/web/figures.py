@@ -36,8 +36,10 @@ DARK_STYLE = "@media screen and (prefers-color-scheme: dark) {{\n{}}}".format(
 
 @lru_cache(256, typed=True)
 def prose(markdown: str) -> Markup:
-    html = _aligned_by_class(parser().render(with_stand_ins(markdown)))
-    return with_pieces(html, markdown)
+    html = parser().render(with_stand_ins(markdown))
+    # Wrapped, a program would lose its indentation.
+    html = html.replace("<pre>", '<pre class="scrolls" tabindex="0">')
+    return with_pieces(_aligned_by_class(html), markdown)
 
 
 def _aligned_by_class(html: str) -> Markup:

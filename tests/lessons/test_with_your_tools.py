@@ -42,9 +42,23 @@ def saved(problem, folder):
     section = handout(problem).exercises[0]
     _, python, r = section.downloads
     assert re.findall(r"(?s)```.*?\n(.*?)```", section.intro) == [python.text, r.text]
-    for file in section.downloads:
-        save(file, own := folder / str(problem.variant))
+    save(section.downloads, own := folder / str(problem.variant))
     return own
+
+
+def test_a_slip_is_named_in_arithmetic_on_the_rounded_figures_that_a_tool_prints():
+    question = problems()[0].questions["chosen-alpha"]  # The upper end is 5/57 × 57/120.
+    assert mark_one(question, "0.0877 * 0.475").slip == "upper-end"
+    assert mark_one(question, "0.0874 * 0.475").slip is None
+
+
+def test_after_going_again_each_program_reads_the_data_that_was_saved_with_it(tmp_path):
+    for problem in problems()[:3]:
+        files = handout(problem).exercises[0].downloads
+        data, *programs = save(files, tmp_path)
+        assert data.read_bytes() == files[0].content
+        assert [re.findall(r'"(.*\.csv)"', x.read_text()) for x in programs] == [[data.name]] * 2
+    assert data.name == f"{LESSON}-plants-3.csv"
 
 
 def table(printed, heading):
@@ -104,6 +118,7 @@ def from_rpart(printed):
         ("last-alpha", rows[0][1], "cp-for-alpha"),
         ("last-ccp-alpha", rows[0][1], "cp-for-ccp-alpha"),
         ("chosen-alpha", best[1], "cp-for-alpha"),
+        ("chosen-alpha", f"{rows[rows.index(best) - 1][1]} * {root} / {cases}", "upper-end"),
     ]
 
 

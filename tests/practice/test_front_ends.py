@@ -94,7 +94,7 @@ async def test_from_the_map_through_a_sitting_and_back(slipped):
         await me.sees("Practice: Cost-complexity", "At what price α does T1")
         await me.press("ctrl+o")
         await me.sees("Worked example", "Answer: 0.")
-        await me.press("n")
+        await me.press("escape")
         await me.sees("0 of 4 accepted")
         _, questions = newest(slipped)
         for id in ("price-1", "price-2", "price-3"):

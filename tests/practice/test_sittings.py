@@ -82,6 +82,7 @@ def test_an_exercise_restates_what_it_builds_on_and_asks_for_nothing_else():
     for action in (Restart(), Carry("Mine")):
         with pytest.raises(Refused, match="this is practice"):
             source.send(action)
+    assert source.view(Place("verdict")).body.headline == "1 exercise left for later."
     source.send(Check({"0-toll": str(7 * mass * carts)}))
     assert source.view().body.headline == "1 of 1 exercise right first time."
 

@@ -47,6 +47,13 @@ async def test_typing_the_name_of_an_option_picks_it_and_is_no_command(tmp_path)
     ]
 
 
+@driven
+async def test_typing_replaces_a_wrong_answer_also_after_resuming():
+    async with learning("cost-complexity", *WORK, Check({"price-1": "4"})) as me:
+        await me.press(*".5")
+        await me.sees("read as 0.5")
+
+
 OPTIONS = [Option(x, x) for x in ("no", "none", "no limit", "Half", "T1", "Prune it all back")]
 
 

@@ -104,6 +104,15 @@ def test_every_kind_of_task_by_keyboard(join, scripts, tmp_path):
         assert (state.standing, state.takeaway, state.runs) == ("passed", "Keep this.", [2, 1])
 
 
+def test_on_a_phone_a_program_scrolls_and_is_not_wrapped(join):
+    with serving(Course()) as served:
+        tab = join(served, "with-your-tools/commit", **PHONE)
+        tab.get_by_label("No: rpart will list more trees").press("Space")
+        tab.keyboard.press("Enter")
+        assert tab.locator("pre").first.evaluate("x => x.scrollWidth > x.clientWidth")
+        assert_accessible(tab)
+
+
 def test_reload_back_a_second_tab_and_a_double_click(join, at_work):
     tab, other = join(at_work, MAIN), join(at_work, MAIN)
     box(tab, "price-1").fill("9")
@@ -238,7 +247,7 @@ def test_practice_on_a_phone(join):
         tab.get_by_role("button", name="Your turn").click()
         expect(tab.get_by_role("textbox").first).to_have_value("0.7")
         tab.get_by_role("button", name="Finish").click()
-        expect(tab.get_by_text("Left for later.")).to_be_visible()
+        expect(tab.get_by_text("1 exercise left for later.")).to_be_visible()
         assert_accessible(tab)
 
 

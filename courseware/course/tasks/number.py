@@ -149,7 +149,12 @@ class NumberQuestion(Question[Fraction]):
         if slip := self._by_value.get(answer.as_integer_ratio()):
             return slip  # No rarer slip could beat it, so those need not be worked out.
         reading = read_number(str(raw), self.task.unit)
-        return diagnose(reading, self.key, self._index.near(reading))
+        slip = diagnose(reading, self.key, self._index.near(reading))
+        if slip or reading.places is not None:
+            return slip
+        # Arithmetic has no last digit to go by, yet the figures in it may have been rounded.
+        common = (pair for pair in self._wrong(*self.common_slips) if not pair[0].rare)
+        return next((slip for slip, x in common if within(answer, x, abs(x) / 1000)), None)
 
     @cached_property
     def _by_value(self) -> dict[tuple[int, int], Slip | None]:

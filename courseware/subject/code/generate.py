@@ -209,14 +209,11 @@ class Judge(TreeQuestion):
         if len(X) >= 12 and all(row == X[0] for row in X):
             question = "Is one list used for every row, or is rng seeded again for each?"
             yield "Every row is the same.", Slip("rows-alike", question)
-        for row, given in zip(X, y, strict=True):
+        for at, (row, given) in enumerate(zip(X, y, strict=True)):
             if given != label(row):
                 start = 8 if row[0] else 1
                 votes = f"X{start} to X{start + 6} are {shown(row[start : start + 7])}"
-                yield (
-                    f"In a row with X0 = {row[0]}, {votes}, yet the label is {given}.",
-                    WRONG_LABEL,
-                )
+                yield f"In X[{at}], X0 = {row[0]} and {votes}, yet y[{at}] is {given}.", WRONG_LABEL
         if number == SAME and results[number - 1][0] != X:
             question = "Is every random number drawn from rng, and is each list new?"
             yield "The same call gave other rows before.", Slip("rng-not-used", question)

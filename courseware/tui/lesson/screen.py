@@ -35,6 +35,7 @@ class LessonScreen(Screen[None]):
         key("enter", "onward"),
         key("escape", "figures('stop')", "stop"),
         key("escape", "back", "back"),
+        key("escape", "close_example", "back"),
         key("r,f8", "figures('run')", "run"),
         key("a", "again", "again, on new numbers"),
         key("k,f7", "knobs", "knobs"),
@@ -152,6 +153,8 @@ class LessonScreen(Screen[None]):
                 return bool(self.work and self.work.hints)
             case "example":
                 return bool(self.work and self.work.example)
+            case "close_example":
+                return bool(page.practice) and page.place.stage == "brief"
             case "restart":
                 return not page.practice
             case "download":
@@ -240,6 +243,9 @@ class LessonScreen(Screen[None]):
         if self.work and self.work.example:
             await self.action_go(*self.work.example.place)
 
+    async def action_close_example(self) -> None:
+        await self.action_step(1)
+
     async def action_read(self, number: int) -> None:
         if self.work:
             await self.controller.perform(self.controller.send, self.work.hints[number].event)
@@ -247,7 +253,7 @@ class LessonScreen(Screen[None]):
     def action_download(self) -> None:
         if self.work:
             try:
-                names = [save(each, self.folder).name for each in self.work.downloads]
+                names = [path.name for path in save(self.work.downloads, self.folder)]
             except InputError as error:
                 self.fail(error)
             else:

@@ -130,6 +130,8 @@ class TaskList(Text, can_focus=True):
             elif item.form:
                 raw = typed.get(id, item.typed)
                 self.fields[id] = field_for(item.form, raw, binding=item.sort == "prediction")
+                if raw == item.checked:
+                    self.fields[id].offer_retry()
         if held not in self.fields.values():
             self.held = None
 

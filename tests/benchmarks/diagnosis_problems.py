@@ -122,7 +122,7 @@ def cp_table(shown):
     others = dict(zip(("last_r", "last_x", "last_se"), rows[-1][2:], strict=True))
     others |= {"first_se": rows[0][4], "chosen_x": chosen[3], "chosen_se": chosen[4]}
     yield task("limit", "limit", x + se, x=x, se=se, r=r, rate=rate, **others)
-    k = stated(shown, r"(\d+) equal parts")
+    k = stated(shown, r"work here with (\d+)")
     yield task("fold-rows", "fold-rows", table["cases"] * (k - 1) / k, N=table["cases"], k=k)
 
 

@@ -2,6 +2,7 @@
 
 The parts are one, class, formats, variants, scale and pytest. `one` also times otter-grader
 if OTTER is the path of its `otter` command, which is best installed in a venv of its own.
+`variants` also times another checkout of courseware, if RELEASE is its folder.
 """
 
 import json
@@ -113,8 +114,16 @@ def formats(folder):
 
 def variants(folder):
     files = write_files(folder / "variants", 10_000, own_variants=True)
-    run = grading(files, "--variant-per-learner")
-    report("10,000 files, each its own variant", race({"ours": run}, rounds=1)["ours"], unit="s")
+    dealt = write_files(folder / "dealt", 10_000, own_variants=True, deals=True)
+    rivals = {
+        "with no deal": grading(files, "--variant-per-learner"),
+        "with its deal": grading(dealt, "--variant-per-learner"),
+    }
+    if release := os.environ.get("RELEASE"):
+        command = [sys.executable, "-m", "courseware", "grade", files, "--variant-per-learner"]
+        rivals["the release"] = process(*command, allow=(1,), cwd=release)
+    for name, seconds in race(rivals, rounds=1).items():
+        report(f"10,000 files, each its own variant: {name}", seconds, unit="s")
 
 
 def scale(folder):

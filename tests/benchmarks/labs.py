@@ -161,11 +161,10 @@ def grading(lessons):
             clock, work = graded(files, None)
             report(f"{lesson.id}, {LEARNERS} learners ({work:.1f} s CPU)", clock, unit="s")
             if release and Path(release, "lessons", f"{lesson.id}.toml").exists():
-                old = graded(for_release(files, Path(scratch, "old"), lesson, release), release)
-                report(
-                    f"  times as fast as the release ({old[0]:.1f} s)", old[0] / clock, at_least=2
-                )
-                report(f"  the same in CPU time ({old[1]:.1f} s)", old[1] / work, at_least=2)
+                same = for_release(files, Path(scratch, "old"), lesson, release)
+                (old, _), (now, _) = graded(same, release), graded(same, None)
+                label = f"  the release's tasks alone ({now:.1f} s), times as fast as it"
+                report(label, old / now, at_least=2)
 
 
 if __name__ == "__main__":

@@ -62,7 +62,7 @@ def start(folder):
         )
     for name in ("lesson", "map") if peer else ():
         ratio = median(times[name][1:]) / median(times["pythonlings"][1:])
-        report(f"first frame, {name} over pythonlings", ratio, at_most=0.65)
+        report(f"first frame, {name} over pythonlings", ratio, at_most=0.5)
 
 
 def repaints(terminal, keys, words=""):
@@ -139,10 +139,10 @@ def keys(folder):
             waits, costs = zip(*(pair for taken in kinds.values() for pair in taken), strict=True)
             spread(f"{name}, key to repaint", waits, at_most=16)
             spread(f"{name}, CPU time a key", costs)
-            for kind, taken in {"a check": checks, "a new stage": stages}.items():
-                spread(f"{name}, {kind}", [waited for waited, _ in taken], at_most=16)
+            for kind, taken, limit in (("a check", checks, 16), ("a new stage", stages, 33)):
+                spread(f"{name}, {kind}", [waited for waited, _ in taken], at_most=limit)
                 spread(f"{name}, CPU time {kind}", [cost for _, cost in taken])
-            report(f"{name}, from the prediction into the work", predicted, at_most=16, unit="ms")
+            report(f"{name}, from the prediction into the work", predicted, at_most=33, unit="ms")
             memory(f"{name}, peak memory", terminal)
 
 

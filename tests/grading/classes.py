@@ -43,10 +43,12 @@ def _price(rng, big, small, right):
     return rng.choice([text] * 8 + [text.replace(".", ","), text.lstrip("0")])
 
 
-def write_files(folder, count, **options):
+def write_files(folder, count, *, deals=False, **options):
+    poser = Poser(Course().lesson(LESSON))
     folder.mkdir(parents=True, exist_ok=True)
     for learner, prediction, answers in rows(count, **options):
         lines = [f'lesson = "{LESSON}"', f'learner = "{learner}"', f'prediction = "{prediction}"']
+        lines += [f'deal = "{poser.dealer.deal(poser.pose(learner))}"'] if deals else []
         lines += ["", "[answers]", *(f"{id} = {_toml(raw)}" for id, raw in answers.items())]
         (folder / f"{learner}.toml").write_text("\n".join(lines) + "\n", encoding="utf-8")
     return folder

@@ -52,6 +52,8 @@ class PracticeScreen(Screen[None]):
         key("j,tab", "step(1)"),
         key("pageup", "step(-10)"),
         key("pagedown", "step(10)"),
+        key("home", "step(-10_000)"),
+        key("end", "step(10_000)"),
         key("enter", "open", "begin"),
         key("t", "test", "test"),
         key("s", "slips", "slips"),

@@ -44,7 +44,9 @@ class Records:
                 self.path.touch(0o600)
             elif self.path.stat().st_mode & 0o077:  # As a copy or a checkout leaves it.
                 self.path.chmod(0o600)
-            with closing(sqlite3.connect(self.path, WAIT, isolation_level=None)) as database:
+            with closing(
+                sqlite3.connect(self.path, timeout=WAIT, isolation_level=None)
+            ) as database:
                 database.execute("BEGIN IMMEDIATE")
                 (version,) = database.execute("PRAGMA user_version").fetchone()
                 if version > VERSION:

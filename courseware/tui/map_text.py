@@ -131,7 +131,7 @@ def takeaways(entries: Sequence[Entry]) -> list[Block]:
     kept = [
         Block(
             plain(f"{entry.title} · ", "$muted") + plain(entry.progress.takeaway),
-            plain("★ ", "$accent"),
+            plain("• ", "$accent"),
         )
         for entry in entries
         if entry.progress.takeaway

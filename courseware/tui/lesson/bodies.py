@@ -207,7 +207,7 @@ def _carry(carry: Carry, can_go_again: bool) -> Blocks:
     if carry.kept is None:
         return Blocks(items=[item])
     again = button("a: Again, on new numbers", "screen.again", "$accent")
-    ending = [line("Lesson complete.", "bold $success", "★ "), *_assisted(carry)]
+    ending = [line("Lesson complete.", "bold $success", "✓ "), *_assisted(carry)]
     return Blocks(
         items=[item], foot=spaced(ending, _hand_in(carry), [Block(again)] if can_go_again else [])
     )

@@ -26,6 +26,7 @@ from courseware.view.tasks import Task
 from tests.fuzz.commands import classes, printouts, tables
 from tests.fuzz.events import events
 from tests.fuzz.mutation import mutate
+from tests.fuzz.results import results
 from tests.grading.handing_in import LESSON, answer_text
 from tests.samples import RIGHT, lesson_with, load, pose
 
@@ -133,7 +134,8 @@ def graded(path, data):
     results = grade_all(find([path]), pins(), lines=True)
     reports = {format: "".join(render(format, results)) for format in FORMATS}
     assert len(json.loads(reports["json"])["results"]) == len(results)
-    assert json.loads(reports["gradescope"])["tests"]
+    is_marked = all(result.gate != "error" for result in results)
+    assert bool(json.loads(reports["gradescope"]).get("tests")) == is_marked
     assert len(fromstring(reports["junit"].encode())) == len(results)
 
 
@@ -169,7 +171,5 @@ def workbooks(rng, folder):
     return (damaged, changed[-590:]), lambda: graded(folder / "a.xlsx", data)
 
 
-TARGETS = {
-    target.__name__: target
-    for target in (numbers, formulas, lessons, files, workbooks, tables, printouts, classes, events)
-}
+READERS = numbers, formulas, lessons, files, workbooks, tables, printouts, classes, results
+TARGETS = {target.__name__: target for target in (*READERS, events)}

@@ -14,7 +14,7 @@ from courseware.files.sheets import SIGNATURES, Sheet, column_key, read_sheets, 
 from courseware.grading.columns import expected_names
 from courseware.grading.headings import subject_of
 from courseware.grading.marking import Marker, unmet
-from courseware.grading.other_rows import Reading, learner_rows, with_question_headings
+from courseware.grading.other_rows import AsLearner, learner_rows, with_question_headings
 from courseware.grading.people import HEADINGS, Column, IdentityColumns, Note, why_doubtful
 from courseware.grading.pins import Pins
 from courseware.grading.sheet_answers import QUOTE_COMMAS, SheetAnswers
@@ -71,7 +71,7 @@ class _ClassSheet:
 
     def submissions(self) -> Iterator[Submission]:
         sheet = self.sheet
-        rows = learner_rows(sheet, self.who, self.note, self._reading)
+        rows = learner_rows(sheet, self.who, self.note, self._as_learner)
         column, rows = self.identity.best(rows)
         if column is None:
             self._remark("There is no learner column, so rows go by their numbers.")
@@ -140,16 +140,16 @@ class _ClassSheet:
                 raise InputError(blank)
         row.warnings += (f"This row's {heading} is blank, so it goes by {row.learner}.",)
 
-    def _reading(self, numbered: Row) -> Reading:
+    def _as_learner(self, numbered: Row) -> AsLearner:
         line, cells = numbered
         row = self._about(line, cells, next(iter(self.identity.all), None))
         try:
             self.answers.fill(row, cells)
             marks, _ = Marker(self.answers.pose(row)).mark(row.answers)
         except InputError:
-            return Reading({"wrong"} if row.lesson else set())  # Grading it reports the fault.
+            return AsLearner({"wrong"} if row.lesson else set())  # Grading it reports the fault.
         answers = [part for id in marks for part in parts_of(row.answers.get(id, ""))]
-        return Reading({mark.status for mark in marks.values()}, answers)
+        return AsLearner({mark.status for mark in marks.values()}, answers)
 
     def _remark(self, remark: str) -> None:
         if remark not in self._said:

@@ -10,14 +10,14 @@ from courseware.files.cells import BrokenRow, Row
 from courseware.files.sheets import Sheet, column_key
 
 
-class Reading(NamedTuple):
+class AsLearner(NamedTuple):
     """A row, if it were a learner's."""
 
     statuses: Set[str] = frozenset()
     answers: Sequence[str] = ()
 
 
-Read = Callable[[Row], Reading]
+Read = Callable[[Row], AsLearner]
 
 SUMS_UP = "it sums up the class"
 MAY_SUM_UP = "This row may sum up the class. Remove it, or if it is a learner's, move it up."
@@ -70,7 +70,7 @@ def learner_rows(
     sheet: Sheet,
     identity: Sequence[int],
     note: Callable[[str], None],
-    read: Read = lambda _: Reading(),
+    read: Read = lambda _: AsLearner(),
 ) -> Iterator[Row]:
     """`identity` is the places that say who a row is, best first.
 

@@ -20,7 +20,7 @@ from courseware.files import Fault, InputError
 from courseware.files.fingerprints import fingerprint, program_fingerprint
 from courseware.grading.grader import Progress
 from courseware.grading.lesson_grader import LessonGrader
-from courseware.grading.moved_numbers import doubting_moved_numbers
+from courseware.grading.moved_numbers import doubted, moved_tasks
 from courseware.grading.results import Result
 from courseware.grading.scoring import error_result
 from courseware.grading.submissions import Submission
@@ -64,14 +64,16 @@ class ClassMarker:
     def mark(self) -> dict[str, list[Marked]]:
         """Each learner's results, in the order that their submissions were added."""
         outcomes = self._outcomes(work := self.work)
-        results = [result for each in outcomes.values() for result, _ in each.results]
-        judged = iter(doubting_moved_numbers(self.grader.poser, results))
-        for outcome in outcomes.values():
-            outcome.results[:] = [(next(judged), clues) for _, clues in outcome.results]
-        with self.room.records.changing(f"deals/{self.lesson.id}") as record:
-            for id, outcome in outcomes.items():
-                if deals := self._deals_after(id, outcome):
-                    record.setdefault(id, deals)
+        poser = self.grader.poser
+        if moved := moved_tasks(poser, (x for each in outcomes.values() for x, _ in each.results)):
+            # No deal is recorded, or fewer learners would be left to show this the next time.
+            for outcome in outcomes.values():
+                outcome.results[:] = [(doubted(poser, x, moved), c) for x, c in outcome.results]
+        else:
+            with self.room.records.changing(f"deals/{self.lesson.id}") as record:
+                for id, outcome in outcomes.items():
+                    if deals := self._deals_after(id, outcome):
+                        record.setdefault(id, deals)
         if any(x.foreign_deals or any(c for _, c in x.results) for x in outcomes.values()):
             absent = (id for id in (AS_WRITTEN, *self.room.roster.everyone) if id not in work)
             outcomes |= self._outcomes({id: [] for id in absent})

@@ -8,7 +8,7 @@ from courseware.course.variants import variant_name
 from courseware.files import Fault, InputError
 from courseware.grading.finding import Source
 from courseware.grading.lesson_grader import OWN_VARIANTS, LessonGrader
-from courseware.grading.moved_numbers import doubting_moved_numbers
+from courseware.grading.moved_numbers import doubted, moved_tasks
 from courseware.grading.pins import Pins
 from courseware.grading.reading import Note, submissions
 from courseware.grading.results import Result
@@ -68,8 +68,8 @@ def grade_all(
     _mark_waiting(waiting, results, progress, fork)
     marked = [result for result in results if result]
     for id, grader in graders.items():
-        own = iter(doubting_moved_numbers(grader.poser, [x for x in marked if x.lesson == id]))
-        marked = [next(own) if each.lesson == id else each for each in marked]
+        if moved := moved_tasks(grader.poser, (x for x in marked if x.lesson == id)):
+            marked = [doubted(grader.poser, x, moved) if x.lesson == id else x for x in marked]
     if any(each.in_doubt and OWN_VARIANTS in each.errors[0].message for each in marked):
         note(f"Some answers fit the variant of their learner's name. {OWN_VARIANTS}")
     return _flag_duplicates(marked)

@@ -1,5 +1,6 @@
 """Starting a class, its settings, and what it remembers."""
 
+import re
 import sqlite3
 import subprocess
 import sys
@@ -142,3 +143,14 @@ def test_a_kill_or_a_second_run_leaves_records_whole(tmp_path):
     )
     assert subprocess.run([sys.executable, "-c", killed, records.path]).returncode == 9
     assert records.read("counts") == {"all": 40}
+
+
+def test_a_class_with_no_hand_out_on_moved_numbers_is_in_doubt_each_time(term):
+    term.hand_in("form.csv", form(*(("2027-01-01 10:00", id, id) for id in IDS)))
+    path = term.lessons / f"{LESSON}.toml"
+    text = path.read_text(encoding="utf-8")
+    renamed = re.sub(r'(?<=[.("])subtrees(?=[],)]|",|"]|"\ncolumns)', "nest", text)
+    path.write_text(renamed, encoding="utf-8")
+    assert term.grade() == term.grade() == ["error"] * 4
+    path.write_text(text, encoding="utf-8")
+    assert term.grade() == [4] * 4

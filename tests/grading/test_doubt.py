@@ -183,8 +183,9 @@ def graded_class(tmp_path, answers, text=TWO):
         lambda text: text.replace("a = {", "c = {").replace('"a * 3"', '"c * 3"'),
     ],
 )
-def test_a_class_on_a_changed_range_or_name_gets_no_low_mark(tmp_path, edit):
-    results = graded_class(tmp_path, [key(f"s{n}", TWO) for n in range(20)], edit(TWO))
+@pytest.mark.parametrize("size", [7, 20])
+def test_a_class_on_a_changed_range_or_name_gets_no_low_mark(tmp_path, edit, size):
+    results = graded_class(tmp_path, [key(f"s{n}", TWO) for n in range(size)], edit(TWO))
     assert {result.score for result in results} <= {None, 2}
     assert any("as it was" in result.errors[0].message for result in results if result.errors)
 
